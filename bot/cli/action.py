@@ -10,10 +10,10 @@ import click
 
 from bot.cli.options import Refusal, catalog_or_exit
 from bot.cli.terminal import printable
+from bot.github.errors import GitHubError, Permanent, RetryLater
+from bot.github.refs import IssueRef
+from bot.github.settings import SettingsError, load_settings
 from bot.triage.events import Event, Ignored, PayloadError, read_event
-from bot.triage.faults import Fault, Permanent, RetryLater
-from bot.triage.model import IssueRef
-from bot.triage.settings import SettingsError, load_settings
 from bot.triage.update import Result, Triage
 
 _LARGEST_PAYLOAD = 25 << 20  # GitHub sends none larger.
@@ -48,7 +48,7 @@ def command(event_name: str, event_path: Path) -> None:
         try:
             # With no database, only an opening shows that the workflow was there before the issue.
             summary = _update(triage, event.issue, event.opened_at).summary
-        except Fault as fault:
+        except GitHubError as fault:
             if not isinstance(fault, Permanent) or fault.status != _GONE:
                 raise click.ClickException(_line(f"{event.issue}: {fault}{_advice(fault)}")) from None
             summary = f"dropped: {fault}"
@@ -76,7 +76,7 @@ def _update(triage: Triage, issue: IssueRef, since: datetime | None) -> Result:
             return triage.update(issue, since)
         except Permanent:
             raise
-        except Fault as fault:
+        except GitHubError as fault:
             pause = fault.seconds if isinstance(fault, RetryLater) else next(pauses, None)
             if pause is None or time.monotonic() + pause > deadline:
                 raise
@@ -84,7 +84,7 @@ def _update(triage: Triage, issue: IssueRef, since: datetime | None) -> Result:
             time.sleep(pause)
 
 
-def _advice(fault: Fault) -> str:
+def _advice(fault: GitHubError) -> str:
     if isinstance(fault, Permanent):
         return ". Does the workflow grant `issues: write`?" if fault.status == 403 else ""
     return ". Run the job again later, or comment /diagnose."

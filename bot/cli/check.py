@@ -12,11 +12,11 @@ import click
 from bot.cli.options import responses_option
 from bot.cli.terminal import printable
 from bot.diagnosis.catalog import Catalog, RuleError, load_catalog
+from bot.github.settings import Settings, SettingsError, load_settings
 from bot.service.database import parse_url
 from bot.service.probes import probe_database
 from bot.service.settings import DEFAULT_DATABASE_URL, ServiceSettings
 from bot.triage.probes import Probe, probe_github
-from bot.triage.settings import Settings, SettingsError, load_settings
 
 _COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 _INDENT = " " * 6

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.inputs import InputError, read_issue
+from bot.cli.inputs.text import InputError, read_issue
 from bot.cli.options import catalog_or_exit, language_option, responses_option
 from bot.cli.terminal import printable
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.inert import inert_code
 from bot.diagnosis.model import Diagnosis, Options
+from bot.patterns import replace_all
 from bot.report.model import Language, Report
-from bot.report.patterns import without
 from bot.report.reader import read_report
 from bot.screenshots.pictures import PictureError
 
@@ -127,7 +127,7 @@ def _show(markdown: str) -> None:
     from rich.markdown import Markdown
 
     # A terminal can neither fold nor shrink text.
-    markdown = without(r"(?m)^</?details>$", markdown)
-    markdown = without(r"(?m)^<(?:summary|sub)>|</(?:summary|sub)>$", markdown, "*")
+    markdown = replace_all(r"(?m)^</?details>$", markdown)
+    markdown = replace_all(r"(?m)^<(?:summary|sub)>|</(?:summary|sub)>$", markdown, "*")
     console = Console()
     console.print(Markdown(printable(markdown), hyperlinks=False), width=min(console.width, 110))

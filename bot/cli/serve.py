@@ -11,10 +11,10 @@ import click
 
 from bot.cli.options import Refusal, responses_option
 from bot.diagnosis.catalog import RuleError, load_catalog
+from bot.github.settings import SettingsError, load_settings
 from bot.service.database import DatabaseError
 from bot.service.server import serve
 from bot.service.settings import ServiceSettings
-from bot.triage.settings import SettingsError, load_settings
 
 _M_ARENA_MAX = -8
 

@@ -8,14 +8,14 @@ from pathlib import Path
 import rtoml
 from pydantic import TypeAdapter, ValidationError
 
-from bot.diagnosis.faults import Fault, RuleError, faults_of
+from bot.base import RESPONSES
 from bot.diagnosis.lint import lint
 from bot.diagnosis.model import FIXED_LABELS
+from bot.diagnosis.problems import RuleError, RuleProblem, faults_of
 from bot.diagnosis.rules import Cause, Family, Id, rule_pattern
-from bot.report.data import RESPONSES
-from bot.report.patterns import PatternSet
+from bot.patterns import PatternSet
 
-__all__ = ["Catalog", "Fault", "RuleError", "load_catalog"]
+__all__ = ["Catalog", "RuleError", "RuleProblem", "load_catalog"]
 
 FAMILY_FILE = "family.toml"
 _LONGEST_FAMILY_ID = 36
@@ -49,7 +49,7 @@ class Catalog:
         if faults := list(self._faults(list(self.paths))):
             raise RuleError(faults)
 
-    def _faults(self, names: Sequence[str]) -> Iterator[Fault]:
+    def _faults(self, names: Sequence[str]) -> Iterator[RuleProblem]:
         for family_id, family in self.families.items():
             rules: dict[str, Family | Cause] = {family_id: family, **self.causes[family_id]}
             for name in rules.keys() & names:
@@ -69,13 +69,15 @@ def load_catalog(extra: Path | None = None) -> Catalog:
     return catalog
 
 
-def _load_folder(catalog: Catalog, folder: Path, *, skip_patterns: bool) -> Iterator[Fault]:
+def _load_folder(catalog: Catalog, folder: Path, *, skip_patterns: bool) -> Iterator[RuleProblem]:
     if not folder.is_dir():
-        yield Fault(folder, "", "is not a folder of rules")
+        yield RuleProblem(folder, "", "is not a folder of rules")
         return
     if not skip_patterns and folder.resolve() != RESPONSES:
         for stray in sorted(folder.glob("*.toml")):
-            yield Fault(stray, "", "a rule belongs in its family's folder, as FAMILY/family.toml or FAMILY/CAUSE.toml")
+            yield RuleProblem(
+                stray, "", "a rule belongs in its family's folder, as FAMILY/family.toml or FAMILY/CAUSE.toml"
+            )
     seen: dict[str, Path] = {}
     files = (path for path in folder.glob("*/*.toml") if path.parent.name != "templates")
     for path in sorted(files, key=lambda path: (path.name != FAMILY_FILE, path)):
@@ -83,7 +85,7 @@ def _load_folder(catalog: Catalog, folder: Path, *, skip_patterns: bool) -> Iter
         if path.parent.name.startswith(".") or path.name.startswith("."):
             continue
         if problem := _misplaced(catalog, path, name, seen):
-            yield Fault(path, "", problem)
+            yield RuleProblem(path, "", problem)
             continue
         seen[name] = path
         try:
@@ -92,7 +94,7 @@ def _load_folder(catalog: Catalog, folder: Path, *, skip_patterns: bool) -> Iter
             yield from faults_of(path, error)
         except (OSError, UnicodeDecodeError, rtoml.TomlParsingError) as error:
             problem = "is not UTF-8 text" if isinstance(error, UnicodeDecodeError) else " ".join(str(error).split())
-            yield Fault(path, "", problem)
+            yield RuleProblem(path, "", problem)
 
 
 _ID = TypeAdapter(Id)

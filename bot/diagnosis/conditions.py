@@ -9,15 +9,15 @@ from packaging.version import Version
 from bot.diagnosis import versions
 from bot.diagnosis.rules import PATTERN_KEYS, VERSION_KEYS, Condition, rule_pattern
 from bot.diagnosis.templating import Values, passes
-from bot.report.gpu_names import capability_of
+from bot.patterns import pattern
+from bot.report.environment.gpus import capability_of
 from bot.report.model import Environment, Report, Signature
-from bot.report.patterns import pattern
 
 VALUE_NAMES = frozenset({*Environment.model_fields, "capability", "exception", "operator", "newest", "upgrade"})
 _WHOLE_NAMES = ("exception", "operator", "gpu", "suite")
 
 
-class Subject:
+class MatchInput:
     """A report with one reading of its error, in the forms that conditions meet."""
 
     def __init__(self, report: Report, signature: Signature) -> None:
@@ -72,7 +72,7 @@ class Subject:
 
 
 @dataclass(slots=True)
-class Proof:
+class ConditionMatch:
     """Why a condition holds, and the values that its patterns captured."""
 
     captured: dict[str, str] = field(default_factory=dict)
@@ -82,16 +82,22 @@ class Proof:
     position: int = 0
 
 
-def prove(when: Sequence[Condition], unless: Iterable[Condition], subject: Subject, values: Values) -> Proof | None:
+def prove(
+    when: Sequence[Condition], unless: Iterable[Condition], subject: MatchInput, values: Values
+) -> ConditionMatch | None:
     """The proof of the first of `when` that holds, provided that none of `unless` does. An empty `when` holds."""
-    proof = next(filter(None, (_prove(condition, subject, values) for condition in when)), None) if when else Proof()
+    proof = (
+        next(filter(None, (_prove(condition, subject, values) for condition in when)), None)
+        if when
+        else ConditionMatch()
+    )
     if proof is None or any(_prove(condition, subject, {**values, **proof.captured}) for condition in unless):
         return None
     return proof
 
 
-def _prove(condition: Condition, subject: Subject, values: Values) -> Proof | None:
-    proof = Proof()
+def _prove(condition: Condition, subject: MatchInput, values: Values) -> ConditionMatch | None:
+    proof = ConditionMatch()
     if not _facts_hold(condition, subject, proof) or not _patterns_hold(condition, subject, proof):
         return None
     for inner in condition.all:
@@ -107,7 +113,7 @@ def _prove(condition: Condition, subject: Subject, values: Values) -> Proof | No
     return None if any(_prove(inner, subject, known) for inner in condition.unless) else proof
 
 
-def _facts_hold(condition: Condition, subject: Subject, proof: Proof) -> bool:
+def _facts_hold(condition: Condition, subject: MatchInput, proof: ConditionMatch) -> bool:
     environment = subject.report.environment
     for key, allowed, found in (
         ("os", condition.os, environment.os),
@@ -125,7 +131,7 @@ def _facts_hold(condition: Condition, subject: Subject, proof: Proof) -> bool:
     return True
 
 
-def _patterns_hold(condition: Condition, subject: Subject, proof: Proof) -> bool:
+def _patterns_hold(condition: Condition, subject: MatchInput, proof: ConditionMatch) -> bool:
     for key in PATTERN_KEYS:
         if not (choices := getattr(condition, key)):
             continue

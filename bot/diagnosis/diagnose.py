@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.diagnosis import reply
 from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.matching import Answer, find_answer
+from bot.diagnosis.matching import FamilyMatch, find_answer
 from bot.diagnosis.model import FIXED_LABELS, Diagnosis, Finding, Label, Options
 from bot.report.model import Report
 
@@ -50,7 +50,7 @@ def _lacks_error_text(report: Report) -> bool:
     return report.kind == "failure" and (signature is None or not signature.message or signature.from_screenshot)
 
 
-def _findings(answer: Answer) -> tuple[Finding, ...]:
+def _findings(answer: FamilyMatch) -> tuple[Finding, ...]:
     family, reasons = answer.family_id, answer.proof.reasons
     causes = (
         Finding(rule=cause.id, family=family, reasons=(*reasons, *cause.proof.reasons)) for cause in answer.causes
@@ -58,7 +58,7 @@ def _findings(answer: Answer) -> tuple[Finding, ...]:
     return tuple(causes) or (Finding(rule=family, family=family, reasons=tuple(reasons)),)
 
 
-def _labels(answer: Answer, prefix: str) -> list[Label]:
+def _labels(answer: FamilyMatch, prefix: str) -> list[Label]:
     description = answer.family.title.en.replace("`", "")[:_LONGEST_DESCRIPTION]
     labels = [Label(name=prefix + answer.family_id, color=_FAMILY_COLOR, description=description)]
     if answer.causes and answer.causes[0].rule.known_bug:

@@ -1,9 +1,9 @@
 """Make a reporter's text safe to repeat: short, inside code, and without secrets."""
 
-from bot.report.patterns import either, encodable, occurs, pattern, without
+from bot.patterns import any_of, contains, encodable, pattern, replace_all
 
 LONGEST = 140
-_TOKENS = either(
+_TOKENS = any_of(
     [
         r"\b(?:gh[pousr]_[\w.-]{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|hf_[A-Za-z0-9]{16,}|sk-[\w-]{16,}|xox[a-z]-[\w-]{10,})",
         r"\b(?:AKIA|ASIA|LTAI|ALTAK-?)[A-Za-z0-9]{12,}|\bbce-v3/[\w/-]{16,}|\bAIza[\w-]{30,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
@@ -11,7 +11,7 @@ _TOKENS = either(
     ]
 )
 # The group is the part that stays.
-_ASSIGNED = either(
+_ASSIGNED = any_of(
     [
         r"((?i:pass(?:word|wd)|secret)[\"']?\s*[=:]\s*[\"'])[^\"'\n]{4,80}",
         r"((?i:pass(?:word|wd)|\bpwd|secret|(?:secret|private)_?key|\bauth|token|api[_-]?key|access[_-]?key(?:_id)?|signature|\b[as]k|密码|密钥|令牌)"
@@ -24,8 +24,8 @@ _ASSIGNED = either(
 
 def mask(text: str) -> str:
     """`text` with stars for whatever looks like a token or a password."""
-    text = without(_TOKENS, encodable(text), "***")
-    if not occurs(_ASSIGNED, text):
+    text = replace_all(_TOKENS, encodable(text), "***")
+    if not contains(_ASSIGNED, text):
         return text
     return pattern(_ASSIGNED).sub(
         lambda match: next(filter(None, match.groups())) + ("***@" if match[0].endswith("@") else "***"), text

@@ -7,13 +7,13 @@ from jinja2 import TemplateSyntaxError
 from pydantic import ValidationError
 
 from bot.diagnosis.conditions import VALUE_NAMES
-from bot.diagnosis.faults import Fault, faults_of
+from bot.diagnosis.problems import RuleProblem, faults_of
 from bot.diagnosis.rules import PATTERN_KEYS, Cause, Condition, Family, Step, Text, rule_pattern
 from bot.diagnosis.templating import FUNCTIONS, names_in
-from bot.report.patterns import pattern, without
+from bot.patterns import pattern, replace_all
 
 
-def lint(path: Path, rule: Family | Cause, family: Family) -> Iterator[Fault]:
+def lint(path: Path, rule: Family | Cause, family: Family) -> Iterator[RuleProblem]:
     """Patterns that do not compile, broken templates and tests, and names that stand for nothing."""
     try:
         type(rule).model_validate(rule.model_dump(exclude_unset=True))
@@ -32,7 +32,7 @@ def lint(path: Path, rule: Family | Cause, family: Family) -> Iterator[Fault]:
     if isinstance(rule, Cause):
         unknown = sorted(set(rule.hides) - {check.id for check in family.checks})
         problems += [("hides", f"the family has no check `{name}`") for name in unknown]
-    yield from (Fault(path, field, problem) for field, problem in problems if problem)
+    yield from (RuleProblem(path, field, problem) for field, problem in problems if problem)
 
 
 def _texts(rule: Family | Cause) -> Iterator[tuple[str, Text]]:
@@ -71,8 +71,8 @@ def _problem(template: str, known: set[str]) -> str | None:
 
 def _quoted_twice(template: str) -> str | None:
     """Inside backticks, the code span around a value would end the outer one and set the value free."""
-    branches_apart = without(r"(?s)\{%\W*el(?:se|if).*?%\}", template, " ")
-    outside_tags = without(r"(?s)\{\{.*?\}\}", without(r"(?s)\{%.*?%\}", branches_apart), "\0")
+    branches_apart = replace_all(r"(?s)\{%\W*el(?:se|if).*?%\}", template, " ")
+    outside_tags = replace_all(r"(?s)\{\{.*?\}\}", replace_all(r"(?s)\{%.*?%\}", branches_apart), "\0")
     if any("\0" in span for span in outside_tags.split("`")[1::2]) or "`\0" in outside_tags or "\0`" in outside_tags:
         return "`{{ }}` prints code of its own, so it cannot stand between or next to backticks"
     return "two `{{ }}` need a space or a word between them" if "\0\0" in outside_tags else None

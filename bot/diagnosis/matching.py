@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import get_args
 
 from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.conditions import Proof, Subject, prove
+from bot.diagnosis.conditions import ConditionMatch, MatchInput, prove
 from bot.diagnosis.rules import Cause, Evidence, Family, Step, Text, rule_pattern
 from bot.diagnosis.templating import Values, render
+from bot.patterns import pattern, replace_all
 from bot.report.model import Report
-from bot.report.patterns import pattern, without
 
 CHECKS_SHOWN = 3
 
@@ -20,28 +20,28 @@ class CauseMatch:
 
     id: str
     rule: Cause
-    proof: Proof
+    proof: ConditionMatch
     sentence: Text
     steps: list[Text]
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class FamilyMatch:
     """A known error. `checks` are shown beside the first cause's steps, and `folded` are behind a click."""
 
-    subject: Subject
+    subject: MatchInput
     family_id: str
     family: Family
-    proof: Proof
+    proof: ConditionMatch
     causes: list[CauseMatch]
     checks: list[Text]
     folded: list[Text]
 
 
-def find_answer(report: Report, catalog: Catalog, disabled: frozenset[str]) -> Answer | None:
+def find_answer(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:
     """The answer for the first reading of the error that belongs to a family."""
     for signature in filter(None, (report.signature, *report.alternatives)):
-        subject = Subject(report, signature)
+        subject = MatchInput(report, signature)
         proofs = {}
         for name in catalog.candidates(signature.text):
             family = catalog.families[name]
@@ -54,7 +54,9 @@ def find_answer(report: Report, catalog: Catalog, disabled: frozenset[str]) -> A
     return None
 
 
-def _answer(subject: Subject, family_id: str, proof: Proof, catalog: Catalog, disabled: frozenset[str]) -> Answer:
+def _answer(
+    subject: MatchInput, family_id: str, proof: ConditionMatch, catalog: Catalog, disabled: frozenset[str]
+) -> FamilyMatch:
     family = catalog.families[family_id]
     values = {**subject.values, **family.tables, **proof.captured}
     rules = catalog.causes[family_id].items()
@@ -64,11 +66,11 @@ def _answer(subject: Subject, family_id: str, proof: Proof, catalog: Catalog, di
     unfolded = _advice((check for check in checks if check.unfold), subject, values)
     others = _advice((check for check in checks if not check.unfold), subject, values)
     if causes:
-        return Answer(subject, family_id, family, proof, causes, unfolded, others)
-    return Answer(subject, family_id, family, proof, [], [*unfolded, *others][:CHECKS_SHOWN], [])
+        return FamilyMatch(subject, family_id, family, proof, causes, unfolded, others)
+    return FamilyMatch(subject, family_id, family, proof, [], [*unfolded, *others][:CHECKS_SHOWN], [])
 
 
-def _match_cause(name: str, cause: Cause, subject: Subject, family_values: Values) -> CauseMatch | None:
+def _match_cause(name: str, cause: Cause, subject: MatchInput, family_values: Values) -> CauseMatch | None:
     values = {**family_values, **cause.tables}
     if (proof := prove(cause.when, cause.unless, subject, values)) is None:
         return None
@@ -81,7 +83,7 @@ def _precedence(match: CauseMatch) -> tuple[int, int, int, str]:
     return -match.rule.priority, -len(match.proof.reasons), get_args(Evidence).index(match.rule.evidence), match.id
 
 
-def _advice(steps: Iterable[Step], subject: Subject, values: Values) -> list[Text]:
+def _advice(steps: Iterable[Step], subject: MatchInput, values: Values) -> list[Text]:
     """The steps that suit the report, and that the reporter has not tried."""
     advice: list[Text] = []
     for step in steps:
@@ -96,8 +98,8 @@ def _advice(steps: Iterable[Step], subject: Subject, values: Values) -> list[Tex
 
 def _as_first(text: Text) -> Text:
     """A step that was written as an alternative may be the first that is left."""
-    english = without("^You can also ", without("^Or,? ", text.en), "You can ")
-    chinese = without("^也可以", without("^或者，?", text.zh), "可以")
+    english = replace_all("^You can also ", replace_all("^Or,? ", text.en), "You can ")
+    chinese = replace_all("^也可以", replace_all("^或者，?", text.zh), "可以")
     return Text(en=english if english == text.en else english[0].upper() + english[1:], zh=chinese)
 
 

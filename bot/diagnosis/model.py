@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
+from bot.base import Frozen
 from bot.diagnosis.inert import mask
-from bot.report.model import Frozen, Language, Report
+from bot.report.model import Language, Report
 
 DEFAULT_LABEL_PREFIX = "triage/"
 # The labels that are not named after a family, each with its colour and description.

@@ -8,12 +8,12 @@ import rtoml
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from bot.base import RESPONSES
 from bot.diagnosis.inert import inert_code
-from bot.diagnosis.matching import Answer
-from bot.report.data import RESPONSES
+from bot.diagnosis.matching import FamilyMatch
+from bot.patterns import pattern, replace_all
+from bot.report.errors.root import FOLDERS, HINT
 from bot.report.model import Language, Report, Signature
-from bot.report.patterns import pattern, without
-from bot.report.signature import FOLDERS, HINT
 
 _TEMPLATES = RESPONSES / "templates"
 _LONGEST_QUOTE = 110
@@ -48,10 +48,10 @@ def _fill(frame: str, language: Language, **values: object) -> str:
     template = _FRAMES.get_template(f"{frame}.md.j2")
     languages = ("zh", "en") if language == "both" else (language,)
     parts = (template.render(values, lang=each, say=_phrases()[each]).strip() for each in languages)
-    return without(r"\n{3,}", "\n\n---\n\n".join(parts), "\n\n")
+    return replace_all(r"\n{3,}", "\n\n---\n\n".join(parts), "\n\n")
 
 
-def answer(found: Answer, missing: Sequence[str], language: Language) -> str:
+def answer(found: FamilyMatch, missing: Sequence[str], language: Language) -> str:
     """The reply to a known error."""
     report, signature = found.subject.report, found.subject.signature
     return _fill(
@@ -91,11 +91,11 @@ def _commands(missing: Sequence[str]) -> list[str]:
 
 def _quote(signature: Signature, matched: str) -> str:
     """The error's statement. Of a long one, or of the reporter's own words, the part by which the family knew it."""
-    message = without(HINT, signature.message) or signature.message or signature.exception or ""
+    message = replace_all(HINT, signature.message) or signature.message or signature.exception or ""
     is_spoken = signature.message == signature.origin and not message.isascii()
     if len(message) <= _LONGEST_QUOTE and not is_spoken:
         return message
     parts = pattern(r"\. +|[，。；！？]" + (r"|\p{Han}+" if is_spoken and matched.isascii() else "")).split(message)
     sign = matched[-20:].strip(" .")
     part = next((part for part in parts if sign in part), parts[0] or message).removesuffix(".")
-    return part if len(part) <= _LONGEST_QUOTE else without(FOLDERS, part, "…/")
+    return part if len(part) <= _LONGEST_QUOTE else replace_all(FOLDERS, part, "…/")

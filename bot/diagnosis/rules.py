@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from packaging.specifiers import SpecifierSet
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
-from bot.report.model import Cards, Frozen, System
-from bot.report.patterns import pattern
+from bot.base import Frozen
+from bot.patterns import pattern
+from bot.report.model import Cards, System
 
 Evidence = Literal["reproduced", "confirmed", "documented", "inferred"]
 Askable = Literal[

@@ -11,7 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from packaging.version import Version
 
 from bot.diagnosis.inert import inert_code
-from bot.report.patterns import pattern
+from bot.patterns import pattern
 
 Values = Mapping[str, object]
 

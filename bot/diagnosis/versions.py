@@ -5,9 +5,9 @@ from functools import cache
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
+from bot.patterns import contains
 from bot.report import data
 from bot.report.model import Report
-from bot.report.patterns import occurs
 
 
 @cache
@@ -69,7 +69,7 @@ def upgrade_for(report: Report) -> str | None:
     removed = [
         Version(removal.since)
         for removal in releases.removed
-        if Version("0") < current[-1] < Version(removal.needed_before) or occurs(removal.sign, report.text)
+        if Version("0") < current[-1] < Version(removal.needed_before) or contains(removal.sign, report.text)
     ]
     # Code that runs on a release cannot depend on what was gone before it.
     ceiling = min((version for version in removed if version > current[0]), default=None)

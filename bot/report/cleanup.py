@@ -3,7 +3,7 @@
 import html
 from itertools import pairwise
 
-from bot.report.patterns import Match, encodable, occurs, pattern, without
+from bot.patterns import Match, contains, encodable, pattern, replace_all
 
 MAX_CHARACTERS = 1 << 20
 MAX_LINES = 40_000
@@ -44,16 +44,16 @@ def clean(text: str) -> tuple[str, list[str]]:
         images.append(html.unescape(match[1] or match[2]))
         return ""
 
-    text = without(_CONTROLS, without(ESCAPES, text)).replace("\xa0", " ").replace("\u3000", " ")
+    text = replace_all(_CONTROLS, replace_all(ESCAPES, text)).replace("\xa0", " ").replace("\u3000", " ")
     text = _without_comments(text)
     if "\\n  File " in text:
         text = "\n".join(_unescaped(line) if "\\n  File " in line else line for line in text.split("\n"))
-    if occurs(_IMAGE, text):
+    if contains(_IMAGE, text):
         text = pattern(_IMAGE).sub(take_image, text)
-    if occurs(_LINK, text):
+    if contains(_LINK, text):
         text = pattern(_LINK).sub(lambda match: match[1], text)
-    text = without(f"(?i)(?:{_INLINE_TAG})*(?:{_BLOCK_TAG}(?:{_INLINE_TAG})*)+", text, "\n")
-    text = without(f"(?i)(?:{_INLINE_TAG})+", text)
+    text = replace_all(f"(?i)(?:{_INLINE_TAG})*(?:{_BLOCK_TAG}(?:{_INLINE_TAG})*)+", text, "\n")
+    text = replace_all(f"(?i)(?:{_INLINE_TAG})+", text)
     for entity in ("&quot;", "&lt;", "&gt;", "&#39;", "&nbsp;", "&amp;"):
         text = text.replace(entity, html.unescape(entity).replace("\xa0", " "))
     return text, images

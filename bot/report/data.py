@@ -1,16 +1,11 @@
 """The tables in `responses/` that reading a report needs."""
 
 from functools import cache
-from pathlib import Path
 from typing import TypeVar
 
 import rtoml
 
-from bot.report.model import Frozen
-
-_PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel has the folder inside the package, and a checkout beside it.
-RESPONSES = _PACKAGE / "responses" if (_PACKAGE / "responses").is_dir() else _PACKAGE.parent / "responses"
+from bot.base import RESPONSES, Frozen
 
 
 class Forms(Frozen):

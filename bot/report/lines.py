@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report import data
 from bot.report.cleanup import unwrap
-from bot.report.patterns import Scanner, either, occurs, pattern, without
 
 Role = Literal["blank", "prose", "code", "log"]
 Section = Literal["environment", "prose", "request", "other"]
@@ -15,7 +15,7 @@ Section = Literal["environment", "prose", "request", "other"]
 _DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d/\d\d/\d{4}|\d\d-\d\d|(?:[A-Z][a-z]{2} +){1,2}\d\d?)"
 _TIME = r"\d\d:\d\d:\d\d(?:[.,:]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: 20\d\d)?"
 # What log collectors, launchers and test runners put before each line.
-_GUTTER = either(
+_LINE_PREFIX = any_of(
     [
         rf"\[(?:{_DATE}[T ])?{_TIME}\]:? ?",
         rf"(?:{_DATE}[T ])?{_TIME}(?: [\w.-]+ [\w.-]+\[\d+\]:| std(?:out|err) F| \|)?:? ?",
@@ -43,14 +43,14 @@ _BREAK = rf"(?:C\+\+ )?(?:{STACK_HEADER})|File [\"“][^\"”]+[\"”][,，] ?li
 
 _TRAITS = Scanner(
     {
-        "gutter": rf"^\s*{_GUTTER}",
+        "gutter": rf"^\s*{_LINE_PREFIX}",
         "fence": _FENCE,
         "ticks": "```",
         "collapsed": rf"[^\s+].*(?:{_BREAK})|(?:{STACK_HEADER})\s*\S",
         "heading": r"^#{1,6} +\S",
         # Chinese outside a string or a comment.
         "han": r"^[^\"'#]*(?:^|[^/\\\"'#\p{Han}])\p{Han}{2}",
-        "log": either(
+        "log": any_of(
             [
                 rf"^\W*(?:C\+\+ )?(?:{STACK_HEADER})|Traceback \(most",
                 r"^\W*File [\"“~/<A-Z]|^\s*Cell In ?\[|^\S+\.py[co]? in \S|^<ipython-input",
@@ -68,7 +68,7 @@ _TRAITS = Scanner(
                 r"^\s*(?:/[\w.+-]+){3,}[^\p{Han}]*$|^\s*[A-Za-z]:\\\S+",
             ]
         ),
-        "code": either(
+        "code": any_of(
             [
                 r"^\W*(?:import [\w.]+(?: as \w+|, .*)?\W*$|from [\w.]+ import |def \w+\(|class \w+[(:]|@\w+\.\w"
                 r"|#include)",
@@ -109,7 +109,7 @@ BLANK = Line("", "blank")
 def _form() -> Scanner:
     forms = data.forms()
     sources = {"questions": forms.questions, "prompts": forms.prompts, "labels": forms.labels}
-    return Scanner({name: "(?i)" + either(parts) for name, parts in sources.items()})
+    return Scanner({name: "(?i)" + any_of(parts) for name, parts in sources.items()})
 
 
 @cache
@@ -121,12 +121,12 @@ def _headings() -> Scanner:
         "environment": forms.environment_headings,
         "other": forms.other_headings,
     }
-    return Scanner({name: "(?i)" + either(parts) for name, parts in sources.items()})
+    return Scanner({name: "(?i)" + any_of(parts) for name, parts in sources.items()})
 
 
 def title_line(title: str) -> Line:
     """A title, without the tag that a form puts before it."""
-    text = without(r"(?i)^\[(?:bug|question)\]:? *|Error Message Summary:[ -]*", " ".join(title.split()))
+    text = replace_all(r"(?i)^\[(?:bug|question)\]:? *|Error Message Summary:[ -]*", " ".join(title.split()))
     return Line(text, "prose", text, is_title=True) if text else BLANK
 
 
@@ -153,7 +153,7 @@ def _is_borrowed(line: str) -> bool:
     """In a comment, a command is not prose, and quoted prose is someone else's, such as our own advice."""
     if line.startswith(">"):
         traits = _TRAITS.names(_unquoted(line))
-        return "log" not in traits and not occurs(r"^[>\s]*[\w.]*(?:Error|EnforceNotMet): ", line)
+        return "log" not in traits and not contains(r"^[>\s]*[\w.]*(?:Error|EnforceNotMet): ", line)
     return line.lstrip().startswith("/diagnose")
 
 
@@ -162,7 +162,7 @@ def _unquoted(line: str) -> str:
         return line
     # The prompt of Python's shell is not a quote, even inside one.
     before, prompt, after = line.partition(">>> ")
-    return without(_QUOTE, before) + prompt + after
+    return replace_all(_QUOTE, before) + prompt + after
 
 
 class _Reader:
@@ -177,7 +177,7 @@ class _Reader:
         traits = _TRAITS.names(text) if text else []
         stamped = "gutter" in traits
         if stamped:
-            text = without(rf"^\s*(?:{_GUTTER})+", text)
+            text = replace_all(rf"^\s*(?:{_LINE_PREFIX})+", text)
             traits = _TRAITS.names(text)
         if "fence" in traits:
             self.fenced ^= len(text.strip()) > 2
@@ -229,10 +229,10 @@ def _without_form(text: str) -> tuple[str, str]:
     found = form.names(text)
     if "questions" in found:
         for question, label in data.forms().questions.items():
-            text = without(question, text, label)
+            text = replace_all(question, text, label)
     if "prompts" in found:
-        text = without(form.sources["prompts"], text)
-    return text, without(form.sources["labels"], text) if found else text
+        text = replace_all(form.sources["prompts"], text)
+    return text, replace_all(form.sources["labels"], text) if found else text
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -2,17 +2,11 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from bot.base import Frozen
 
 Language = Literal["zh", "en", "both"]
 Cards = Literal["single", "multi"]
 System = Literal["linux", "windows", "macos"]
-
-
-class Frozen(BaseModel):
-    """An immutable value that refuses unknown keys."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class Environment(Frozen):

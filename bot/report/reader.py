@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.patterns import contains
 from bot.report import prose
 from bot.report.cleanup import clean, clip
-from bot.report.deduction import deduce_version
-from bot.report.environment import Mention, read_facts
-from bot.report.error_lines import Rank
-from bot.report.errors import Error, find_errors
-from bot.report.frames import RawFrame, stack_of
+from bot.report.environment.facts import Mention, read_facts
+from bot.report.environment.series import deduce_version
+from bot.report.errors.finder import Error, find_errors
+from bot.report.errors.frames import RawFrame, stack_of
+from bot.report.errors.root import bare_signature, root_signatures
+from bot.report.errors.starts import Rank
 from bot.report.lines import Line, read_lines, title_line
 from bot.report.model import Environment, Report, Signature
-from bot.report.patterns import occurs
-from bot.report.signature import bare_signature, root_signatures
 
 _LONGEST_TITLE = 1000
 _MOST_BARE_LINES = 30
@@ -221,7 +221,7 @@ def _bare_lines(heading: _Part, source: _Part, is_failure: bool) -> list[Line]:
     # A warning is seldom the error, if that may be in a picture or was logged.
     if source.images or source.errors or heading.errors or not is_failure:
         routine += r"|\bWARNING\b|Warning: |^\W*W\d{4} "
-    lines = [line for line in lines if not occurs(routine, line.text)]
+    lines = [line for line in lines if not contains(routine, line.text)]
     if is_failure:
         return heading.lines + lines
     pasted = [line for line in lines if _is_code(line)]

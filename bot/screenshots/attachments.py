@@ -6,7 +6,7 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
-from bot.report.patterns import pattern
+from bot.patterns import pattern
 from bot.screenshots.pictures import MAX_BYTES, TOO_LARGE, PictureError
 
 MAX_REDIRECTS = 4

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from bot.report.patterns import Match, pattern
+from bot.patterns import Match, pattern
 
 # Names and common words of Paddle's, CUDA's and pip's messages. A word only ever becomes one that looks the same.
 _WORDS = frozenset((files("bot.screenshots") / "words.txt").read_text("ascii").split())

@@ -1,7 +1,7 @@
 """The marks by which a program's output is known: where its lines start, and whether a text is a log at all."""
 
-from bot.report.error_lines import Rank, find_opening
-from bot.report.patterns import pattern
+from bot.patterns import pattern
+from bot.report.errors.starts import Rank, find_opening
 
 _CLASS = r"(?:[A-Za-z_]\w*\.)*[A-Z]\w*(?:Error|Exception|Warning|NotMet|Interrupt)"
 _PROMPT = r"(?:\([\w.-]+\) ?)?(?:\[?[\w.-]+@[\w.-]+[: ]|(?:PS )?[A-Z]:\\[^>]*>|[$#λ] |>>> |In ?\[\d*\])"

@@ -14,9 +14,9 @@ from typing import Any
 import sqlalchemy as sa
 from dbos import DBOSClient, EnqueueOptions
 
+from bot.github.refs import IssueRef, Repository
 from bot.service.database import upsert
 from bot.service.schema import backlog
-from bot.triage.model import IssueRef, Repository
 
 # Stored jobs refer to all of these. Changing one strands the jobs that an earlier release queued.
 APPLICATION = "paddle-triage"
@@ -60,7 +60,7 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True)
-class Census:
+class QueueCounts:
     """How many issues are in each state, and how long the oldest have waited."""
 
     ready: int
@@ -170,7 +170,7 @@ class Backlog:
         self._client.enqueue_in_transaction(connection, options, repository_id, number)
 
 
-def census(engine: sa.Engine) -> Census:
+def census(engine: sa.Engine) -> QueueCounts:
     """Count the backlog of all processes."""
     now, state = time.time(), backlog.c.state
     ready = sa.and_(state == "waiting", backlog.c.due_at <= now)
@@ -182,7 +182,7 @@ def census(engine: sa.Engine) -> Census:
     )
     with engine.connect() as connection:
         counts: Sequence[Any] = connection.execute(query).one()
-    return Census(*counts)
+    return QueueCounts(*counts)
 
 
 def failures(connection: sa.Connection) -> list[tuple[IssueRef, str]]:

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
+from bot.github.errors import GitHubError
 from bot.service import metrics
 from bot.service.backlog import Backlog, Priority, Task
 from bot.service.queue import Queue
 from bot.service.repositories import Record, Repositories, as_datetime
 from bot.service.settings import ServiceSettings
 from bot.triage.discovery import missed_issues, served_repositories
-from bot.triage.faults import Fault
 from bot.triage.update import Triage
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class CatchUp:
                 raise
             except Exception as error:
                 metrics.scans.labels("failed").inc()
-                unexpected = not isinstance(error, Fault)
+                unexpected = not isinstance(error, GitHubError)
                 log.warning("%s: catch-up failed: %s", record.repository.name, error, exc_info=unexpected)
             else:
                 metrics.scans.labels("done").inc()
@@ -60,7 +60,7 @@ class CatchUp:
     def _discover(self) -> None:
         try:
             listed = served_repositories(self._triage.github)
-        except Fault as fault:
+        except GitHubError as fault:
             log.warning("catch-up cannot list the repositories, and scans those that it knows: %s", fault)
             return
         for repository in listed:

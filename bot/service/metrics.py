@@ -4,7 +4,7 @@ import math
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, disable_created_metrics
 
-from bot.service.backlog import Census
+from bot.service.backlog import QueueCounts
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 registry = CollectorRegistry()
@@ -42,7 +42,7 @@ def count_request(method: str, status: int) -> None:
     api_requests.labels(method, status).inc()
 
 
-def show_queue(census: Census | None) -> None:
+def show_queue(census: QueueCounts | None) -> None:
     """Set the queue's gauges. Without the database they are unknown, which is not the same as zero."""
     _database_up.set(census is not None)
     for state in ("ready", "delayed", "running"):

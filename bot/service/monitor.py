@@ -11,7 +11,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.service import metrics
-from bot.service.backlog import Census, census
+from bot.service.backlog import QueueCounts, census
 from bot.service.queue import Queue
 
 DEADLINE = 3
@@ -40,13 +40,13 @@ class Monitor:
         metrics.show_queue(await self._census())
         return web.Response(body=generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    def _workers(self, count: Census | None) -> str:
+    def _workers(self, count: QueueCounts | None) -> str:
         if not all(thread.is_alive() for thread in self._threads):
             return "stopped"
         idle = time.monotonic() - self._queue.last_progress
         return "stalled" if count and min(count.overdue_seconds, idle) > self._stall else "ok"
 
-    async def _census(self) -> Census | None:
+    async def _census(self) -> QueueCounts | None:
         try:
             async with asyncio.timeout(DEADLINE):
                 return await asyncio.get_running_loop().run_in_executor(self._executor, census, self._engine)

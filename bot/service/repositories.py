@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
+from bot.github.refs import Repository
 from bot.service.database import upsert
 from bot.service.schema import repositories
-from bot.triage.model import Repository
 
 
 @dataclass(frozen=True, slots=True)

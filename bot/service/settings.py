@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
 
+from bot.github.settings import Settings
 from bot.service.database import parse_url
-from bot.triage.settings import Settings
 
 DEFAULT_DATABASE_URL = "sqlite:///paddle-triage.sqlite"
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
+from bot.github.errors import Permanent, RetryLater, Transient
 from bot.service import metrics
 from bot.service.backlog import Backlog, Job
 from bot.service.repositories import Repositories, as_datetime
 from bot.service.settings import ServiceSettings
-from bot.triage.faults import Permanent, RetryLater, Transient
 from bot.triage.update import Result, Triage
 
 log = logging.getLogger(__name__)

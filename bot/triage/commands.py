@@ -7,8 +7,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from bot.report.model import Frozen, Language
-from bot.report.patterns import encodable, occurs, pattern, without
+from bot.base import Frozen
+from bot.patterns import contains, encodable, pattern, replace_all
+from bot.report.model import Language
 
 NAME = "/diagnose"
 _AT_LINE_START = r"(?im)(?:^|\r) {0,3}/diagnose\b"
@@ -33,7 +34,7 @@ def _skip_the_rest(state: StateBlock, start: int, end: int, silent: bool) -> boo
 _BLOCKS.block.ruler.before("code", "skip_the_rest", _skip_the_rest)
 
 
-class Command(Frozen):
+class ParsedCommand(Frozen):
     """What a comment orders."""
 
     language: Language | None = None
@@ -44,20 +45,20 @@ class Command(Frozen):
     bare: bool = True
 
 
-def read_command(body: str) -> Command | None:
+def read_command(body: str) -> ParsedCommand | None:
     """The first command at the start of a line, outside quotes, code and HTML."""
     if NAME not in body.lower():
         return None
     body = encodable(body)
-    if not occurs(_AT_LINE_START, body):
+    if not contains(_AT_LINE_START, body):
         return None
-    tokens = _BLOCKS.parse(without(_TAG_LINE, body))
+    tokens = _BLOCKS.parse(replace_all(_TAG_LINE, body))
     lines = [line for token in tokens if token.type == "inline" and token.level == 1 for line in _lines(token)]
     match = next(filter(None, map(pattern(_LINE).fullmatch, lines)), None)
     if match is None:
         return None
     word = (match[1] or "").lower()
-    return Command(
+    return ParsedCommand(
         language=cast(Language, word) if word in ("zh", "en", "both") else None,
         off=word == "off",
         log=_fenced(tokens),

@@ -8,13 +8,13 @@ from typing import Literal
 import rtoml
 from pydantic import Field, StrictBool, ValidationError, field_validator
 
+from bot.base import Frozen
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.model import DEFAULT_LABEL_PREFIX, FIXED_LABELS
-from bot.report.model import Frozen
-from bot.triage import shapes
-from bot.triage.client import Api
-from bot.triage.faults import Permanent
-from bot.triage.model import Mode
+from bot.github import models
+from bot.github.client import Api
+from bot.github.errors import Permanent
+from bot.github.refs import Mode
 
 PATH = ".github/paddle-triage.toml"
 _LONGEST_LABEL = 50  # GitHub's limit
@@ -63,7 +63,7 @@ def label_names(catalog: Catalog, prefix: str) -> frozenset[str]:
 def fetch_config(api: Api, repository: str, catalog: Catalog | None) -> Config | None:
     """None if there is no file, or we may not read it."""
     try:
-        file = api.get(f"/repos/{repository}/contents/{PATH}").read(shapes.FILE)
+        file = api.get(f"/repos/{repository}/contents/{PATH}").read(models.FILE)
     except Permanent as fault:
         if fault.status in (403, 404):
             return None

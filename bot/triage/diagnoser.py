@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Diagnosis, Options
+from bot.github import models
+from bot.github.cache import LockedTTLCache
+from bot.github.errors import RetryLater
 from bot.report.reader import read_report
 from bot.screenshots.pictures import installed
 from bot.screenshots.reader import ScreenshotReader
-from bot.triage import shapes
-from bot.triage.faults import RetryLater
-from bot.triage.memory import Memory
-from bot.triage.reading import Place
+from bot.triage.reading import IssueApi
 
 
 class Screenshots:
@@ -22,14 +22,14 @@ class Screenshots:
     def __init__(self, api_url: str, *, wait: bool) -> None:
         self._reader = ScreenshotReader(api_url) if installed() else None
         self._wait = wait
-        self._private: Memory[int, bool] = Memory(4096, 3600)
-        self._delays: Memory[str, float] = Memory(2048, 300)
+        self._private: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
+        self._delays: LockedTTLCache[str, float] = LockedTTLCache(2048, 300)
 
-    def read(self, place: Place, addresses: Sequence[str]) -> tuple[str, ...]:
+    def read(self, place: IssueApi, addresses: Sequence[str]) -> tuple[str, ...]:
         if self._reader is None:
             return ()
         is_private = self._private.recall(
-            place.ref.repository.id, lambda: place.api.get(place.repository).read(shapes.REPOSITORY).private
+            place.ref.repository.id, lambda: place.api.get(place.repository).read(models.REPOSITORY).private
         )
         reading = self._reader.start(addresses, place.api.token() if is_private else None)
         if not self._wait and not reading.done():
@@ -51,8 +51,8 @@ class Screenshots:
 class IssueDiagnoser:
     """The plan's way to a diagnosis of one issue."""
 
-    place: Place
-    issue: shapes.Issue
+    place: IssueApi
+    issue: models.Issue
     catalog: Catalog
     screenshots: Screenshots
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from bot.triage import shapes
-from bot.triage.client import GitHub
+from bot.github import models
+from bot.github.client import GitHub
+from bot.github.errors import GitHubError
+from bot.github.refs import MAX_AGE, IssueRef, Repository
 from bot.triage.commands import read_command
 from bot.triage.config import label_names
-from bot.triage.faults import Fault
-from bot.triage.model import MAX_AGE, IssueRef, Repository
 from bot.triage.update import Triage
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ def served_repositories(github: GitHub) -> list[Repository]:
             else:
                 log.warning("%s is now %s, and is not served until TRIAGE_REPOSITORIES says so", name, repository.name)
     if github.is_app and not github.settings.triage_repositories:
-        for installation in github.root.items("/app/installations", shapes.INSTALLATIONS):
+        for installation in github.root.items("/app/installations", models.INSTALLATIONS):
             if not installation.suspended_at:
                 with _skipping(f"installation {installation.id}"):
                     found += installed_repositories(github, installation.id)
@@ -36,7 +36,7 @@ def served_repositories(github: GitHub) -> list[Repository]:
 
 def installed_repositories(github: GitHub, installation_id: int) -> Iterator[Repository]:
     api = github.installation(installation_id)
-    for each in api.items("/installation/repositories", shapes.REPOSITORIES, under="repositories"):
+    for each in api.items("/installation/repositories", models.REPOSITORIES, under="repositories"):
         if each.has_issues and not each.archived:
             yield Repository(name=each.full_name, id=each.id, installation_id=installation_id)
 
@@ -56,13 +56,13 @@ def missed_issues(triage: Triage, repository: Repository, after: datetime, since
         "direction": "asc",
     }
     numbers, barred = set(), set()
-    for issue in api.items(path, shapes.ISSUES, state="all", **query):
+    for issue in api.items(path, models.ISSUES, state="all", **query):
         is_new = since is not None and issue.created_at >= max(since, oldest)
         if issue.pull_request or issue.locked:
             barred.add(issue.number)
         elif issue.state == "open" and (is_new or any(label.name.lower() in labels for label in issue.labels)):
             numbers.add(issue.number)
-    for comment in api.items(f"{path}/comments", shapes.COMMENTS, **query):
+    for comment in api.items(f"{path}/comments", models.COMMENTS, **query):
         number = comment.issue_url.rpartition("/")[2]
         if number.isdecimal() and not comment.by_bot and read_command(comment.body):
             numbers.add(int(number))
@@ -73,5 +73,5 @@ def missed_issues(triage: Triage, repository: Repository, after: datetime, since
 def _skipping(what: str) -> Iterator[None]:
     try:
         yield
-    except Fault as fault:
+    except GitHubError as fault:
         log.warning("Skipped %s: %s", what, fault)

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
-from bot.report.model import Frozen
+from bot.base import Frozen
+from bot.github.refs import Id, IssueRef, Repository, RepositoryName
 from bot.triage.commands import NAME
-from bot.triage.model import Id, IssueRef, Repository, RepositoryName
 
 _ACTIONS = {"issues": {"opened", "edited"}, "issue_comment": {"created", "edited", "deleted"}}
 EVENTS = frozenset(_ACTIONS)

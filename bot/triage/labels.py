@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.diagnosis.model import Label
-from bot.triage.steps import AddLabels, RemoveLabel, Step
 from bot.triage.thread import Thread
+from bot.triage.writes import AddLabels, RemoveLabel, Write
 
 
 def our_labels(thread: Thread) -> list[str]:
@@ -14,10 +14,10 @@ def our_labels(thread: Thread) -> list[str]:
     return [name for name, event in events if event and event.added and event.by_us]
 
 
-def label_steps(thread: Thread, wanted: Sequence[Label]) -> list[Step]:
+def label_steps(thread: Thread, wanted: Sequence[Label]) -> list[Write]:
     present = {label.name.lower() for label in thread.issue.labels}
     refused = {event.name.lower() for event in thread.label_events if not event.added and not event.by_us}
     missing = tuple(label for label in wanted if label.name.lower() not in present | refused)
     names = {label.name.lower() for label in wanted}
-    added: list[Step] = [AddLabels(labels=missing)] if missing else []
+    added: list[Write] = [AddLabels(labels=missing)] if missing else []
     return added + [RemoveLabel(name=name) for name in our_labels(thread) if name.lower() not in names]

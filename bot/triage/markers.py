@@ -2,8 +2,8 @@
 
 from hashlib import sha256
 
-from bot.report.model import Frozen
-from bot.report.patterns import encodable, pattern
+from bot.base import Frozen
+from bot.patterns import encodable, pattern
 
 VERSION = 1
 ISSUE = "issue"

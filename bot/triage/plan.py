@@ -6,15 +6,15 @@ from typing import Literal, Protocol
 
 from bot.diagnosis.model import Diagnosis, Label, Options
 from bot.diagnosis.reply import notice
+from bot.github import models
+from bot.github.pacing import UNPACED_TURN
+from bot.github.refs import MAX_AGE
 from bot.report.model import Language
-from bot.triage import shapes
 from bot.triage.config import PATH, Policy
 from bot.triage.labels import label_steps, our_labels
 from bot.triage.markers import FOLLOW_UP, ISSUE, VERSION, Marker, command_occasion, digest, without_marker
-from bot.triage.model import MAX_AGE
-from bot.triage.pacing import UNPACED_TURN
-from bot.triage.steps import Delete, Edit, Plan, Post, React, RemoveLabel, Step
-from bot.triage.thread import Answer, Order, Thread, split_duplicates, standing_after
+from bot.triage.thread import AuthorizedCommand, BotComment, Thread, split_duplicates, standing_after
+from bot.triage.writes import Delete, Edit, Plan, Post, React, RemoveLabel, Write
 
 _ABOUT_THE_BOT = ("off", "broken_config")
 # Each may cost a diagnosis of its own log. This many never fit in one turn, so the job comes back for the rest.
@@ -27,7 +27,7 @@ class Diagnoser(Protocol):
     def __call__(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis: ...
 
 
-def hands_off(issue: shapes.Issue, policy: Policy) -> str | None:
+def skip_reason(issue: models.Issue, policy: Policy) -> str | None:
     """Why the bot does nothing here unless commanded."""
     config = policy.config
     reasons = {
@@ -69,10 +69,10 @@ class _Planner:
     def commands(self) -> Plan | None:
         """Answer, label, and only then react: a command with our reaction is done, even if its answer is deleted."""
         orders = self.standing.orders
-        speaking = [order for order in orders if not order.settled and self._speaks(order)]
+        speaking = [order for order in orders if not order.handled and self._speaks(order)]
         if not speaking:
             return None
-        steps: list[Step] = []
+        steps: list[Write] = []
         latest = self.thread.answers[-1] if self.thread.answers else None
         last = latest.marker.digest if latest else None
         for order in speaking[:_MOST_COMMANDS]:
@@ -89,17 +89,17 @@ class _Planner:
             steps.append(React(comment_id=order.id))
         return Plan(steps=tuple(steps), person=speaking[0].author)
 
-    def superseded(self) -> list[Order]:
+    def superseded(self) -> list[AuthorizedCommand]:
         """The waiting commands that get only a reaction."""
-        return [order for order in self.standing.orders if not order.settled and not self._speaks(order)]
+        return [order for order in self.standing.orders if not order.handled and not self._speaks(order)]
 
-    def _speaks(self, order: Order) -> bool:
+    def _speaks(self, order: AuthorizedCommand) -> bool:
         """A newer command speaks for an older one, unless that brought a log."""
         return order is self.standing.orders[-1] or bool(order.command.log and not self.standing.off)
 
     def unasked(self, since: datetime | None, now: datetime) -> Plan:
         thread = self.thread
-        if reason := hands_off(thread.issue, self.policy) or ("switched off" if self.standing.off else None):
+        if reason := skip_reason(thread.issue, self.policy) or ("switched off" if self.standing.off else None):
             return Plan(reason=reason)
         if said := [answer for answer in thread.answers if answer.marker.outcome not in _ABOUT_THE_BOT]:
             return Plan(steps=tuple(self._keep_true(said[-1])), person=thread.issue.author)
@@ -123,14 +123,14 @@ class _Planner:
         comment = [] if self.policy.mode == "labels" else [_post(diagnosis, ISSUE, thread.issue.created_at)]
         return Plan(steps=(*comment, *label_steps(thread, diagnosis.labels)))
 
-    def _log_of(self, order: Order) -> str | None:
+    def _log_of(self, order: AuthorizedCommand) -> str | None:
         """A fence with no error in it, such as the `pip show` output that we ask for, is no log."""
         if order.command.log is None or self.policy.broken or self.standing.off:
             return None
         diagnosis = self._diagnose(order.command.log, commanded=True)
         return order.command.log if diagnosis.findings or diagnosis.report.signature else None
 
-    def _answer_to(self, order: Order, log: str | None) -> tuple[Post, Diagnosis | None]:
+    def _answer_to(self, order: AuthorizedCommand, log: str | None) -> tuple[Post, Diagnosis | None]:
         occasion = command_occasion(order.id)
         if not self.policy.broken and not self.standing.off:
             diagnosis = self._diagnose(log, commanded=True)
@@ -141,7 +141,7 @@ class _Planner:
         marker = Marker(occasion=occasion, outcome=name, digest=digest(text))
         return Post(text=text, marker=marker, prompted_at=order.at), None
 
-    def _keep_true(self, last: Answer) -> list[Step]:
+    def _keep_true(self, last: BotComment) -> list[Write]:
         """Follow up on a request for more, or else update or withdraw the last answer in place."""
         marker = last.marker
         order = next((it for it in self.thread.orders if it.id == marker.command_id), None)
@@ -170,7 +170,7 @@ class _Planner:
         no_longer_holds = diagnosis.outcome == "ask" and marker.outcome != "ask"
         return steps + (label_steps(self.thread, ()) if no_longer_holds else self._labels(diagnosis, last, log))
 
-    def _in_place(self, last: Answer, diagnosis: Diagnosis, log: str | None) -> list[Step]:
+    def _in_place(self, last: BotComment, diagnosis: Diagnosis, log: str | None) -> list[Write]:
         old = last.marker
         if diagnosis.reply and diagnosis.outcome in ("answer", old.outcome):
             post = _post(diagnosis, old.occasion, None, log)
@@ -193,14 +193,14 @@ class _Planner:
         named = any(it.outcome == "answer" or (it.outcome == "withdrawn" and not it.asked) for it in markers)
         return named or not any(it.by_us and it.name.lower() != self.needs_info for it in self.thread.label_events)
 
-    def _reply_changed_the_cause(self, last: Answer, diagnosis: Diagnosis) -> bool:
+    def _reply_changed_the_cause(self, last: BotComment, diagnosis: Diagnosis) -> bool:
         """An answer asked for a version, say, and the reporter's comment points to another cause."""
         if diagnosis.findings[0].rule == last.marker.rule or not self.thread.reporter_replied_after(last.id):
             return False
         before = self._diagnose(commanded=last.marker.command_id is not None, before=last.id)
         return bool(before.findings) and before.findings[0].rule == last.marker.rule
 
-    def _labels(self, diagnosis: Diagnosis, asked_in: Answer | None, log: str | None = None) -> list[Step]:
+    def _labels(self, diagnosis: Diagnosis, asked_in: BotComment | None, log: str | None = None) -> list[Write]:
         if log is not None and diagnosis.outcome != "answer":
             # A log that we do not know says nothing against the issue's own labels, but it may be the text we wait for.
             return self._stop_waiting() if _shows_text(diagnosis) else []
@@ -209,7 +209,7 @@ class _Planner:
             wanted = ()
         return label_steps(self.thread, wanted)
 
-    def _was_answered(self, question: Answer | None) -> bool:
+    def _was_answered(self, question: BotComment | None) -> bool:
         """With labels only, the label itself is the question."""
         if question:
             return self.thread.reporter_replied_after(question.id)
@@ -221,7 +221,7 @@ class _Planner:
         )
         return asked is not None and any(it.is_reply and it.created_at > asked for it in self.thread.own_remarks)
 
-    def _stop_waiting(self) -> list[Step]:
+    def _stop_waiting(self) -> list[Write]:
         ours = [] if self.policy.broken else our_labels(self.thread)
         return [RemoveLabel(name=name) for name in ours if name.lower() == self.needs_info]
 

@@ -5,14 +5,14 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from bot.diagnosis.catalog import Catalog
-from bot.triage import shapes
-from bot.triage.client import ACTIONS_LOGIN, Api, GitHub
+from bot.github import models
+from bot.github.client import ACTIONS_LOGIN, Api, GitHub
+from bot.github.errors import GitHubError, Permanent, RetryLater
+from bot.github.settings import Settings
+from bot.github.transport import Unauthorized
 from bot.triage.config import PATH, ConfigError, fetch_config
 from bot.triage.discovery import installed_repositories
 from bot.triage.events import EVENTS
-from bot.triage.faults import Fault, Permanent, RetryLater
-from bot.triage.settings import Settings
-from bot.triage.transport import Unauthorized
 
 _MOST_REPOSITORIES = 10
 _SUBSCRIBE = 'Subscribe to "Issues" and "Issue comment"'
@@ -45,17 +45,17 @@ def probe_github(
         for name in names:
             try:
                 yield from _repository(github, name, catalog)
-            except Fault as fault:
+            except GitHubError as fault:
                 give = "install the App there" if github.is_app else "give the token access to it"
                 yield _failure(name, fault, f"Check the name, and {give}.")
-    except Fault as fault:
+    except GitHubError as fault:
         renew = "Check that GITHUB_PRIVATE_KEY belongs to GITHUB_APP_ID, and that this machine's clock is right."
         yield _failure("credentials", fault, renew if github.is_app else "Set GITHUB_TOKEN to a token that is in date.")
     finally:
         github.close()
 
 
-def _failure(name: str, fault: Fault, fix: str) -> Probe:
+def _failure(name: str, fault: GitHubError, fix: str) -> Probe:
     if isinstance(fault, RetryLater):
         fix = f"Try again in {fault.seconds:.0f} s."
     elif not isinstance(fault, Permanent | Unauthorized):
@@ -75,12 +75,12 @@ def _token(github: GitHub) -> Probe:
 
 def _app(github: GitHub, names: list[str]) -> Iterator[Probe]:
     """Fills `names`, if it is empty."""
-    app = github.root.get("/app").read(shapes.APP)
+    app = github.root.get("/app").read(models.APP)
     yield Probe("credentials", "ok", f"the App {app.slug}")
     where = "under Permissions & events in the App's settings"
     granted = list(_grants(app.permissions, app.events, where))
     yield from granted
-    installations = list(github.root.items("/app/installations", shapes.INSTALLATIONS))
+    installations = list(github.root.items("/app/installations", models.INSTALLATIONS))
     if not installations:
         yield Probe("installations", "fail", "the App is installed nowhere", f"Install it from {app.html_url}.")
     is_open = not names
@@ -115,7 +115,7 @@ def _grants(permissions: Mapping[str, str], events: Sequence[str], where: str) -
 def _repository(github: GitHub, name: str, catalog: Catalog | None) -> Iterator[Probe]:
     api = github.api(github.repository(name))
     reply = api.get(f"/repos/{name}")
-    found = reply.read(shapes.REPOSITORY)
+    found = reply.read(models.REPOSITORY)
     scopes = reply.headers.get("x-oauth-scopes")  # Only a classic token has any.
     rights = found.permissions or {}
     if not github.settings.serves(found.full_name):
@@ -143,7 +143,7 @@ def _repository(github: GitHub, name: str, catalog: Catalog | None) -> Iterator[
 def _hooks(api: Api, repository: str) -> Probe:
     name, fix = f"{repository} events", f"{_SUBSCRIBE} under Settings, Webhooks."
     try:
-        hooks = list(api.items(f"/repos/{repository}/hooks", shapes.HOOKS))
+        hooks = list(api.items(f"/repos/{repository}/hooks", models.HOOKS))
     except Permanent:
         return Probe(name, "warn", "only an admin may see its webhooks", fix)
     ours = [hook for hook in hooks if hook.active and "/webhook" in str(hook.config.get("url"))]

@@ -8,14 +8,14 @@ from datetime import datetime
 from typing import TypeVar
 from urllib.parse import quote
 
-from bot.triage import shapes
-from bot.triage.client import Api
+from bot.github import models
+from bot.github.cache import LockedTTLCache
+from bot.github.client import Api
+from bot.github.errors import Permanent
+from bot.github.refs import MAX_AGE, IssueRef
 from bot.triage.commands import read_command, without_commands
-from bot.triage.faults import Permanent
 from bot.triage.markers import read_marker
-from bot.triage.memory import Memory
-from bot.triage.model import MAX_AGE, IssueRef
-from bot.triage.thread import Answer, LabelEvent, Order, Remark, Thread
+from bot.triage.thread import AuthorizedCommand, BotComment, HumanComment, LabelEvent, Thread
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Place:
+class IssueApi:
     """An issue under its repository's present name, and who we are there."""
 
     api: Api
@@ -45,21 +45,21 @@ class Place:
     def comment(self, comment_id: int) -> str:
         return f"{self.repository}/issues/comments/{comment_id}"
 
-    def comments(self) -> Iterator[shapes.Comment]:
-        return self.api.items(f"{self.issue}/comments", shapes.COMMENTS)
+    def comments(self) -> Iterator[models.Comment]:
+        return self.api.items(f"{self.issue}/comments", models.COMMENTS)
 
-    def as_answer(self, comment: shapes.Comment) -> Answer | None:
+    def as_answer(self, comment: models.Comment) -> BotComment | None:
         marker = read_marker(comment.body) if comment.author == self.login else None
-        return Answer(id=comment.id, marker=marker, body=comment.body) if marker else None
+        return BotComment(id=comment.id, marker=marker, body=comment.body) if marker else None
 
 
-def read_issue(api: Api, ref: IssueRef) -> tuple[IssueRef, shapes.Issue]:
+def read_issue(api: Api, ref: IssueRef) -> tuple[IssueRef, models.Issue]:
     """Follows a renamed repository, but not an issue that moved: its new home has its own events and settings."""
-    issue = api.get(f"/repos/{ref.repository.name}/issues/{ref.number}").read(shapes.ISSUE)
+    issue = api.get(f"/repos/{ref.repository.name}/issues/{ref.number}").read(models.ISSUE)
     name = issue.repository_url.rpartition("/repos/")[2] or ref.repository.name
     if name.lower() == ref.repository.name.lower():
         return ref, issue
-    if api.get(f"/repos/{name}").read(shapes.REPOSITORY).id != ref.repository.id:
+    if api.get(f"/repos/{name}").read(models.REPOSITORY).id != ref.repository.id:
         raise Permanent(f"moved to {name}#{issue.number}")
     return IssueRef(repository=ref.repository.model_copy(update={"name": name}), number=ref.number), issue
 
@@ -90,10 +90,10 @@ class ThreadReader:
     """Remembers who is a maintainer, and which commands are done."""
 
     def __init__(self) -> None:
-        self._maintainers: Memory[tuple[int, str], bool] = Memory(4096, 60)
-        self._reacted: Memory[int, bool] = Memory(4096, 3600)
+        self._maintainers: LockedTTLCache[tuple[int, str], bool] = LockedTTLCache(4096, 60)
+        self._reacted: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
 
-    def comments(self, place: Place, issue: shapes.Issue, now: datetime, *, trust_count: bool) -> Thread:
+    def comments(self, place: IssueApi, issue: models.Issue, now: datetime, *, trust_count: bool) -> Thread:
         """The thread without its label events."""
         answers, remarks, commands, texts = [], [], [], _Ends()
         for comment in () if trust_count and issue.comments == 0 else place.comments():
@@ -101,7 +101,7 @@ class ThreadReader:
                 answers.append(answer)
             elif not comment.by_bot:
                 fields = comment.model_dump(include={"id", "created_at", "updated_at"})
-                remarks.append(Remark(author=comment.author, command=read_command(comment.body), **fields))
+                remarks.append(HumanComment(author=comment.author, command=read_command(comment.body), **fields))
                 if remarks[-1].command:
                     commands.append((remarks[-1], comment.reactions))
                 if comment.author and comment.author == issue.author:
@@ -110,8 +110,12 @@ class ThreadReader:
         return Thread(issue=issue, answers=tuple(answers), remarks=tuple(remarks), orders=orders, texts=texts.kept())
 
     def _orders(
-        self, place: Place, issue: shapes.Issue, commands: list[tuple[Remark, shapes.Reactions | None]], now: datetime
-    ) -> Iterator[Order]:
+        self,
+        place: IssueApi,
+        issue: models.Issue,
+        commands: list[tuple[HumanComment, models.Reactions | None]],
+        now: datetime,
+    ) -> Iterator[AuthorizedCommand]:
         others = {remark.author for remark, _ in commands if remark.author and remark.author != issue.author}
         maintainers = {login for login in others if self._is_maintainer(place, login)}
         # The reporter's rank matters only where there is a maintainer to reverse.
@@ -120,29 +124,29 @@ class ThreadReader:
         for remark, reactions in commands:
             if remark.command and remark.author and (remark.author == issue.author or remark.author in maintainers):
                 has_eyes = reactions is None or reactions.eyes > 0
-                yield Order(
+                yield AuthorizedCommand(
                     id=remark.id,
                     author=remark.author,
                     command=remark.command,
                     at=remark.updated_at,
                     by_maintainer=remark.author in maintainers,
-                    settled=now - remark.updated_at > MAX_AGE or (has_eyes and self._we_reacted(place, remark.id)),
+                    handled=now - remark.updated_at > MAX_AGE or (has_eyes and self._we_reacted(place, remark.id)),
                 )
 
     def note_reaction(self, comment_id: int) -> None:
         self._reacted.put(comment_id, True)
 
-    def _we_reacted(self, place: Place, comment_id: int) -> bool:
+    def _we_reacted(self, place: IssueApi, comment_id: int) -> bool:
         if not self._reacted.get(comment_id):
             reactions = _unless_absent(
-                place.api.items(f"{place.comment(comment_id)}/reactions", shapes.REACTIONS, content=REACTION)
+                place.api.items(f"{place.comment(comment_id)}/reactions", models.REACTIONS, content=REACTION)
             )
             if not any(it.author == place.login and it.content == REACTION for it in reactions):
                 return False
             self.note_reaction(comment_id)
         return True
 
-    def _is_maintainer(self, place: Place, login: str) -> bool:
+    def _is_maintainer(self, place: IssueApi, login: str) -> bool:
         def ask() -> bool:
             try:
                 reply = place.api.get(f"{place.repository}/collaborators/{quote(login, safe='')}/permission")
@@ -150,12 +154,12 @@ class ThreadReader:
                 if fault.status in (403, 404):
                     return False
                 raise
-            return reply.read(shapes.PERMISSION).may_triage
+            return reply.read(models.PERMISSION).may_triage
 
         return self._maintainers.recall((place.ref.repository.id, login), ask)
 
 
-def read_label_events(place: Place, names: Container[str]) -> tuple[LabelEvent, ...]:
+def read_label_events(place: IssueApi, names: Container[str]) -> tuple[LabelEvent, ...]:
     return tuple(
         LabelEvent(
             name=event.label.name,
@@ -163,7 +167,7 @@ def read_label_events(place: Place, names: Container[str]) -> tuple[LabelEvent, 
             by_us=event.actor is not None and event.actor.login.lower() == place.login,
             at=event.created_at,
         )
-        for event in _unless_absent(place.api.items(f"{place.issue}/events", shapes.EVENTS))
+        for event in _unless_absent(place.api.items(f"{place.issue}/events", models.EVENTS))
         if event.event in ("labeled", "unlabeled") and event.label and event.label.name.lower() in names
     )
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from bot.report.model import Frozen, Language
-from bot.triage import shapes
-from bot.triage.commands import Command
+from bot.base import Frozen
+from bot.github import models
+from bot.report.model import Language
+from bot.triage.commands import ParsedCommand
 from bot.triage.markers import Marker, digest, without_marker
 
 
-class Answer(Frozen):
+class BotComment(Frozen):
     """A comment that is ours by both author and marker."""
 
     id: int
@@ -22,30 +23,30 @@ class Answer(Frozen):
         return bool(self.marker.digest) and digest(without_marker(self.body)) != self.marker.digest
 
 
-class Remark(Frozen):
+class HumanComment(Frozen):
     """A person's comment."""
 
     id: int
     author: str | None
     created_at: datetime
     updated_at: datetime
-    command: Command | None = None
+    command: ParsedCommand | None = None
 
     @property
     def is_reply(self) -> bool:
         return self.command is None or not self.command.bare
 
 
-class Order(Frozen):
+class AuthorizedCommand(Frozen):
     """A command from the reporter or a maintainer."""
 
     id: int
     author: str
-    command: Command
+    command: ParsedCommand
     at: datetime
     by_maintainer: bool
     # It has our reaction, which comes last and so means done; or it is too old to answer.
-    settled: bool
+    handled: bool
 
 
 class LabelEvent(Frozen):
@@ -58,17 +59,17 @@ class LabelEvent(Frozen):
 class Thread(Frozen):
     """Every sequence is oldest first."""
 
-    issue: shapes.Issue
-    answers: tuple[Answer, ...] = ()
-    remarks: tuple[Remark, ...] = ()
-    orders: tuple[Order, ...] = ()
+    issue: models.Issue
+    answers: tuple[BotComment, ...] = ()
+    remarks: tuple[HumanComment, ...] = ()
+    orders: tuple[AuthorizedCommand, ...] = ()
     # What the reporter's comments add to the report, by id.
     texts: dict[int, str]
     # Only of labels that we might add: in an Action, other workflows label under our login.
     label_events: tuple[LabelEvent, ...] = ()
 
     @property
-    def own_remarks(self) -> list[Remark]:
+    def own_remarks(self) -> list[HumanComment]:
         return [remark for remark in self.remarks if remark.author and remark.author == self.issue.author]
 
     @property
@@ -79,16 +80,16 @@ class Thread(Frozen):
         return any(remark.id > comment_id and remark.is_reply for remark in self.own_remarks)
 
 
-class Standing(Frozen):
+class CommandState(Frozen):
     """What the commands so far add up to."""
 
     language: Language | None = None
     off: bool = False
     # Those that were not overruled.
-    orders: tuple[Order, ...] = ()
+    orders: tuple[AuthorizedCommand, ...] = ()
 
 
-def standing_after(orders: Iterable[Order]) -> Standing:
+def standing_after(orders: Iterable[AuthorizedCommand]) -> CommandState:
     """The newest command wins, but only a maintainer reverses a maintainer."""
     language: Language | None = None
     off = off_is_fixed = language_is_fixed = False
@@ -103,11 +104,11 @@ def standing_after(orders: Iterable[Order]) -> Standing:
         if order.command.language and (order.by_maintainer or not language_is_fixed):
             language, language_is_fixed = order.command.language, order.by_maintainer
         counted.append(order)
-    return Standing(language=language, off=off, orders=tuple(counted))
+    return CommandState(language=language, off=off, orders=tuple(counted))
 
 
-def split_duplicates(answers: Iterable[Answer]) -> tuple[list[Answer], list[Answer]]:
+def split_duplicates(answers: Iterable[BotComment]) -> tuple[list[BotComment], list[BotComment]]:
     """The first answer to each occasion, and the later ones. Every process picks the same survivor."""
-    first: dict[str, Answer] = {}
+    first: dict[str, BotComment] = {}
     later = [it for it in answers if first.setdefault(it.marker.occasion, it) is not it]
     return list(first.values()), later

@@ -2,19 +2,19 @@
 
 from datetime import UTC, datetime
 
+from bot.base import Frozen
 from bot.diagnosis.catalog import Catalog
-from bot.report.model import Frozen
-from bot.triage.client import GitHub
+from bot.github.cache import LockedTTLCache
+from bot.github.client import GitHub
+from bot.github.errors import RetryLater
+from bot.github.refs import IssueRef, Repository
+from bot.github.settings import Settings
+from bot.github.transport import OnRequest
 from bot.triage.config import Policy, fetch_policy, label_names
 from bot.triage.diagnoser import IssueDiagnoser, Screenshots
-from bot.triage.faults import RetryLater
-from bot.triage.memory import Memory
-from bot.triage.model import IssueRef, Repository
-from bot.triage.plan import hands_off, plan
-from bot.triage.reading import Place, ThreadReader, read_issue, read_label_events
-from bot.triage.settings import Settings
-from bot.triage.steps import Plan, Post, React
-from bot.triage.transport import OnRequest
+from bot.triage.plan import plan, skip_reason
+from bot.triage.reading import IssueApi, ThreadReader, read_issue, read_label_events
+from bot.triage.writes import Plan, Post, React
 from bot.triage.writing import Writer, WrongLogin
 
 _POLICY_SECONDS = 300
@@ -32,7 +32,7 @@ class Result(Frozen):
 
 
 class Triage:
-    """One for a process; threads share it. Its methods block, and raise the faults of `bot.triage.faults`."""
+    """One for a process; threads share it. Its methods block, and raise the faults of `bot.github.errors`."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class Triage:
     ) -> None:
         self.settings, self.catalog = settings, catalog
         self.github = GitHub(settings, on_request)
-        self._policies: Memory[int, Policy] = Memory(4096, _POLICY_SECONDS)
+        self._policies: LockedTTLCache[int, Policy] = LockedTTLCache(4096, _POLICY_SECONDS)
         self._reader, self._writer = ThreadReader(), Writer()
         self._screenshots = Screenshots(settings.github_api_url, wait=wait_for_screenshots)
 
@@ -69,12 +69,12 @@ class Triage:
         issue, content = read_issue(api, issue)
         if content.pull_request or content.locked:
             return Result(summary=f"nothing to do: {'locked' if content.locked else 'a pull request'}")
-        place, now = Place(api, issue, login), datetime.now(UTC)
+        place, now = IssueApi(api, issue, login), datetime.now(UTC)
         thread = self._reader.comments(place, content, now, trust_count=not self._writer.may_have_posted(place))
-        commanded = not all(order.settled for order in thread.orders)
+        commanded = not all(order.handled for order in thread.orders)
         # Whoever has just changed the file tries it with a command.
         policy = self.policy(issue.repository, fresh=commanded)
-        if commanded or not hands_off(content, policy):
+        if commanded or not skip_reason(content, policy):
             events = read_label_events(place, label_names(self.catalog, policy.config.label_prefix))
             thread = thread.model_copy(update={"label_events": events})
         diagnoser = IssueDiagnoser(place, content, self.catalog, self._screenshots)
@@ -90,7 +90,7 @@ class Triage:
         self._screenshots.close()
         self.github.close()
 
-    def _apply(self, place: Place, planned: Plan) -> Result:
+    def _apply(self, place: IssueApi, planned: Plan) -> Result:
         steps = planned.steps[: place.api.pacer.admit(len(planned.steps), planned.person)]
         waited = []
         for step in steps:

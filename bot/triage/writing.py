@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from urllib.parse import quote
 
 from bot.diagnosis.model import Label
-from bot.triage import shapes
-from bot.triage.faults import Permanent
+from bot.github import models
+from bot.github.cache import LockedTTLCache
+from bot.github.errors import Permanent
 from bot.triage.markers import sign
-from bot.triage.memory import Memory
-from bot.triage.reading import REACTION, Place
-from bot.triage.steps import AddLabels, Delete, Edit, Post, React, RemoveLabel, Step
+from bot.triage.reading import REACTION, IssueApi
 from bot.triage.thread import split_duplicates
+from bot.triage.writes import AddLabels, Delete, Edit, Post, React, RemoveLabel, Write
 
 log = logging.getLogger(__name__)
 
@@ -25,14 +25,14 @@ class Writer:
     """Remembers which labels exist, and where we lately tried to comment."""
 
     def __init__(self) -> None:
-        self._labels: Memory[tuple[int, str], bool] = Memory(8192, 3600)
-        self._posted: Memory[str, bool] = Memory(2048, 3600)
+        self._labels: LockedTTLCache[tuple[int, str], bool] = LockedTTLCache(8192, 3600)
+        self._posted: LockedTTLCache[str, bool] = LockedTTLCache(2048, 3600)
 
-    def may_have_posted(self, place: Place) -> bool:
+    def may_have_posted(self, place: IssueApi) -> bool:
         """If so, the issue's count of comments may lag, and only the list will do."""
         return bool(self._posted.get(place.ref.key))
 
-    def apply(self, place: Place, step: Step) -> None:
+    def apply(self, place: IssueApi, step: Write) -> None:
         write = place.api.write
         match step:
             case Post():
@@ -54,10 +54,10 @@ class Writer:
                 with _unless_gone():
                     write("DELETE", f"{place.issue}/labels/{quote(step.name, safe='')}")
 
-    def _post(self, place: Place, post: Post) -> None:
+    def _post(self, place: IssueApi, post: Post) -> None:
         self._posted.put(place.ref.key, True)
         reply = place.api.write("POST", f"{place.issue}/comments", {"body": sign(post.text, post.marker)})
-        comment = reply.read(shapes.COMMENT)
+        comment = reply.read(models.COMMENT)
         if comment.author != place.login:
             place.api.send("DELETE", place.comment(comment.id))
             raise WrongLogin(f"we comment as {comment.author}, not {place.login}: set TRIAGE_LOGIN={comment.author}")
@@ -65,7 +65,7 @@ class Writer:
         for duplicate in split_duplicates(filter(None, map(place.as_answer, place.comments())))[1]:
             self.apply(place, Delete(comment_id=duplicate.id))
 
-    def _create(self, place: Place, label: Label) -> None:
+    def _create(self, place: IssueApi, label: Label) -> None:
         """Adding an unknown label would create it too, but grey and unexplained. One that exists keeps its look."""
         key = place.ref.repository.id, label.name.lower()
         if self._labels.get(key):

@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from bot.triage.settings import Settings
+from bot.github.settings import Settings
 from tests.triage.reports import FAMILY, KNOWN, ROOT, said
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from bot.base import RESPONSES
 from bot.diagnosis.examples import check_examples
 from bot.diagnosis.matching import find_answer
-from bot.report.data import RESPONSES
 from bot.report.reader import read_report
 
 RULES = sorted(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import wraps
 
-from bot.triage import model
+from bot.github import refs
 
 
 def now():
@@ -78,7 +78,7 @@ class Issue:
 
     @property
     def ref(self):
-        return model.IssueRef(repository=self.repository.ref, number=self.number)
+        return refs.IssueRef(repository=self.repository.ref, number=self.number)
 
     @property
     def answers(self):
@@ -160,7 +160,7 @@ class Repository:
     @property
     def ref(self):
         installation = self.installation if self.github.kind == "app" else None
-        return model.Repository(name=self.name, id=self.id, installation_id=installation)
+        return refs.Repository(name=self.name, id=self.id, installation_id=installation)
 
     @atomic
     def open_issue(self, title, body, author="reporter", age=timedelta(0), pull_request=False):

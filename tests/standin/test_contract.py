@@ -6,11 +6,11 @@ import pytest
 import requests
 from github.Auth import AppAuth
 
+from bot.github.listing import read_history
+from bot.github.settings import load_settings
 from bot.triage.discovery import missed_issues, served_repositories
 from bot.triage.events import Event, Ignored, read_event
-from bot.triage.history import read_history
 from bot.triage.probes import probe_github
-from bot.triage.settings import load_settings
 from tests.standin import description
 from tests.standin.routes import ROUTES, Call
 from tests.triage.conftest import configure, repo, since, start  # noqa: F401

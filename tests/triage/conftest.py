@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.triage.settings import load_settings
+from bot.github.settings import load_settings
 from bot.triage.update import Triage
 
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
+from bot.github.errors import RetryLater, Transient
 from bot.triage.commands import read_command
-from bot.triage.faults import RetryLater, Transient
 from tests.triage.reports import CLIP, EVALUATOR, FAMILY, KNOWN, NO_TEXT, QUESTION, UNKNOWN, fenced, said
 
 RULE = "evaluator-not-reset"

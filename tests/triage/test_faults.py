@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bot.triage.faults import Permanent, RetryLater, Transient
-from bot.triage.settings import load_settings
+from bot.github.errors import Permanent, RetryLater, Transient
+from bot.github.settings import load_settings
 from bot.triage.update import Triage
 from tests.triage.reports import EVALUATOR, FAMILY, KNOWN, NO_TEXT, said
 

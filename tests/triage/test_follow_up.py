@@ -3,7 +3,7 @@
 import pytest
 
 from bot.diagnosis.catalog import load_catalog
-from bot.triage.settings import load_settings
+from bot.github.settings import load_settings
 from bot.triage.update import Triage
 from tests.triage.reports import said
 

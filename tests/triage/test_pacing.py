@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from bot.triage.faults import RetryLater
-from bot.triage.pacing import Pacer
+from bot.github.errors import RetryLater
+from bot.github.pacing import Pacer
 from tests.triage.reports import KNOWN
 
 

@@ -4,11 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.github.errors import GitHubError
+from bot.github.listing import read_history
+from bot.github.settings import load_settings
 from bot.triage.discovery import missed_issues, served_repositories
-from bot.triage.faults import Fault
-from bot.triage.history import read_history
 from bot.triage.probes import probe_github
-from bot.triage.settings import load_settings
 from tests.triage.reports import CONFIG, FAMILY, KNOWN
 
 
@@ -65,7 +65,7 @@ def test_history_is_newest_first_and_outlasts_a_fault(github, repo, configure, k
 def test_history_says_what_to_do(github, repo, configure, fault, advice):
     configure("token", GITHUB_TOKEN="")
     github.fail(fault, seconds=1800)
-    with pytest.raises(Fault, match=advice):
+    with pytest.raises(GitHubError, match=advice):
         list(read_history(load_settings(need_credentials=False), repo.name, None))
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.triage.settings import SettingsError, load_settings
+from bot.github.settings import SettingsError, load_settings
 
 
 @pytest.mark.parametrize(

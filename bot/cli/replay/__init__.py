@@ -12,8 +12,8 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.options import Refusal, catalog_or_exit, language_option, responses_option
-from bot.cli.replay.export import PastIssue, Problem
 from bot.cli.replay.html import HtmlReport
 from bot.cli.replay.source import Repository, Source, open_source
 from bot.cli.replay.summary import plain_console, print_summary

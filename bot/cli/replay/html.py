@@ -14,7 +14,7 @@ from bot.cli.replay.markdown import reply_html
 from bot.cli.replay.source import Source, draft_command
 from bot.cli.replay.tally import NO_VERSION, RESULT_NAMES, Replayed, Tally, counted, error_line, shown
 from bot.diagnosis.catalog import Catalog
-from bot.report.patterns import pattern
+from bot.patterns import pattern
 
 TEMPLATES = Path(__file__).with_name("templates")
 ISSUES_A_PAGE = 25

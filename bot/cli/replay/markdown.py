@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from bot.report.patterns import pattern
+from bot.patterns import pattern
 
 # The reply's frame folds checks away and ends in small print. No tag keeps an attribute.
 ESCAPED_FRAME_TAG = pattern(r"&lt;(/?(?:details|summary|sub|kbd)|br ?/?)&gt;")

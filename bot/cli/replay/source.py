@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol, cast
 
+from bot.cli.inputs.export import PastIssue, Problem, issue_or_reason, read_export
 from bot.cli.options import Refusal
-from bot.cli.replay.export import PastIssue, Problem, issue_or_reason, read_export
-from bot.report.patterns import encodable, pattern
+from bot.patterns import encodable, pattern
 
 REPOSITORY = pattern(r"(?:https://github\.com/)?([A-Za-z0-9][\w-]*/[\w.-]*\w[\w.-]*)(?:/issues)?/?")
 EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt", ".gz")
@@ -62,9 +62,9 @@ class Repository:
 
     def __iter__(self) -> Iterator[PastIssue | Problem]:
         # Imported here so that replaying an export loads no GitHub client.
-        from bot.triage.faults import Fault
-        from bot.triage.history import read_history
-        from bot.triage.settings import SettingsError, load_settings
+        from bot.github.errors import GitHubError
+        from bot.github.listing import read_history
+        from bot.github.settings import SettingsError, load_settings
 
         try:
             for place, record in enumerate(read_history(load_settings(need_credentials=False), self.name, None), 1):
@@ -72,7 +72,7 @@ class Repository:
                 yield Problem(read, f"record {place}") if isinstance(read, str) else read
         except SettingsError as error:
             raise Refusal(str(error)) from None
-        except Fault as fault:
+        except GitHubError as fault:
             yield Problem(str(fault))
 
     def fraction_read(self) -> None:

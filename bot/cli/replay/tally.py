@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from bot.cli.replay.export import PastIssue, Problem
+from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.terminal import printable
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.inert import mask
 from bot.diagnosis.model import Diagnosis, Options
+from bot.patterns import pattern
 from bot.report.model import Signature
-from bot.report.patterns import pattern
 from bot.report.reader import read_report
 
 Result = Literal["cause", "family", "asked", "unknown-error", "other"]

@@ -8,18 +8,18 @@ from typing import NoReturn
 
 import click
 
-from bot.cli.inputs import InputError, read_issue
+from bot.cli.inputs.export import PastIssue, Problem
+from bot.cli.inputs.text import InputError, read_issue
 from bot.cli.options import Refusal, catalog_or_exit, responses_option
-from bot.cli.replay.export import PastIssue, Problem
 from bot.cli.replay.source import open_source
 from bot.cli.replay.tally import counted
 from bot.cli.rules.draft import draft_rule
 from bot.cli.rules.listing import as_markdown, describe, print_rules
 from bot.cli.terminal import printable
-from bot.diagnosis.catalog import Catalog, Fault, RuleError, load_catalog
+from bot.diagnosis.catalog import Catalog, RuleError, RuleProblem, load_catalog
 from bot.diagnosis.examples import check_examples
 from bot.diagnosis.rules import Rule
-from bot.report.patterns import occurs
+from bot.patterns import contains
 
 # An address that a person can open, and that needs no escaping in TOML.
 ISSUE_PAGE = r"^https://[\w.-]+(?::\d+)?/[\w.-]+/[\w.-]+/issues/\d+$"
@@ -60,7 +60,7 @@ def new_rule(file: str, issue_name: str | None, name: str | None, responses: Pat
     """
     catalog = catalog_or_exit(responses if responses and responses.exists() else None)
     issue = _find_issue(file, issue_name.removeprefix("#")) if issue_name else _read_issue(file)
-    url = issue.url if issue.url and occurs(ISSUE_PAGE, issue.url) else None
+    url = issue.url if issue.url and contains(ISSUE_PAGE, issue.url) else None
     draft = draft_rule(issue.title, [issue.body, *issue.comments], url, name, catalog)
     if responses is None:
         click.echo(draft.text.encode(), nl=False)
@@ -120,7 +120,7 @@ def check_rules(folder: Path | None, responses: Path | None) -> None:
     click.echo(f"No faults in {counted(len(catalog.paths), 'rule')} and {counted(examples, 'example')}.")
 
 
-def _fail(faults: list[Fault], remark: str = "") -> NoReturn:
+def _fail(faults: list[RuleProblem], remark: str = "") -> NoReturn:
     for fault in sorted(faults, key=lambda fault: fault.file):
         click.echo(printable(str(fault)))
     click.echo(f"{counted(len(faults), 'fault')}{remark}.")

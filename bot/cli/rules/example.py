@@ -7,8 +7,8 @@ from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.inert import mask
 from bot.diagnosis.model import Diagnosis
+from bot.patterns import pattern
 from bot.report.model import Signature
-from bot.report.patterns import pattern
 from bot.report.reader import read_report
 
 LONGEST_WHOLE_REPORT = 6000

@@ -1,7 +1,7 @@
 """Turns one error into a pattern that also fits it on another machine, and into a name."""
 
+from bot.patterns import pattern
 from bot.report.model import Signature
-from bot.report.patterns import pattern
 
 LONGEST_PATTERN_TEXT = 120
 # The limit for a family's id, which goes into a label.

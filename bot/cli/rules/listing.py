@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 from rich.table import Column, Table
 from rich.text import Text
 
+from bot.base import RESPONSES
 from bot.cli.replay.summary import plain_console
 from bot.cli.rules.rendering import render
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.rules import Rule
-from bot.report.data import RESPONSES
-from bot.report.patterns import pattern
+from bot.patterns import pattern
 
 THREAD = pattern(r"https://github\.com/[^/]+/([^/]+)/(?:issues|pull|discussions)/(\d+)")
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.cli.replay import json_stream
-from bot.cli.replay.export import PastIssue, Problem, read_export
+from bot.cli.inputs import json_stream
+from bot.cli.inputs.export import PastIssue, Problem, read_export
 
 
 def rest_issue(number):

@@ -12,7 +12,7 @@ from bot.cli.rules.draft import toml_string
 from bot.cli.rules.example import anonymous
 from bot.cli.rules.generalise import error_pattern
 from bot.diagnosis.rules import rule_pattern
-from bot.report.patterns import pattern
+from bot.patterns import pattern
 from bot.report.reader import read_report
 from tests.cli.replay.history import HISTORY, crash, export, lines_of, run
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
 
+from bot.patterns import Scanner, any_of, contains, pattern
 from bot.report.lines import BEFORE_LEVEL
-from bot.report.patterns import Scanner, either, occurs, pattern
 from bot.report.prose import ENGLISH_RUN, QUOTES_AN_ERROR
 
 
@@ -29,7 +29,7 @@ _CODES = (
 _SIGNALS = "SIG(?:SEGV|ILL|BUS|FPE|KILL|ABRT)"
 
 # Each pattern's group `at` marks where the message begins. The first that fits a line wins.
-_LOOKS: dict[str, tuple[Rank, str]] = {
+_ERROR_FORMATS: dict[str, tuple[Rank, str]] = {
     "raised": (Rank.RAISED, rf"\b(?:[a-z_][\w.]*\.)?(?P<name>{CLASS})\**\s?[:：](?: :)*\s*(?P<at>)"),
     "raised_plain": (
         Rank.RAISED,
@@ -47,7 +47,7 @@ _LOOKS: dict[str, tuple[Rank, str]] = {
     "loader": (
         Rank.RAISED,
         "(?P<at>)"
-        + either(
+        + any_of(
             [
                 r"[\w./+-]+: cannot open shared object file|error while loading shared libraries",
                 r"(?:[\w./+-]+: )?version [`'‘]?(?:GLIBC|GLIBCXX|CXXABI)_\d|symbol lookup error"
@@ -62,7 +62,7 @@ _LOOKS: dict[str, tuple[Rank, str]] = {
     "compiler": (
         Rank.RAISED,
         "(?P<at>)"
-        + either(
+        + any_of(
             [
                 r"CMake Error\b|nvcc fatal +:|(?:c\+\+|g\+\+|gcc|cc1plus|clang): (?:fatal |internal compiler )?error",
                 r"[\w.+-]+\.(?:cc|cpp|cu|cuh|c|h|hpp|obj|lib)(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\))? ?: (?:fatal )?error\b",
@@ -79,7 +79,7 @@ _LOOKS: dict[str, tuple[Rank, str]] = {
     "crash": (
         Rank.CRASH,
         "(?P<at>)"
-        + either(
+        + any_of(
             [
                 rf"\*\*\* {_SIGNALS} \(@|Windows fatal exception: |Fatal Python error: ",
                 r"(?i:segmentation fault|\bsegfault|illegal (?:hardware )?instruction|(?:unexpected )?bus error"
@@ -134,10 +134,10 @@ _LOOKS: dict[str, tuple[Rank, str]] = {
     "quoted": (Rank.PHRASE, rf"{QUOTES_AN_ERROR}(?P<at>){ENGLISH_RUN}"),
     "named": (Rank.NAMED, rf"\b(?P<name>{CLASS})\b(?P<at>)"),
 }
-LOOKS = Scanner({name: source for name, (_, source) in _LOOKS.items()})
+LOOKS = Scanner({name: source for name, (_, source) in _ERROR_FORMATS.items()})
 
 # Errors that follow from another, whatever they look like.
-_ECHOES = either(
+_ECHOES = any_of(
     [
         r"Blocking queue is killed|DataLoader (?:\d+ workers|process \(pid.*\)) exit"
         r"|reader (?:thread )?(?:has )?raised",
@@ -146,7 +146,7 @@ _ECHOES = either(
         r"Broken pipe|Connection reset by peer|No such process|Engine core initialization failed",
     ]
 )
-_NOTICES = either(
+_NOTICES = any_of(
     [
         r"ABORT!!!|Termination signal|SIGTERM|Failed to launch worker|Container failed|subprocess-exited-with-error",
         r"Can not import (?:paddle|avx|noavx) core|pip's dependency resolver does not|Command errored out"
@@ -167,7 +167,7 @@ _SOURCE = (
 
 
 @dataclass(frozen=True, slots=True)
-class Opening:
+class ErrorStart:
     """The start of an error within a line."""
 
     look: str
@@ -177,22 +177,22 @@ class Opening:
     message_start: int
 
 
-def find_opening(text: str) -> Opening | None:
+def find_opening(text: str) -> ErrorStart | None:
     """Where an error begins in this line, if one does."""
     looks = LOOKS.names(text)
-    for look in ["assertion"] if "assertion" in looks and occurs(_ASSERTION_FIRST, text) else looks:
-        if look != "raised" and occurs(_SOURCE, text):
+    for look in ["assertion"] if "assertion" in looks and contains(_ASSERTION_FIRST, text) else looks:
+        if look != "raised" and contains(_SOURCE, text):
             return None
-        rank, source = _LOOKS[look]
+        rank, source = _ERROR_FORMATS[look]
         for match in islice(pattern(source).finditer(text), 5):
             # What a warning quotes did not stop the program.
-            if occurs(_WARNING, text[: match.start() + 1]) and not occurs(_FATAL_WARNING, text):
+            if contains(_WARNING, text[: match.start() + 1]) and not contains(_FATAL_WARNING, text):
                 return None
-            if occurs(_IN_CODE, text[max(0, match.start() - 40) : match.start()]):
+            if contains(_IN_CODE, text[max(0, match.start() - 40) : match.start()]):
                 continue
             groups = match.groupdict()
             at = match.start(pattern(source).groupindex["at"])
-            return Opening(look, rank, _once(groups.get("name") or groups.get("bare")), match.start(), at)
+            return ErrorStart(look, rank, _once(groups.get("name") or groups.get("bare")), match.start(), at)
     return None
 
 
@@ -201,22 +201,22 @@ def _once(name: str | None) -> str | None:
     return name and name[: (name + name).index(name, 1)]
 
 
-def traceback_end(text: str) -> Opening | None:
+def traceback_end(text: str) -> ErrorStart | None:
     """Right below a traceback's last frame, a class needs no telling name."""
     match = pattern(r"^(?:[a-z_][\w.]*\.)?([A-Z][a-z0-9]*[A-Z]\w*[a-z]): +").match(text)
     if match is None or match[1].endswith("Warning"):
         return None
-    return Opening("raised", Rank.RAISED, match[1], 0, match.end())
+    return ErrorStart("raised", Rank.RAISED, match[1], 0, match.end())
 
 
-def rank_of(opening: Opening, message: str) -> Rank:
+def rank_of(opening: ErrorStart, message: str) -> Rank:
     """An error's rank, once its message is known."""
     head = message[:300]
     if not head:
         return Rank.NAMED
-    if opening.exception == "KeyboardInterrupt" or occurs(_NOTICES, head):
+    if opening.exception == "KeyboardInterrupt" or contains(_NOTICES, head):
         return min(opening.rank, Rank.NOTICE)
-    if occurs(_ECHOES, head):
+    if contains(_ECHOES, head):
         return min(opening.rank, Rank.ECHO)
     if "is detected by the operating system" in head:
         return Rank.CRASH

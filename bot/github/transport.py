@@ -14,8 +14,8 @@ import requests
 from github import Github
 from pydantic import TypeAdapter, ValidationError
 
-from bot.triage.faults import Permanent, Transient
-from bot.triage.pacing import Pacer
+from bot.github.errors import Permanent, Transient
+from bot.github.pacing import Pacer
 
 # At DEBUG it would log our headers, and the replies that hold tokens.
 logging.getLogger("github.Requester").setLevel(logging.WARNING)
@@ -33,7 +33,7 @@ class Unauthorized(Transient):
 
 
 @dataclass(frozen=True)
-class Reply:
+class Response:
     """A 2xx. The names of its headers are in lower case."""
 
     request: str
@@ -61,7 +61,7 @@ class Transport:
         self._on_request = on_request or (lambda method, status: None)
         self._idle: LifoQueue[Github] = LifoQueue()
 
-    def send(self, method: str, url: str, authorization: str | None, pacer: Pacer, body: object = None) -> Reply:
+    def send(self, method: str, url: str, authorization: str | None, pacer: Pacer, body: object = None) -> Response:
         """`url` is a path, or an address that GitHub gave us; PyGithub sends either to GITHUB_API_URL's host alone."""
         request = f"{method} {url.removeprefix(self._api_url).partition('?')[0]}"
         pacer.check_limit()
@@ -78,7 +78,7 @@ class Transport:
                 raise Transient(f"{request}: the reply is not JSON; is GITHUB_API_URL right?") from None
             data = None
         if status < 300:
-            return Reply(request, headers, data)
+            return Response(request, headers, data)
         message = " ".join(str(data.get("message", "")).split())[:200] if isinstance(data, dict) else ""
         if _is_rate_limit(status, headers, message):
             raise pacer.limited(_seconds_to_wait(headers))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from bot.report.error_lines import CLASS, Opening, find_opening
-from bot.report.frames import LAYOUTS
+from bot.patterns import Scanner, contains, pattern
+from bot.report.errors.frames import LAYOUTS
+from bot.report.errors.starts import CLASS, ErrorStart, find_opening
 from bot.report.lines import BEFORE_LEVEL, STACK_HEADER, Line
-from bot.report.patterns import Scanner, occurs, pattern
 
 LOCATION = r"\(at [^()]*:\d+\)|\bat [\[(][^\[\]()]*:\d+[\])]"
 LONGEST_MESSAGE = 4000
@@ -32,7 +32,7 @@ _SHAPES = Scanner(
 _PADDLES_OWN = {"attached", "located", "marked"}
 
 
-def split_speech(text: str, opening: Opening | None = None) -> tuple[str, str]:
+def split_speech(text: str, opening: ErrorStart | None = None) -> tuple[str, str]:
     """The message that begins in this line, and what the reporter wrote after it."""
     start = opening.message_start if opening else 0
     message, speech = text[start : start + LONGEST_MESSAGE], ""
@@ -41,7 +41,7 @@ def split_speech(text: str, opening: Opening | None = None) -> tuple[str, str]:
         message, _, speech = message.rpartition(closing)
     # A full-width colon was typed by the reporter.
     is_native = opening is not None and "：" not in text[opening.start : start]
-    if not message.isascii() and not (is_native and occurs(_LOCALISED, message)):
+    if not message.isascii() and not (is_native and contains(_LOCALISED, message)):
         starts = islice(pattern(_CHINESE_SPEECH).finditer(message), 20)
         if match := next((match for match in starts if not _is_quoted(message[: match.end()])), None):
             cut = match.start() + (match[0][0] in "'\")].")
@@ -52,7 +52,7 @@ def split_speech(text: str, opening: Opening | None = None) -> tuple[str, str]:
 
 
 def _is_quoted(text: str) -> bool:
-    return occurs(r"(?:^|[\s(\[=:])['\"][^'\"]{0,80}$", text)
+    return contains(r"(?:^|[\s(\[=:])['\"][^'\"]{0,80}$", text)
 
 
 def continuation(first: str, following: Sequence[Line], *, is_closed: bool) -> tuple[list[Line], bool]:
@@ -60,7 +60,7 @@ def continuation(first: str, following: Sequence[Line], *, is_closed: bool) -> t
 
     A message that `is_closed` takes only the bracketed lines that Paddle attaches to it.
     """
-    is_closed = is_closed or occurs(LOCATION, first)
+    is_closed = is_closed or contains(LOCATION, first)
     lines: list[Line] = []
     marked = 0
     for line in following:

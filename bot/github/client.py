@@ -12,13 +12,13 @@ from cachetools import LRUCache
 from github.Auth import AppAuth
 from pydantic import TypeAdapter
 
-from bot.triage import shapes
-from bot.triage.faults import Permanent, Transient
-from bot.triage.memory import Memory
-from bot.triage.model import Repository
-from bot.triage.pacing import Pacer
-from bot.triage.settings import Settings
-from bot.triage.transport import OnRequest, Reply, Transport, Unauthorized
+from bot.github import models
+from bot.github.cache import LockedTTLCache
+from bot.github.errors import Permanent, Transient
+from bot.github.pacing import Pacer
+from bot.github.refs import Repository
+from bot.github.settings import Settings
+from bot.github.transport import OnRequest, Response, Transport, Unauthorized
 
 ACTIONS_LOGIN = "github-actions[bot]"
 _RENEW_BEFORE = timedelta(minutes=2)
@@ -33,10 +33,10 @@ class Api:
         self.pacer = pacer
         self._transport, self._authorization = transport, authorization
 
-    def get(self, path: str, **query: object) -> Reply:
+    def get(self, path: str, **query: object) -> Response:
         return self.send("GET", f"{path}?{urlencode(query)}" if query else path)
 
-    def write(self, method: str, path: str, body: object = None) -> Reply:
+    def write(self, method: str, path: str, body: object = None) -> Response:
         self.pacer.before_write()
         return self.send(method, path, body)
 
@@ -50,7 +50,7 @@ class Api:
                 return
             reply = self.get(next_page)
 
-    def send(self, method: str, url: str, body: object = None) -> Reply:
+    def send(self, method: str, url: str, body: object = None) -> Response:
         return self._transport.send(method, url, self._authorization(), self.pacer, body)
 
     def token(self) -> str | None:
@@ -65,9 +65,9 @@ class _InstallationApi(Api):
         super().__init__(transport, pacer, self._fresh_authorization)
         self._app, self._id = app, installation_id
         self._lock = threading.Lock()
-        self._token: shapes.Token | None = None
+        self._token: models.Token | None = None
 
-    def send(self, method: str, url: str, body: object = None) -> Reply:
+    def send(self, method: str, url: str, body: object = None) -> Response:
         used = self._authorization()
         try:
             return self._transport.send(method, url, used, self.pacer, body)
@@ -84,7 +84,7 @@ class _InstallationApi(Api):
                 except Permanent as fault:
                     # Without its status, which a caller would take for that of the file or comment that it asked for.
                     raise Permanent(f"the App is uninstalled or suspended: {fault}") from None
-                token = self._token = reply.read(shapes.TOKEN)
+                token = self._token = reply.read(models.TOKEN)
             return f"Bearer {token.token}"
 
 
@@ -97,8 +97,8 @@ class GitHub:
         self._new_pacer = partial(Pacer, paced=settings.triage_write_pacing)
         self._lock = threading.Lock()
         self._installations: LRUCache[int, Api] = LRUCache(4096)
-        self._installed: Memory[str, int] = Memory(4096, 600)
-        self._logins: Memory[str, str] = Memory(1, 86400)
+        self._installed: LockedTTLCache[str, int] = LockedTTLCache(4096, 600)
+        self._logins: LockedTTLCache[str, str] = LockedTTLCache(1, 86400)
         self.is_app = bool(settings.github_app_id and settings.github_private_key)
         # As the App itself, as the token, or as no one.
         self.root = Api(self._transport, self._new_pacer(), _root_authorization(settings))
@@ -118,7 +118,7 @@ class GitHub:
     def repository(self, name: str) -> Repository:
         """Look one up. It comes back under its present name."""
         installation_id = self._installation_of(name)
-        found = self.installation(installation_id).get(f"/repos/{name}").read(shapes.REPOSITORY)
+        found = self.installation(installation_id).get(f"/repos/{name}").read(models.REPOSITORY)
         return Repository(name=found.full_name, id=found.id, installation_id=installation_id)
 
     def login(self) -> str:
@@ -133,11 +133,11 @@ class GitHub:
 
     def _ask_login(self) -> str:
         if self.is_app:
-            return self.root.get("/app").read(shapes.APP).slug + "[bot]"
+            return self.root.get("/app").read(models.APP).slug + "[bot]"
         if self.settings.triage_login:
             return self.settings.triage_login
         try:
-            return self.root.get("/user").read(shapes.USER).login
+            return self.root.get("/user").read(models.USER).login
         except Permanent as fault:
             # An installation's token, such as a workflow's, may not ask who it is. Each comment tests this guess.
             if fault.status == 403:
@@ -146,7 +146,7 @@ class GitHub:
 
     def _installation_of(self, name: str) -> int | None:
         def ask() -> int:
-            return self.root.get(f"/repos/{name}/installation").read(shapes.INSTALLATION).id
+            return self.root.get(f"/repos/{name}/installation").read(models.INSTALLATION).id
 
         return self._installed.recall(name.lower(), ask) if self.is_app else None
 
@@ -155,7 +155,7 @@ def _root_authorization(settings: Settings) -> Callable[[], str | None]:
     if settings.github_app_id and settings.github_private_key:
         app = AppAuth(settings.github_app_id, settings.github_private_key.get_secret_value())
         # A JWT lasts five minutes, and loading the key to sign one is slow.
-        signed: Memory[str, str] = Memory(1, 120)
+        signed: LockedTTLCache[str, str] = LockedTTLCache(1, 120)
         return lambda: f"Bearer {signed.recall('', app.create_jwt)}"
     token = settings.github_token
     return lambda: f"Bearer {token.get_secret_value()}" if token else None

@@ -8,13 +8,13 @@ from functools import cache
 
 from packaging.version import InvalidVersion, Version
 
+from bot.patterns import PatternSet, contains, pattern, replace_all
 from bot.report import data
-from bot.report.fact_patterns import Way, Weight, ways
-from bot.report.gpu_names import find_gpus, name_pattern
+from bot.report.environment.gpus import find_gpus, name_pattern
+from bot.report.environment.patterns import FactPattern, Weight, ways
+from bot.report.environment.weighing import weigh
+from bot.report.errors.messages import LOCATION
 from bot.report.lines import Line
-from bot.report.messages import LOCATION
-from bot.report.patterns import PatternSet, occurs, pattern, without
-from bot.report.weighing import weigh
 
 _LONGEST_LINE = 1000
 # A log repeats itself, so each way is followed on this many lines only.
@@ -57,7 +57,7 @@ def read_facts(lines: list[Line], *, is_own_run: bool) -> tuple[dict[str, Mentio
         mentions["paddle_version"] = [
             each for each in mentions["paddle_version"] if (each.value, each.weight) != ("develop", Weight.HINTED)
         ]
-    if any(occurs(r"(?i)wsl", each.line.text) for each in mentions["os"]):
+    if any(contains(r"(?i)wsl", each.line.text) for each in mentions["os"]):
         mentions["os"] = [each for each in mentions["os"] if each.value != "windows" or each.weight == Weight.SHOWN]
     return {fact: best for fact, found in mentions.items() if (best := _decide(found))} | suite, named
 
@@ -89,19 +89,19 @@ def _texts(lines: list[Line]) -> Iterator[tuple[Line, str]]:
         text = line.text[:_LONGEST_LINE]
         if not text.isascii():
             text = unicodedata.normalize("NFKC", text)[:_LONGEST_LINE]
-        if line.role != "log" and index + 1 < len(filled) and occurs(_LABEL_ALONE, text):
+        if line.role != "log" and index + 1 < len(filled) and contains(_LABEL_ALONE, text):
             value = filled[index + 1].text[:80].strip()
-            if occurs(r"^(?:Version: |['v]?\d+\.\d)", value):
+            if contains(r"^(?:Version: |['v]?\d+\.\d)", value):
                 text = f"{text} {value}"
         is_comment = line.role == "code" and text.lstrip().startswith("#")
         if text not in seen and not is_comment:
             seen.add(text)
             # Paddle's sources lie on the machine that built it.
-            yield line, without(LOCATION, text)
+            yield line, replace_all(LOCATION, text)
 
 
-def _mentions(way: Way, line: Line, text: str) -> Iterator[Mention]:
-    text = without(_LOOK_ALIKES, text, " ") if way.is_loose or way.fact == "suite" else text
+def _mentions(way: FactPattern, line: Line, text: str) -> Iterator[Mention]:
+    text = replace_all(_LOOK_ALIKES, text, " ") if way.is_loose or way.fact == "suite" else text
     for match in pattern(way.source).finditer(text):
         groups = [(index, group) for index, group in enumerate(match.groups(), 1) if group]
         value = way.value or _normal(way.fact, [group for _, group in groups])
@@ -114,11 +114,11 @@ def _mentions(way: Way, line: Line, text: str) -> Iterator[Mention]:
 
 
 def _gpu_mentions(line: Line, text: str, is_loose_ground: bool) -> Iterator[Mention]:
-    is_loose = is_loose_ground and (line.role == "prose" or not occurs(r"\w[=(\[]", text))
-    text = without(_LOOK_ALIKES, text, " ")
+    is_loose = is_loose_ground and (line.role == "prose" or not contains(r"\w[=(\[]", text))
+    text = replace_all(_LOOK_ALIKES, text, " ")
     for name, end in find_gpus(text, needs_vendor=not is_loose):
         # A list of devices shows the cards that are present; the reporter knows which was used.
-        is_listed = not is_loose or occurs(r"^GPU \d+: |^\|\s+\d+\s", text)
+        is_listed = not is_loose or contains(r"^GPU \d+: |^\|\s+\d+\s", text)
         if weight := Weight.COMMAND if is_listed else weigh("gpu_model", line, text, end):
             yield Mention(name, weight, line)
 
@@ -149,7 +149,7 @@ def _move_drivers_cuda(mentions: defaultdict[str, list[Mention]]) -> None:
     for mention in mentions.pop("cuda_version", []):
         text = mention.line.text[:_LONGEST_LINE]
         number = mention.value.replace(".", r"\.")
-        cited = occurs(
+        cited = contains(
             rf"(?i)(?:nvidia-smi\D{{0,30}}|(?:驱动|driver\b)[^\d,，;；]{{0,12}})cuda\D{{0,12}}{number}", text
         )
         repeated = "CUDA Version" in text and mention.value in of_driver

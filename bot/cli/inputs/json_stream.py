@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TextIO
 
-from bot.report.patterns import encodable, pattern
+from bot.patterns import encodable, pattern
 
 CHUNK = 1 << 16
 # GitHub allows 65,536 characters in a body or a comment, so no real issue comes near this.

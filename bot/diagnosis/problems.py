@@ -14,7 +14,7 @@ _PLAIN = {"missing": "is missing", "string_too_short": "is empty", "too_short": 
 
 
 @dataclass(frozen=True)
-class Fault:
+class RuleProblem:
     file: Path
     field: str
     problem: str
@@ -26,12 +26,12 @@ class Fault:
 class RuleError(Exception):
     """Broken rules. Its text has a line for each fault."""
 
-    def __init__(self, faults: list[Fault]) -> None:
+    def __init__(self, faults: list[RuleProblem]) -> None:
         super().__init__("\n".join(map(str, faults)))
         self.faults = faults
 
 
-def faults_of(file: Path, error: ValidationError) -> Iterator[Fault]:
+def faults_of(file: Path, error: ValidationError) -> Iterator[RuleProblem]:
     details = error.errors()
     for detail in details:
         where = detail["loc"]
@@ -46,4 +46,4 @@ def faults_of(file: Path, error: ValidationError) -> Iterator[Fault]:
             nearest = get_close_matches(str(where[-1]), keys, n=1)
             problem = "unknown key" + (f"; did you mean `{nearest[0]}`?" if nearest else "")
         field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in where)
-        yield Fault(file, field.removeprefix("."), problem)
+        yield RuleProblem(file, field.removeprefix("."), problem)

@@ -3,12 +3,12 @@
 import hashlib
 from itertools import takewhile
 
-from bot.report.error_lines import Rank
-from bot.report.errors import Error
-from bot.report.frames import RawFrame, stack_of
-from bot.report.messages import LOCATION
+from bot.patterns import contains, pattern, replace_all
+from bot.report.errors.finder import Error
+from bot.report.errors.frames import RawFrame, stack_of
+from bot.report.errors.messages import LOCATION
+from bot.report.errors.starts import Rank
 from bot.report.model import Frame, Signature
-from bot.report.patterns import occurs, pattern, without
 
 MESSAGE_LIMIT = 300
 _OPERATOR = (
@@ -76,7 +76,7 @@ def _choose(errors: list[Error], title: Error | None) -> Error:
 
 def _signature(error: Error, exception: str | None, stack: tuple[Frame, ...], others: list[Error]) -> Signature:
     operator = _operator_in(" ".join([*(each.text for each in (error, *others)), error.line.text[:MESSAGE_LIMIT]]))
-    message = " ".join(without(_NOISE, error.statement).split())
+    message = " ".join(replace_all(_NOISE, error.statement).split())
     # All crashes read alike; only where they happened tells them apart.
     place = stack[-1].function if stack and (error.rank == Rank.CRASH or not message) else ""
     return Signature(
@@ -107,16 +107,16 @@ def bare_signature(text: str, frames: tuple[Frame, ...], root: Signature | None)
 
 
 def _operator_in(text: str) -> str | None:
-    match = pattern(_OPERATOR).search(text) if occurs(_OPERATOR, text) else None
+    match = pattern(_OPERATOR).search(text) if contains(_OPERATOR, text) else None
     return next(filter(None, match.groups())) if match else None
 
 
 def fingerprint(exception: str | None, operator: str | None, message: str, place: str = "") -> str:
     """The same for the same error on another machine."""
-    core = (without(HINT, message) or message)[:1000]
-    code = pattern(_CODE).search(core) if occurs(_CODE, core) else None
+    core = (replace_all(HINT, message) or message)[:1000]
+    code = pattern(_CODE).search(core) if contains(_CODE, core) else None
     for source, blank in _VARIABLE:
-        core = without(source, core, blank)
+        core = replace_all(source, core, blank)
     letters = "".join(filter(str.isalnum, core.casefold()))[:160]
     parts = (exception or "", operator or "", code[1] if code else "", letters, place)
     return "v1:" + hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]

@@ -5,8 +5,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from bot.triage.faults import RetryLater
-from bot.triage.memory import Memory
+from bot.github.cache import LockedTTLCache
+from bot.github.errors import RetryLater
 
 # At most so many writes in so many seconds.
 _INSTALLATION = ((1, 1.0), (80, 60.0), (500, 3600.0))
@@ -20,7 +20,7 @@ UNPACED_TURN = 50
 _SECONDS_A_JOB = 2.0
 
 
-class _Ledger:
+class _WriteLog:
     """The times of recent writes."""
 
     def __init__(self, limits: Sequence[tuple[int, float]]) -> None:
@@ -46,8 +46,8 @@ class Pacer:
     ) -> None:
         self._paced, self._clock, self._sleep = paced, clock, sleep
         self._lock = threading.Lock()
-        self._ledger = _Ledger(_INSTALLATION)
-        self._people: Memory[str, _Ledger] = Memory(1024, 3600)
+        self._ledger = _WriteLog(_INSTALLATION)
+        self._people: LockedTTLCache[str, _WriteLog] = LockedTTLCache(1024, 3600)
         # Until when admitted jobs will be writing; and when the last job that was sent away comes back.
         self._booked_until = self._line_ends = self._limited_until = clock()
         self._strikes = 0
@@ -93,7 +93,7 @@ class Pacer:
                 raise self._send_away("write pacing", wait)
             self._booked_until = now + wait + writes
             if person:
-                self._people.put(person, share or _Ledger(_PERSON)).times.extend([now] * writes)
+                self._people.put(person, share or _WriteLog(_PERSON)).times.extend([now] * writes)
         return writes
 
     def before_write(self) -> None:

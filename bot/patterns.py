@@ -94,7 +94,7 @@ class Scanner:
         return [self._names[index] for index in sorted(self._set.matching(text))]
 
 
-def occurs(source: str, text: str) -> bool:
+def contains(source: str, text: str) -> bool:
     """Whether a pattern occurs. Faster than a search, and kept for good: so only for a fixed few, not for rules."""
     return bool(_alone(source).matching(text))
 
@@ -104,12 +104,12 @@ def _alone(source: str) -> PatternSet:
     return PatternSet([source])
 
 
-def without(source: str, text: str, replacement: str = "") -> str:
+def replace_all(source: str, text: str, replacement: str = "") -> str:
     """`text` with each match replaced by the literal `replacement`."""
-    return pattern(source).sub(lambda _: replacement, text) if occurs(source, text) else text
+    return pattern(source).sub(lambda _: replacement, text) if contains(source, text) else text
 
 
-def either(sources: Iterable[str]) -> str:
+def any_of(sources: Iterable[str]) -> str:
     """One pattern for any of `sources`."""
     return "(?:" + "|".join(f"(?:{source})" for source in sources) + ")"
 

@@ -10,7 +10,7 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-class Memory(Generic[Key, Value]):
+class LockedTTLCache(Generic[Key, Value]):
     """Forgetting costs a request, never a wrong write."""
 
     def __init__(self, size: int, seconds: float) -> None:

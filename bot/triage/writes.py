@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from bot.base import Frozen
 from bot.diagnosis.model import Label
-from bot.report.model import Frozen
 from bot.triage.markers import Marker
 
 
@@ -55,13 +55,13 @@ class RemoveLabel(Frozen):
         return f"remove {self.name}"
 
 
-Step = Post | Edit | Delete | React | AddLabels | RemoveLabel
+Write = Post | Edit | Delete | React | AddLabels | RemoveLabel
 
 
 class Plan(Frozen):
     """The steps are in an order that may be cut off anywhere: the next plan takes up the rest."""
 
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Write, ...] = ()
     # Why there is nothing to do.
     reason: str = "up to date"
     # Whose edit or command this is. No one pays for an issue's first answer.

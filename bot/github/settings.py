@@ -11,8 +11,8 @@ from jwt import PyJWTError
 from pydantic import SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from bot.report.patterns import occurs
-from bot.triage.model import REPOSITORY_NAME, Mode
+from bot.github.refs import REPOSITORY_NAME, Mode
+from bot.patterns import contains
 
 
 class SettingsError(Exception):
@@ -49,14 +49,14 @@ class Settings(BaseSettings):
         if token is None:
             return None
         text = token.get_secret_value().strip()
-        if not occurs(r"^[!-~]+$", text):
+        if not contains(r"^[!-~]+$", text):
             raise ValueError("is not a token: it holds spaces, line breaks or characters outside ASCII")
         return SecretStr(text)
 
     @field_validator("github_app_id")
     @classmethod
     def _read_app_id(cls, app_id: str | None) -> str | None:
-        if app_id is not None and not occurs(r"^\s*(?:\d+|Iv[\w.]+)\s*$", app_id):
+        if app_id is not None and not contains(r"^\s*(?:\d+|Iv[\w.]+)\s*$", app_id):
             raise ValueError("must be the App ID (a number) or the Client ID, both on the App's settings page")
         return app_id and app_id.strip()
 
@@ -99,7 +99,7 @@ class Settings(BaseSettings):
     def _read_repositories(cls, value: Any) -> tuple[str, ...]:
         names = value.replace(",", " ").split() if isinstance(value, str) else value
         for position, name in enumerate(names, 1):
-            if not occurs(REPOSITORY_NAME, name):
+            if not contains(REPOSITORY_NAME, name):
                 raise ValueError(f"item {position} is not OWNER/REPO; separate names with commas")
         return tuple(dict.fromkeys(names))
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from bot.report.error_lines import Opening, Rank, find_opening, rank_of, traceback_end
-from bot.report.frames import LAYOUTS, RawFrame, read_frame
+from bot.patterns import Scanner, contains, replace_all
+from bot.report.errors.frames import LAYOUTS, RawFrame, read_frame
+from bot.report.errors.messages import LONGEST_MESSAGE, LOOK_AHEAD, continuation, split_speech
+from bot.report.errors.starts import ErrorStart, Rank, find_opening, rank_of, traceback_end
 from bot.report.lines import STACK_HEADER, Line
-from bot.report.messages import LONGEST_MESSAGE, LOOK_AHEAD, continuation, split_speech
-from bot.report.patterns import Scanner, occurs, without
 from bot.report.prose import is_asserted, last_clause
 
 # A log may repeat an error thousands of times, and the root is among the first.
@@ -96,13 +96,15 @@ class _Finder:
         elif opening:
             self._read_error(line, line.text, opening)
 
-    def _opening(self, text: str) -> Opening | None:
+    def _opening(self, text: str) -> ErrorStart | None:
         opening = find_opening(text)
         is_sure = opening is not None and opening.rank == Rank.RAISED
         if self.announced and any(map(str.isalpha, text)):
             self.announced = False
-            if not is_sure and not occurs(r"^\W*\p{Han}", text):
-                return Opening("announced", Rank.RAISED, None, 0, len(text) - len(without(r"^\W*(?:Error: *)?", text)))
+            if not is_sure and not contains(r"^\W*\p{Han}", text):
+                return ErrorStart(
+                    "announced", Rank.RAISED, None, 0, len(text) - len(replace_all(r"^\W*(?:Error: *)?", text))
+                )
         if self.frames and not is_sure and ": " in text[:80]:
             return traceback_end(text) or opening
         return opening
@@ -136,9 +138,9 @@ class _Finder:
             return
         _claim(line)
         if self.frames and not self.wants_code:
-            self.frames[-1].code = (without(_SHAPES.sources["arrow"], line.text) if shapes else line.text).strip()
+            self.frames[-1].code = (replace_all(_SHAPES.sources["arrow"], line.text) if shapes else line.text).strip()
 
-    def _read_error(self, line: Line, text: str, opening: Opening) -> None:
+    def _read_error(self, line: Line, text: str, opening: ErrorStart) -> None:
         self.wants_code = False
         if line.role == "prose" and not opening.exception and not is_asserted(last_clause(text[: opening.start])):
             return
@@ -152,7 +154,7 @@ class _Finder:
             statement, message = self._whole_message(first, is_closed=bool(speech) or is_one_line)
             if opening.rank > Rank.PHRASE or line.role != "prose" or speech:
                 line.words = f"{text[: opening.start]} {speech}".strip() if line.role == "prose" else ""
-                line.in_error = not occurs(r"\p{Han}|[a-z]+ [a-z]+ ", line.words)
+                line.in_error = not contains(r"\p{Han}|[a-z]+ [a-z]+ ", line.words)
         error = Error(rank_of(opening, message), opening.exception, message, statement, line)
         if self.ignored and error.rank == Rank.RAISED:
             error.rank, self.ignored = Rank.NOTICE, False
@@ -162,7 +164,7 @@ class _Finder:
 
     def _whole_message(self, first: str, *, is_closed: bool) -> tuple[str, str]:
         """The statement and the whole message."""
-        if first and "raises an" not in first and occurs(_WRAPPER, first):
+        if first and "raises an" not in first and contains(_WRAPPER, first):
             return first, first
         lines, is_sure = continuation(
             first, self.lines[self.position : self.position + LOOK_AHEAD], is_closed=is_closed
@@ -185,7 +187,7 @@ class _Finder:
             error.frames = wrapper.frames + error.frames
             error.follows_previous = wrapper.follows_previous
             self.errors = [other for other in self.errors if other is not wrapper]
-        self.wrapper = error if occurs(_WRAPPER, error.message) else None
+        self.wrapper = error if contains(_WRAPPER, error.message) else None
         if self.wrapper:
             error.rank, error.statement = Rank.NAMED, ""
         self.open_error = error

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bot.patterns import Scanner, pattern
 from bot.report.model import Frame
-from bot.report.patterns import Scanner, pattern
 
 LAYOUTS = Scanner(
     {

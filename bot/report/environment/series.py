@@ -4,9 +4,9 @@ from functools import cache
 
 from packaging.version import Version
 
+from bot.patterns import PatternSet
 from bot.report import data
 from bot.report.model import Deduction
-from bot.report.patterns import PatternSet
 
 
 @cache

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
-from bot.report.patterns import encodable
+from bot.patterns import encodable
 
 
 def _whole_characters(text: Any) -> Any:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from bot.report.patterns import occurs
-from bot.triage import shapes
-from bot.triage.client import GitHub
-from bot.triage.faults import Permanent, RetryLater, Transient
-from bot.triage.model import REPOSITORY_NAME
-from bot.triage.settings import Settings
-from bot.triage.transport import Unauthorized
+from bot.github import models
+from bot.github.client import GitHub
+from bot.github.errors import Permanent, RetryLater, Transient
+from bot.github.refs import REPOSITORY_NAME
+from bot.github.settings import Settings
+from bot.github.transport import Unauthorized
+from bot.patterns import contains
 
 _PAUSES = (0.5, 1, 2)
 _LONGEST_WAIT = 10
@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 
 def read_history(settings: Settings, repository: str, limit: int | None) -> Iterator[dict[str, Any]]:
     """REST issue objects, newest first, open and closed, without pull requests. A Fault's text is for the user."""
-    if not occurs(REPOSITORY_NAME, repository):
+    if not contains(REPOSITORY_NAME, repository):
         raise Permanent(f"{repository!r} is not OWNER/REPO")
     github = GitHub(settings)
     try:
@@ -48,7 +48,7 @@ def _issues(github: GitHub, repository: str) -> Iterator[dict[str, Any]]:
     previous: set[object] = set()
     while url:
         reply = _patiently(api.get, url)
-        page = reply.read(shapes.OBJECTS)
+        page = reply.read(models.OBJECTS)
         # An issue opened meanwhile pushes the last of one page onto the next.
         yield from (it for it in page if not it.get("pull_request") and it.get("number") not in previous)
         url, previous = reply.next_page, {issue.get("number") for issue in page}

@@ -1,8 +1,8 @@
 """How much a fact in the reporter's prose counts, by the sentence around it."""
 
-from bot.report.fact_patterns import Weight
+from bot.patterns import Scanner, any_of, contains, pattern
+from bot.report.environment.patterns import Weight
 from bot.report.lines import Line
-from bot.report.patterns import Scanner, either, occurs, pattern
 from bot.report.prose import FAILURE, is_question
 
 _CLAUSE_END = r"[,;。!?]|\. | but | while | whereas |但|可是|不过|然而"
@@ -10,7 +10,7 @@ _CLAUSE = Scanner(
     {
         "fails": FAILURE,
         # About another set-up than the failing one: one that works, was advised, or is wished for.
-        "elsewhere": either(
+        "elsewhere": any_of(
             [
                 r"正常|能[跑用转训运]|可以(?:$|[的跑用运训正了])|成功|没[有啥]?问题|问题[都也]?没有|好好的|没事|[是就都还]好[的了]|通过的|可行",
                 r"(?:以前|之前|原来|去年|那会儿?)[在用的是]|有人说|建议|推荐|要求|(?:文档|官网|教程).{0,4}[说写]",
@@ -20,7 +20,7 @@ _CLAUSE = Scanner(
             ]
         ),
         "no_error": r"[不没][会有再]?[报出][这个]*错|(?i:\b(?:no|without) errors?)",
-        "denied": either(
+        "denied": any_of(
             [
                 r"不能|无法|不可以|不正常|[不未]成功|装成功|成功安装",
                 r"(?i)(?:n't|not|\bnever|\bstop\w*|no longer) (?:\w+ ){0,3}work",
@@ -41,7 +41,7 @@ _FIELD = r"^[^:]{0,40}(?:环境|環境|版本|系统|显卡|(?i:version|env\w*|\
 def weigh(fact: str, line: Line, text: str, end: int) -> Weight | None:
     """The weight of a mention that ends at `end`, or None if it is about some other set-up."""
     clause = _clause_at(text, end - 1)
-    is_field = occurs(_FIELD, text)
+    is_field = contains(_FIELD, text)
     if is_field and "(" in text[end:]:
         # A remark in brackets does not take back the value of a field.
         clause = _clause_at(text[: text.index("(", end)], end - 1)
@@ -51,14 +51,14 @@ def weigh(fact: str, line: Line, text: str, end: int) -> Weight | None:
         # Most reporters have one card, on which some things work and others do not.
         return Weight.HINTED if fact == "gpu_model" and "own" in signs else None
     is_version = fact.endswith("_version")
-    if is_version and ("tried" in signs or (occurs(_SEVERAL, text[end:]) and not occurs("(?i)cuda/cudnn", text))):
+    if is_version and ("tried" in signs or (contains(_SEVERAL, text[end:]) and not contains("(?i)cuda/cudnn", text))):
         return Weight.HINTED
     if fact == "cards" and "owned" in signs:
         return Weight.HINTED
     if "command" in signs:
         return Weight.COMMAND
     # "cuda 11.2" on a line of its own is a field too.
-    is_listed = not line.is_title and len(text.strip()) < 70 and not occurs(r"\p{Han}{5}|(?:[a-z]+ ){4}", text)
+    is_listed = not line.is_title and len(text.strip()) < 70 and not contains(r"\p{Han}{5}|(?:[a-z]+ ){4}", text)
     if (is_listed or line.section == "environment" or is_field) and not is_question(clause):
         return Weight.FIELD
     return Weight.BLAMED if fails else Weight.SAID

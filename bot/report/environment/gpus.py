@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
+from bot.patterns import any_of, contains, pattern
 from bot.report import data
-from bot.report.patterns import either, occurs, pattern
 
 _VENDOR = r"(?:nvidia|tesla|geforce|quadro)"
 _GPU_WORD = rf"(?i){_VENDOR}|gpu|cuda|colab|\bcard|卡|显存|\d ?gb?\b"
@@ -46,8 +46,8 @@ def _loosely(name: str) -> str:
 @cache
 def name_pattern() -> str:
     """Matches all that may be a card's name."""
-    named = either(_loosely(name) for name in sorted(_named(), key=len, reverse=True))
-    numbers = either(_by_number())
+    named = any_of(_loosely(name) for name in sorted(_named(), key=len, reverse=True))
+    numbers = any_of(_by_number())
     suffix = r"(?:[ -]?(?P<ti>ti))?(?:[ -]?(?P<super>super|s))?(?: ?(?P<letter>d|mx?))?"
     return (
         rf"(?i)(?:^|[^\w./\\=-]|\dx|(?:gpu|{_VENDOR})[_-]?)(?:(?P<named>{named})[mc]?"
@@ -58,7 +58,7 @@ def name_pattern() -> str:
 
 def find_gpus(text: str, *, needs_vendor: bool) -> Iterator[tuple[str, int]]:
     """Each card in a line, and where. A log is full of look-alikes, so there a name needs its maker beside it."""
-    if needs_vendor and not occurs(rf"(?i){_VENDOR}|[rg]tx|^\|\s+\d+\s+\w+-(?:SXM|PCI)", text):
+    if needs_vendor and not contains(rf"(?i){_VENDOR}|[rg]tx|^\|\s+\d+\s+\w+-(?:SXM|PCI)", text):
         return
     for match in pattern(name_pattern()).finditer(text):
         parts = match.groupdict()
@@ -66,7 +66,7 @@ def find_gpus(text: str, *, needs_vendor: bool) -> Iterator[tuple[str, int]]:
         if parts["named"]:
             name = _by_spelling()[_squeezed(parts["named"])]
             # P4 is also a level of a feature pyramid, and L4 a layer.
-            if len(name) > 2 or name == "T4" or occurs(_GPU_WORD, text):
+            if len(name) > 2 or name == "T4" or contains(_GPU_WORD, text):
                 yield name, match.end()
         elif not after.startswith("...") and (number_name := _numbered(parts, text, after, needs_vendor)):
             yield number_name, match.end()
@@ -75,12 +75,12 @@ def find_gpus(text: str, *, needs_vendor: bool) -> Iterator[tuple[str, int]]:
 def _numbered(parts: dict[str, str | None], text: str, after: str, needs_vendor: bool) -> str | None:
     number, series = parts["number"] or parts["bare"] or "", (parts["series"] or "").upper()
     if not series:
-        is_likely = int(number) >= 3050 or (int(number) > 1000 and occurs(_GPU_WORD, text))
+        is_likely = int(number) >= 3050 or (int(number) > 1000 and contains(_GPU_WORD, text))
         sure = parts["ti"] or (is_likely and not needs_vendor)
         if (
             not sure
-            or occurs(_NOT_A_CARD, after)
-            or occurs(rf"\d ?[x×*,] ?{number} ?[\])]|\d{{3}} ?[x×*] ?{number}", text)
+            or contains(_NOT_A_CARD, after)
+            or contains(rf"\d ?[x×*,] ?{number} ?[\])]|\d{{3}} ?[x×*] ?{number}", text)
         ):
             return None
     elif number.startswith("0"):

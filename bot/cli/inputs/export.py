@@ -17,8 +17,8 @@ from pydantic import (
 )
 from pydantic_core import PydanticUseDefault
 
-from bot.cli.replay.json_stream import JsonStream
-from bot.report.patterns import encodable
+from bot.cli.inputs.json_stream import JsonStream
+from bot.patterns import encodable
 
 
 @dataclass(frozen=True)

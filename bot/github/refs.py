@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from bot.report.model import Frozen
+from bot.base import Frozen
 
 # An issue or a command that waited longer than this is no longer answered.
 MAX_AGE = timedelta(days=3)

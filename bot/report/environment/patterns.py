@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 
+from bot.patterns import any_of
 from bot.report import data
-from bot.report.patterns import either
 
 
 class Weight(IntEnum):
@@ -20,7 +20,7 @@ class Weight(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Way:
+class FactPattern:
     """One way to give a fact. Its value is the group that matched, unless `value` is set."""
 
     fact: str
@@ -34,8 +34,8 @@ class Way:
         return self.weight == Weight.SAID
 
 
-def _way(fact: str, weight: Weight, *sources: str, value: str | None = None) -> Way:
-    return Way(fact, weight, either(sources), value)
+def _way(fact: str, weight: Weight, *sources: str, value: str | None = None) -> FactPattern:
+    return FactPattern(fact, weight, any_of(sources), value)
 
 
 HINTED, COMMAND, SAID, FIELD, SHOWN = Weight.HINTED, Weight.COMMAND, Weight.SAID, Weight.FIELD, Weight.SHOWN
@@ -216,10 +216,10 @@ _CARDS = (
 
 
 @cache
-def ways() -> tuple[Way, ...]:
+def ways() -> tuple[FactPattern, ...]:
     """All ways. The value of a suite's is in two groups, its package's name and its version."""
     packages = (package for packages in data.suites().packages.values() for package in packages)
-    name = f"({either(package.replace('paddle', 'paddle ?') for package in packages)})"
+    name = f"({any_of(package.replace('paddle', 'paddle ?') for package in packages)})"
     version = r"(\d\.\d{1,2}(?:\.\d{1,2}){0,2}(?:(?:rc|b)\d)?)"
     suites = (
         _way("suite", SHOWN, rf"(?i)[/\\]{name}(?:-[\w.-]+)?[/\\]|(?:from|import) {name}\b|^\W*{name} (?:INFO|DEBUG)"),

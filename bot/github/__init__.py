@@ -1,0 +1,1 @@
+"""All HTTP: GitHub's API and its attachment hosts."""

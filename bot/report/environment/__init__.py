@@ -1,0 +1,1 @@
+"""Read the reporter's machine and versions."""

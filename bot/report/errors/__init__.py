@@ -1,0 +1,1 @@
+"""Find the errors in a text, and the root among them."""
