@@ -1,0 +1,47 @@
+"""An earlier thread that looks like a report. History finds them; a reply only links to them."""
+
+from typing import Any, Literal
+
+from bot.base import Frozen
+from bot.diagnosis.inert import mask
+
+# What a fix rests on: the reporter or someone else confirmed it, it is a discussion's accepted answer, it is the
+# pull request that closed the thread, or it was only suggested and never refuted.
+FixBasis = Literal["reporter", "others", "accepted", "pull_request", "suggested"]
+
+
+class Fix(Frozen):
+    """The comment or pull request that solved a thread."""
+
+    url: str
+    basis: FixBasis
+
+
+class RelatedThread(Frozen):
+    """An earlier issue or discussion, and how it matches the report."""
+
+    repository: str = ""
+    number: int
+    kind: Literal["issue", "discussion"] = "issue"
+    url: str | None
+    title: str
+    is_open: bool | None = None
+    # It is the same problem, whatever the thread's state.
+    sure: bool
+    # The two show the same error, rather than the same symptom or question.
+    same_error: bool = False
+    fix: Fix | None = None
+    # Its comments are known, and none of them says anything that could help.
+    unanswered: bool = False
+    # Why it matched, in words.
+    reasons: tuple[str, ...] = ()
+
+    def public(self) -> dict[str, Any]:
+        """The JSON that programs read."""
+        return {
+            "number": self.number,
+            "url": self.url,
+            "title": mask(self.title),
+            "sure": self.sure,
+            "fix_url": self.fix.url if self.fix else None,
+        }

@@ -1,0 +1,42 @@
+"""An issue or a discussion with its comments, whether it came from GitHub or from an export."""
+
+from datetime import datetime
+from typing import Literal
+
+from bot.base import Frozen
+
+
+class PastComment(Frozen):
+    """A comment that is neither hidden nor deleted."""
+
+    # In lower case. None once the account is deleted.
+    author: str | None = None
+    by_bot: bool = False
+    by_maintainer: bool = False
+    body: str = ""
+    url: str | None = None
+    created_at: datetime | None = None
+    # The counts of 👍, ❤️, 🎉 and 🚀 together, and of 👎 and 😕.
+    likes: int = 0
+    dislikes: int = 0
+    # A discussion's accepted answer.
+    is_answer: bool = False
+
+
+class PastThread(Frozen):
+    """A thread as its source gave it. What an export leaves out is None."""
+
+    repository: str = ""
+    number: int
+    kind: Literal["issue", "discussion"] = "issue"
+    url: str | None = None
+    title: str = ""
+    body: str = ""
+    # In lower case.
+    author: str | None = None
+    is_open: bool | None = None
+    created_at: datetime | None = None
+    closed_at: datetime | None = None
+    # Oldest first. A discussion's replies follow the comment that they are under.
+    comments: tuple[PastComment, ...] | None = None
+    closing_pull_request_url: str | None = None
