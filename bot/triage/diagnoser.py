@@ -1,50 +1,15 @@
 """Diagnose an issue from its text, and from its screenshots if the text shows no error."""
 
 from collections.abc import Sequence
-from concurrent.futures import CancelledError
 from dataclasses import dataclass
 
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Diagnosis, Options
 from bot.github import models
-from bot.github.cache import LockedTTLCache
-from bot.github.errors import RetryLater
 from bot.report.reader import read_report
-from bot.screenshots.pictures import installed
-from bot.screenshots.reader import ScreenshotReader
+from bot.triage.downloads import Screenshots
 from bot.triage.reading import IssueApi
-
-
-class Screenshots:
-    """In the server a job never waits for OCR: it comes back when the reading may be ready."""
-
-    def __init__(self, api_url: str, *, wait: bool) -> None:
-        self._reader = ScreenshotReader(api_url) if installed() else None
-        self._wait = wait
-        self._private: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
-        self._delays: LockedTTLCache[str, float] = LockedTTLCache(2048, 300)
-
-    def read(self, place: IssueApi, addresses: Sequence[str]) -> tuple[str, ...]:
-        if self._reader is None:
-            return ()
-        is_private = self._private.recall(
-            place.ref.repository.id, lambda: place.api.get(place.repository).read(models.REPOSITORY).private
-        )
-        reading = self._reader.start(addresses, place.api.token() if is_private else None)
-        if not self._wait and not reading.done():
-            # Each return costs requests, so a long line is polled ever more slowly.
-            delay = self._delays.put(place.ref.key, min(2 * (self._delays.get(place.ref.key) or 1), 60))
-            raise RetryLater("reading screenshots", delay)
-        self._delays.forget(place.ref.key)
-        try:
-            return reading.result()
-        except CancelledError:
-            raise RetryLater("stopped while reading screenshots", 5) from None
-
-    def close(self) -> None:
-        if self._reader:
-            self._reader.close()
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from bot.github.refs import IssueRef, Repository
 from bot.github.settings import Settings
 from bot.github.transport import OnRequest
 from bot.triage.config import Policy, fetch_policy, label_names
-from bot.triage.diagnoser import IssueDiagnoser, Screenshots
+from bot.triage.diagnoser import IssueDiagnoser
+from bot.triage.downloads import Screenshots
 from bot.triage.plan import plan, skip_reason
 from bot.triage.reading import IssueApi, ThreadReader, read_issue, read_label_events
 from bot.triage.writes import Plan, Post, React
