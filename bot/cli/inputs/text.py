@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from pydantic import ValidationError
+
+from bot.cli.inputs.record import IssueRecord, is_issue
 from bot.report.cleanup import MAX_CHARACTERS
 from bot.screenshots.pictures import is_picture
 
@@ -120,37 +123,25 @@ def _parse_json(data: bytes) -> Any:
 def _issue_from(content: Any) -> IssueText:
     if isinstance(content, list):
         raise InputError("this is a list, not one issue; `paddle-triage replay` reads an export")
-    issue = content.get("issue", content) if isinstance(content, dict) else None
-    if not isinstance(issue, dict) or not issue.keys() & {"title", "body"}:
+    issue = _issue_in(content)
+    if not is_issue(issue):
         raise InputError("this JSON is neither an issue (`title`, `body`) nor an issue's webhook payload")
-    # The REST API gives the number of comments under the same key.
-    comments = list(issue["comments"]) if isinstance(issue.get("comments"), list) else []
-    if issue is not content and "comment" in content:
-        comments.append(content["comment"])
-    own = tuple(_string(comment, "body") for comment in map(_as_comment, comments) if _is_by(comment, _login(issue)))
-    return IssueText(_string(issue, "title"), _string(issue, "body"), own)
+    try:
+        record = IssueRecord.model_validate(issue)
+    except ValidationError as error:
+        raise InputError(f"`{error.errors()[0]['loc'][0]}` must be text or null") from None
+    if record.comments is None and isinstance(issue.get("comments"), list):
+        raise InputError("a comment's `body` must be text or null")
+    return IssueText(record.title, record.body, record.presumed_own_comments())
 
 
-def _as_comment(comment: Any) -> dict[str, Any]:
-    return comment if isinstance(comment, dict) else {"body": comment}
-
-
-def _string(record: dict[str, Any], key: str) -> str:
-    if not isinstance(value := record.get(key), str | None):
-        raise InputError(f"`{key}` must be text or null")
-    return value or ""
-
-
-def _login(record: dict[str, Any]) -> object:
-    author = record.get("author") or record.get("user")
-    return author.get("login") if isinstance(author, dict) else author
-
-
-def _is_by(comment: dict[str, Any], reporter: object) -> bool:
-    """Where the file does not name the reporter, anyone but a maintainer or a bot may be."""
-    if reporter:
-        return _login(comment) in (reporter, None)
-    association = comment.get("authorAssociation") or comment.get("author_association")
-    return association not in ("OWNER", "MEMBER", "COLLABORATOR") and "<!-- paddle-triage" not in str(
-        comment.get("body")
-    )
+def _issue_in(content: Any) -> Any:
+    """The issue of a webhook payload, with the comment that it announces. Anything else is returned as it is."""
+    match content:
+        case {"issue": {"comments": list(earlier)} as issue, "comment": comment}:
+            return {**issue, "comments": [*earlier, comment]}
+        case {"issue": dict(issue), "comment": comment}:
+            return {**issue, "comments": [comment]}
+        case {"issue": issue}:
+            return issue
+    return content

@@ -3,6 +3,7 @@
 import io
 import json
 import tracemalloc
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from bot.cli.inputs import json_stream
 from bot.cli.inputs.export import PastIssue, Problem, read_export
+from bot.history.threads import PastComment, PastThread
 
 
 def rest_issue(number):
@@ -166,3 +168,83 @@ def test_memory_does_not_grow_with_a_one_line_array(tmp_path):
         tracemalloc.stop()
     assert count == 1000
     assert peak < path.stat().st_size / 10
+
+
+def thread_of(**record):
+    [issue], [] = read(json.dumps({"title": "t", "number": 7, **record}))
+    return issue.thread
+
+
+def test_the_thread_of_a_gh_export():
+    url = "https://github.com/Acme/ocr/issues/7"
+    counts = {"THUMBS_UP": 2, "ROCKET": 1, "EYES": 9, "CONFUSED": 1}
+    fix = {
+        "author": {"login": "Keeper"},
+        "authorAssociation": "COLLABORATOR",
+        "body": "Upgrade.",
+        "createdAt": "2024-01-02T00:00:00Z",
+        "isMinimized": False,
+        "reactionGroups": [{"content": name, "users": {"totalCount": count}} for name, count in counts.items()],
+        "url": f"{url}#issuecomment-1",
+    }
+    comments = [fix, {"body": "spam", "isMinimized": True}, {"author": {"login": "github-actions"}, "body": "Stale."}]
+    thread = thread_of(
+        url=url,
+        author={"login": "Reporter"},
+        state="CLOSED",
+        createdAt="2024-01-01T00:00:00Z",
+        closedAt="2024-01-03T00:00:00Z",
+        comments=comments,
+        closedByPullRequestsReferences=[{"number": 8, "url": "https://github.com/Acme/ocr/pull/8"}],
+    )
+    first, second, third = (datetime(2024, 1, day, tzinfo=UTC) for day in (1, 2, 3))
+    assert thread == PastThread(
+        repository="Acme/ocr",
+        number=7,
+        url=url,
+        title="t",
+        author="reporter",
+        is_open=False,
+        created_at=first,
+        closed_at=third,
+        comments=(
+            PastComment(
+                author="keeper",
+                by_maintainer=True,
+                body="Upgrade.",
+                url=fix["url"],
+                created_at=second,
+                likes=3,
+                dislikes=1,
+            ),
+            PastComment(author="github-actions", by_bot=True, body="Stale."),
+        ),
+        closing_pull_request_url="https://github.com/Acme/ocr/pull/8",
+    )
+
+
+def test_the_thread_of_a_rest_export():
+    comment = {"user": {"login": "ghost"}, "author_association": "OWNER", "reactions": {"url": "u", "+1": 2, "-1": 1}}
+    hidden = {"body": "spam", "minimized": {"reason": "spam"}}
+    record = rest_issue(7) | {"state": "open", "created_at": "2024-01-01T00:00:00", "comments": [comment, hidden]}
+    thread = thread_of(**record)
+    assert (thread.repository, thread.author, thread.is_open) == ("acme/ocr", "reporter", True)
+    assert thread.created_at == datetime(2024, 1, 1, tzinfo=UTC)
+    assert thread.comments == (PastComment(by_maintainer=True, likes=2, dislikes=1),)
+
+
+@pytest.mark.parametrize(
+    ("comments", "expected"),
+    [(0, ()), ([], ()), ({"totalCount": 0}, ()), (2, None), ({"totalCount": 2}, None), (None, None)],
+)
+def test_comments_that_the_export_leaves_out_are_unknown(comments, expected):
+    assert thread_of(comments=comments).comments == expected
+
+
+def test_a_pull_request_has_not_closed_an_open_issue():
+    assert thread_of(state="OPEN", closedByPullRequestsReferences=[{"url": "u"}]).closing_pull_request_url is None
+
+
+def test_a_thread_needs_a_number_which_its_address_may_give():
+    assert thread_of(number=None) is None
+    assert thread_of(number=None, url="https://github.com/acme/ocr/issues/9").number == 9
