@@ -35,7 +35,7 @@ _BLOCKS.block.ruler.before("code", "skip_the_rest", _skip_the_rest)
 
 
 class ParsedCommand(Frozen):
-    """What a comment orders."""
+    """A command as it was written, whoever wrote it."""
 
     language: Language | None = None
     off: bool = False
@@ -72,7 +72,7 @@ def without_commands(body: str) -> str:
 
 
 def _lines(paragraph: Token) -> list[str]:
-    """With a stand-in for each code span, which may run over several lines."""
+    """A paragraph's lines, with a stand-in for each code span, which may run over several."""
     text = paragraph.content
     if "`" in text:
         parts = _CODE_SPANS.parseInline(text)[0].children or []

@@ -22,11 +22,11 @@ _LARGEST_FILE = 64 << 10
 
 
 class ConfigError(Exception):
-    """Says which key is at fault, and why."""
+    """The file cannot be used. The text says which key is wrong, and why."""
 
 
 class Config(Frozen):
-    """Each field is a key of the file."""
+    """The file's content. Each field is one of its keys."""
 
     mode: Mode | None = None
     language: Literal["auto", "zh", "en", "both"] = "auto"
@@ -38,7 +38,7 @@ class Config(Frozen):
 
     @field_validator("label_prefix")
     @classmethod
-    def _harmless(cls, prefix: str) -> str:
+    def _check_prefix(cls, prefix: str) -> str:
         if prefix.lower().startswith(("type/", "status/")):
             raise ValueError("Paddle's own bot closes and reopens issues on `type/` and `status/` labels")
         if prefix != prefix.lstrip() or "," in prefix or not prefix.isprintable():
@@ -61,11 +61,11 @@ def label_names(catalog: Catalog, prefix: str) -> frozenset[str]:
 
 
 def fetch_config(api: Api, repository: str, catalog: Catalog | None) -> Config | None:
-    """None if there is no file, or we may not read it."""
+    """A repository's config, or None if there is no file or we may not read it."""
     try:
         file = api.get(f"/repos/{repository}/contents/{PATH}").read(models.FILE)
-    except Permanent as fault:
-        if fault.status in (403, 404):
+    except Permanent as error:
+        if error.status in (403, 404):
             return None
         raise
     if isinstance(file, list) or file.type != "file" or file.encoding != "base64":
@@ -78,7 +78,9 @@ def fetch_policy(api: Api, repository: str, catalog: Catalog, default: Mode) -> 
         config = fetch_config(api, repository, catalog) or Config()
     except ConfigError as error:
         return Policy(mode=default, broken=str(error))
-    return Policy(config=config, mode=default if default == "dry-run" else config.mode or default)
+    if default == "dry-run":
+        return Policy(config=config, mode=default)
+    return Policy(config=config, mode=config.mode or default)
 
 
 def parse_config(data: bytes, catalog: Catalog | None) -> Config:
@@ -91,8 +93,8 @@ def parse_config(data: bytes, catalog: Catalog | None) -> Config:
     except rtoml.TomlParsingError as error:
         raise ConfigError(f"is not valid TOML: {' '.join(str(error).split())}") from None
     except ValidationError as error:
-        faults = (_in_words(str(fault["loc"][0]), fault["type"], fault["msg"]) for fault in error.errors())
-        raise ConfigError("; ".join(faults)) from None
+        problems = (_in_words(str(problem["loc"][0]), problem["type"], problem["msg"]) for problem in error.errors())
+        raise ConfigError("; ".join(problems)) from None
     if catalog:
         _check_against(config, catalog)
     return config

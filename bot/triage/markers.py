@@ -13,7 +13,7 @@ _MARKER = r"<!-- paddle-triage:v(\d{1,4})((?: [a-z-]+=[^\s>]+)*) -->"
 
 
 class Marker(Frozen):
-    """Keys may be added within a version: a reader skips those that it does not know."""
+    """What one of our comments is. Keys may be added within a version: a reader skips those that it does not know."""
 
     version: int = VERSION
     # `issue`, `follow-up`, or `command-` and the id of that comment.
@@ -36,18 +36,38 @@ class Marker(Frozen):
         number = self.occasion.removeprefix(_COMMAND)
         return int(number) if number.isascii() and number.isdigit() else None
 
+    @property
+    def answers_command(self) -> bool:
+        return self.command_id is not None
+
+    @property
+    def is_about_the_bot(self) -> bool:
+        return self.outcome in ("off", "broken_config")
+
+    @property
+    def only_asked(self) -> bool:
+        """Whether the comment is, or was until it was withdrawn, a question and no answer."""
+        return self.asked and self.outcome != "answer"
+
+    @property
+    def named_a_finding(self) -> bool:
+        """Whether the comment is, or was until it was withdrawn, an answer."""
+        if self.outcome == "withdrawn":
+            return not self.asked
+        return self.outcome == "answer"
+
 
 def command_occasion(comment_id: int) -> str:
     return f"{_COMMAND}{comment_id}"
 
 
 def digest(text: str) -> str:
-    """Blind to white space, which GitHub may change."""
+    """A short hash of a text. It ignores white space, which GitHub may change."""
     return sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:12]
 
 
 def sign(text: str, marker: Marker) -> str:
-    """A comment's body."""
+    """A comment's body: its text, then its marker."""
     fields = marker.model_dump(exclude={"version"}, exclude_defaults=True)
     pairs = "".join(f" {key}={'yes' if value is True else value}" for key, value in fields.items())
     return f"{text}\n\n<!-- paddle-triage:v{marker.version}{pairs} -->"
@@ -68,7 +88,7 @@ def without_marker(body: str) -> str:
 
 
 def _split(body: str) -> tuple[str, str]:
-    # A maintainer who edits our comment may well write below the marker.
+    """A comment's text and its marker's line. A maintainer who edits our comment may well write below the marker."""
     before, start, rest = body.rpartition("\n<!-- paddle-triage:")
     if not start:
         return body, ""

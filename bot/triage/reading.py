@@ -1,67 +1,19 @@
 """Read an issue's thread from GitHub, in as few requests as are safe."""
 
-import logging
 from collections import deque
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
-from urllib.parse import quote
 
 from bot.github import models
 from bot.github.cache import LockedTTLCache
-from bot.github.client import Api
-from bot.github.errors import Permanent
-from bot.github.refs import MAX_AGE, IssueRef
+from bot.github.issues import IssueApi
+from bot.github.refs import MAX_AGE
 from bot.triage.commands import read_command, without_commands
-from bot.triage.markers import read_marker
-from bot.triage.thread import AuthorizedCommand, BotComment, HumanComment, LabelEvent, Thread
+from bot.triage.thread import AuthorizedCommand, HumanComment, LabelEvent, Thread, as_bot_comment
+from bot.triage.writes import REACTION
 
-log = logging.getLogger(__name__)
-
-REACTION = "eyes"
 # Characters kept at each end of the reporter's comments: no fewer than a report reads.
 _END = 1 << 20
-
-Item = TypeVar("Item")
-
-
-@dataclass(frozen=True)
-class IssueApi:
-    """An issue under its repository's present name, and who we are there."""
-
-    api: Api
-    ref: IssueRef
-    login: str
-
-    @property
-    def repository(self) -> str:
-        return f"/repos/{self.ref.repository.name}"
-
-    @property
-    def issue(self) -> str:
-        return f"{self.repository}/issues/{self.ref.number}"
-
-    def comment(self, comment_id: int) -> str:
-        return f"{self.repository}/issues/comments/{comment_id}"
-
-    def comments(self) -> Iterator[models.Comment]:
-        return self.api.items(f"{self.issue}/comments", models.COMMENTS)
-
-    def as_answer(self, comment: models.Comment) -> BotComment | None:
-        marker = read_marker(comment.body) if comment.author == self.login else None
-        return BotComment(id=comment.id, marker=marker, body=comment.body) if marker else None
-
-
-def read_issue(api: Api, ref: IssueRef) -> tuple[IssueRef, models.Issue]:
-    """Follows a renamed repository, but not an issue that moved: its new home has its own events and settings."""
-    issue = api.get(f"/repos/{ref.repository.name}/issues/{ref.number}").read(models.ISSUE)
-    name = issue.repository_url.rpartition("/repos/")[2] or ref.repository.name
-    if name.lower() == ref.repository.name.lower():
-        return ref, issue
-    if api.get(f"/repos/{name}").read(models.REPOSITORY).id != ref.repository.id:
-        raise Permanent(f"moved to {name}#{issue.number}")
-    return IssueRef(repository=ref.repository.model_copy(update={"name": name}), number=ref.number), issue
 
 
 class _Ends:
@@ -87,96 +39,96 @@ class _Ends:
 
 
 class ThreadReader:
-    """Remembers who is a maintainer, and which commands are done."""
+    """Reads threads, and remembers who is a maintainer and which commands are done."""
 
     def __init__(self) -> None:
         self._maintainers: LockedTTLCache[tuple[int, str], bool] = LockedTTLCache(4096, 60)
         self._reacted: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
 
-    def comments(self, place: IssueApi, issue: models.Issue, now: datetime, *, trust_count: bool) -> Thread:
+    def read(self, issue_api: IssueApi, issue: models.Issue, now: datetime, *, trust_count: bool) -> Thread:
         """The thread without its label events."""
-        answers, remarks, commands, texts = [], [], [], _Ends()
-        for comment in () if trust_count and issue.comments == 0 else place.comments():
-            if answer := place.as_answer(comment):
-                answers.append(answer)
+        if trust_count and issue.comments == 0:
+            return Thread(issue=issue)
+        bot_comments, human_comments, texts = [], [], _Ends()
+        for comment in issue_api.comments():
+            if ours := as_bot_comment(comment, issue_api.login):
+                bot_comments.append(ours)
             elif not comment.by_bot:
-                fields = comment.model_dump(include={"id", "created_at", "updated_at"})
-                remarks.append(HumanComment(author=comment.author, command=read_command(comment.body), **fields))
-                if remarks[-1].command:
-                    commands.append((remarks[-1], comment.reactions))
-                if comment.author and comment.author == issue.author:
-                    texts.add(comment.id, without_commands(comment.body) if remarks[-1].command else comment.body)
-        orders = tuple(self._orders(place, issue, commands, now))
-        return Thread(issue=issue, answers=tuple(answers), remarks=tuple(remarks), orders=orders, texts=texts.kept())
-
-    def _orders(
-        self,
-        place: IssueApi,
-        issue: models.Issue,
-        commands: list[tuple[HumanComment, models.Reactions | None]],
-        now: datetime,
-    ) -> Iterator[AuthorizedCommand]:
-        others = {remark.author for remark, _ in commands if remark.author and remark.author != issue.author}
-        maintainers = {login for login in others if self._is_maintainer(place, login)}
-        # The reporter's rank matters only where there is a maintainer to reverse.
-        if maintainers and issue.author and self._is_maintainer(place, issue.author):
-            maintainers.add(issue.author)
-        for remark, reactions in commands:
-            if remark.command and remark.author and (remark.author == issue.author or remark.author in maintainers):
-                has_eyes = reactions is None or reactions.eyes > 0
-                yield AuthorizedCommand(
-                    id=remark.id,
-                    author=remark.author,
-                    command=remark.command,
-                    at=remark.updated_at,
-                    by_maintainer=remark.author in maintainers,
-                    handled=now - remark.updated_at > MAX_AGE or (has_eyes and self._we_reacted(place, remark.id)),
-                )
+                human = _human_comment(comment, issue)
+                human_comments.append(human)
+                if human.by_reporter:
+                    texts.add(comment.id, without_commands(comment.body) if human.command else comment.body)
+        return Thread(
+            issue=issue,
+            bot_comments=tuple(bot_comments),
+            human_comments=tuple(human_comments),
+            commands=tuple(self._authorized_commands(issue_api, issue, human_comments, now)),
+            reporter_texts=texts.kept(),
+        )
 
     def note_reaction(self, comment_id: int) -> None:
         self._reacted.put(comment_id, True)
 
-    def _we_reacted(self, place: IssueApi, comment_id: int) -> bool:
-        if not self._reacted.get(comment_id):
-            reactions = _unless_absent(
-                place.api.items(f"{place.comment(comment_id)}/reactions", models.REACTIONS, content=REACTION)
-            )
-            if not any(it.author == place.login and it.content == REACTION for it in reactions):
-                return False
-            self.note_reaction(comment_id)
-        return True
+    def _authorized_commands(
+        self, issue_api: IssueApi, issue: models.Issue, comments: list[HumanComment], now: datetime
+    ) -> Iterator[AuthorizedCommand]:
+        maintainers = self._commanding_maintainers(issue_api, issue, comments)
+        for comment in comments:
+            if comment.command is None or comment.author is None:
+                continue
+            if comment.by_reporter or comment.author in maintainers:
+                yield AuthorizedCommand(
+                    id=comment.id,
+                    author=comment.author,
+                    parsed=comment.command,
+                    at=comment.updated_at,
+                    by_maintainer=comment.author in maintainers,
+                    handled=now - comment.updated_at > MAX_AGE or self._we_reacted(issue_api, comment),
+                )
 
-    def _is_maintainer(self, place: IssueApi, login: str) -> bool:
-        def ask() -> bool:
-            try:
-                reply = place.api.get(f"{place.repository}/collaborators/{quote(login, safe='')}/permission")
-            except Permanent as fault:
-                if fault.status in (403, 404):
-                    return False
-                raise
-            return reply.read(models.PERMISSION).may_triage
+    def _commanding_maintainers(
+        self, issue_api: IssueApi, issue: models.Issue, comments: list[HumanComment]
+    ) -> set[str]:
+        others = {comment.author for comment in comments if comment.command and not comment.by_reporter}
+        maintainers = {login for login in filter(None, others) if self._is_maintainer(issue_api, login)}
+        # The reporter's rank matters only where there is a maintainer to overrule.
+        if maintainers and issue.author and self._is_maintainer(issue_api, issue.author):
+            maintainers.add(issue.author)
+        return maintainers
 
-        return self._maintainers.recall((place.ref.repository.id, login), ask)
+    def _is_maintainer(self, issue_api: IssueApi, login: str) -> bool:
+        return self._maintainers.recall((issue_api.ref.repository.id, login), lambda: issue_api.may_triage(login))
+
+    def _we_reacted(self, issue_api: IssueApi, comment: HumanComment) -> bool:
+        if not comment.may_have_eyes:
+            return False
+        if self._reacted.get(comment.id):
+            return True
+        reactions = issue_api.reactions(comment.id, REACTION)
+        if any((reaction.author, reaction.content) == (issue_api.login, REACTION) for reaction in reactions):
+            self.note_reaction(comment.id)
+            return True
+        return False
 
 
-def read_label_events(place: IssueApi, names: Container[str]) -> tuple[LabelEvent, ...]:
-    return tuple(
-        LabelEvent(
-            name=event.label.name,
-            added=event.event == "labeled",
-            by_us=event.actor is not None and event.actor.login.lower() == place.login,
-            at=event.created_at,
-        )
-        for event in _unless_absent(place.api.items(f"{place.issue}/events", models.EVENTS))
-        if event.event in ("labeled", "unlabeled") and event.label and event.label.name.lower() in names
+def read_label_events(issue_api: IssueApi, names: Container[str]) -> Iterator[LabelEvent]:
+    """The events of the labels in `names`, which are in lower case."""
+    for event in issue_api.events():
+        if event.event not in ("labeled", "unlabeled") or event.label is None:
+            continue
+        name = event.label.name.lower()
+        if name in names:
+            by_us = event.actor is not None and event.actor.login.lower() == issue_api.login
+            yield LabelEvent(name=name, added=event.event == "labeled", by_us=by_us, at=event.created_at)
+
+
+def _human_comment(comment: models.Comment, issue: models.Issue) -> HumanComment:
+    return HumanComment(
+        id=comment.id,
+        author=comment.author,
+        by_reporter=comment.author is not None and comment.author == issue.author,
+        created_at=comment.created_at,
+        updated_at=comment.updated_at,
+        command=read_command(comment.body),
+        may_have_eyes=comment.reactions is None or comment.reactions.eyes > 0,
     )
-
-
-def _unless_absent(items: Iterator[Item]) -> Iterator[Item]:
-    """A comment may be deleted while we read, and a server that only resembles GitHub may lack the list."""
-    try:
-        yield from items
-    except Permanent as fault:
-        if fault.status != 404:
-            raise
-        log.warning("%s: taken for an empty list", fault)

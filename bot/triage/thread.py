@@ -1,13 +1,14 @@
-"""An issue as GitHub holds it now, which is all that the bot knows about it."""
+"""An issue with its comments and label events, which is all that the bot knows about it."""
 
 from collections.abc import Iterable
 from datetime import datetime
 
+from pydantic import Field
+
 from bot.base import Frozen
 from bot.github import models
-from bot.report.model import Language
 from bot.triage.commands import ParsedCommand
-from bot.triage.markers import Marker, digest, without_marker
+from bot.triage.markers import Marker, digest, read_marker, without_marker
 
 
 class BotComment(Frozen):
@@ -18,9 +19,11 @@ class BotComment(Frozen):
     body: str
 
     @property
-    def touched(self) -> bool:
-        """A person rewrote it, and their words stay."""
-        return bool(self.marker.digest) and digest(without_marker(self.body)) != self.marker.digest
+    def was_rewritten(self) -> bool:
+        """Whether a person has edited its text."""
+        if not self.marker.digest:
+            return False
+        return digest(without_marker(self.body)) != self.marker.digest
 
 
 class HumanComment(Frozen):
@@ -28,12 +31,16 @@ class HumanComment(Frozen):
 
     id: int
     author: str | None
+    by_reporter: bool
     created_at: datetime
     updated_at: datetime
     command: ParsedCommand | None = None
+    # Its count of 👀 is above zero, or unknown. Whose they are takes a request.
+    may_have_eyes: bool = False
 
     @property
     def is_reply(self) -> bool:
+        """Whether it says more than a command."""
         return self.command is None or not self.command.bare
 
 
@@ -42,7 +49,7 @@ class AuthorizedCommand(Frozen):
 
     id: int
     author: str
-    command: ParsedCommand
+    parsed: ParsedCommand
     at: datetime
     by_maintainer: bool
     # It has our reaction, which comes last and so means done; or it is too old to answer.
@@ -50,6 +57,9 @@ class AuthorizedCommand(Frozen):
 
 
 class LabelEvent(Frozen):
+    """The adding or removing of a label."""
+
+    # In lower case.
     name: str
     added: bool
     by_us: bool
@@ -57,58 +67,48 @@ class LabelEvent(Frozen):
 
 
 class Thread(Frozen):
-    """Every sequence is oldest first."""
+    """An issue as GitHub holds it now. Every sequence is oldest first."""
 
     issue: models.Issue
-    answers: tuple[BotComment, ...] = ()
-    remarks: tuple[HumanComment, ...] = ()
-    orders: tuple[AuthorizedCommand, ...] = ()
+    bot_comments: tuple[BotComment, ...] = ()
+    human_comments: tuple[HumanComment, ...] = ()
+    commands: tuple[AuthorizedCommand, ...] = ()
     # What the reporter's comments add to the report, by id.
-    texts: dict[int, str]
+    reporter_texts: dict[int, str] = Field(default_factory=dict)
     # Only of labels that we might add: in an Action, other workflows label under our login.
     label_events: tuple[LabelEvent, ...] = ()
 
     @property
-    def own_remarks(self) -> list[HumanComment]:
-        return [remark for remark in self.remarks if remark.author and remark.author == self.issue.author]
+    def reporter_replies(self) -> list[HumanComment]:
+        return [comment for comment in self.human_comments if comment.by_reporter and comment.is_reply]
 
     @property
     def others_replied(self) -> bool:
-        return any(it.is_reply and (not it.author or it.author != self.issue.author) for it in self.remarks)
+        return any(comment.is_reply for comment in self.human_comments if not comment.by_reporter)
+
+    @property
+    def our_label_events(self) -> list[LabelEvent]:
+        return [event for event in self.label_events if event.by_us]
 
     def reporter_replied_after(self, comment_id: int) -> bool:
-        return any(remark.id > comment_id and remark.is_reply for remark in self.own_remarks)
+        return any(reply.id > comment_id for reply in self.reporter_replies)
 
 
-class CommandState(Frozen):
-    """What the commands so far add up to."""
-
-    language: Language | None = None
-    off: bool = False
-    # Those that were not overruled.
-    orders: tuple[AuthorizedCommand, ...] = ()
-
-
-def standing_after(orders: Iterable[AuthorizedCommand]) -> CommandState:
-    """The newest command wins, but only a maintainer reverses a maintainer."""
-    language: Language | None = None
-    off = off_is_fixed = language_is_fixed = False
-    counted = []
-    for order in orders:
-        if order.command.off != off:
-            if off_is_fixed and not order.by_maintainer:
-                continue
-            off, off_is_fixed = order.command.off, order.by_maintainer
-        elif off and order.by_maintainer:
-            off_is_fixed = True
-        if order.command.language and (order.by_maintainer or not language_is_fixed):
-            language, language_is_fixed = order.command.language, order.by_maintainer
-        counted.append(order)
-    return CommandState(language=language, off=off, orders=tuple(counted))
+def as_bot_comment(comment: models.Comment, login: str) -> BotComment | None:
+    """The comment as one of ours, if `login` wrote it and it has a marker."""
+    if comment.author != login:
+        return None
+    marker = read_marker(comment.body)
+    return BotComment(id=comment.id, marker=marker, body=comment.body) if marker else None
 
 
-def split_duplicates(answers: Iterable[BotComment]) -> tuple[list[BotComment], list[BotComment]]:
-    """The first answer to each occasion, and the later ones. Every process picks the same survivor."""
+def split_duplicates(comments: Iterable[BotComment]) -> tuple[list[BotComment], list[BotComment]]:
+    """The first comment for each occasion, and the later ones. Every process picks the same survivor."""
     first: dict[str, BotComment] = {}
-    later = [it for it in answers if first.setdefault(it.marker.occasion, it) is not it]
+    later = []
+    for comment in comments:
+        if comment.marker.occasion in first:
+            later.append(comment)
+        else:
+            first[comment.marker.occasion] = comment
     return list(first.values()), later

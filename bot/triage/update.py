@@ -14,7 +14,10 @@ from bot.triage.config import Policy, fetch_policy, label_names
 from bot.triage.diagnoser import IssueDiagnoser
 from bot.triage.downloads import Screenshots
 from bot.triage.plan import plan, skip_reason
-from bot.triage.reading import IssueApi, ThreadReader, read_issue, read_label_events
+from bot.triage.reading import ThreadReader, read_label_events
+from bot.triage.thread import Thread
+from bot.github import models
+from bot.github.issues import IssueApi, read_issue
 from bot.triage.writes import Plan, Post, React
 from bot.triage.writing import Writer, WrongLogin
 
@@ -33,7 +36,7 @@ class Result(Frozen):
 
 
 class Triage:
-    """One for a process; threads share it. Its methods block, and raise the faults of `bot.github.errors`."""
+    """The bot. A process has one, which its threads share. Methods block, and raise `bot.github.errors`."""
 
     def __init__(
         self,
@@ -60,52 +63,61 @@ class Triage:
         policy = self.policy(repository)
         return policy.mode != "dry-run" and not policy.broken
 
-    def update(self, issue: IssueRef, since: datetime | None) -> Result:
-        """`since` is when service began there: older issues, or all if it is None, are answered only on command."""
-        if not self.settings.serves(issue.repository.name):
+    def update(self, ref: IssueRef, since: datetime | None) -> Result:
+        """Bring an issue up to date.
+
+        `since` is when service began there: older issues, or all if it is None, are answered only on command.
+        """
+        if not self.settings.serves(ref.repository.name):
             return Result(summary="nothing to do: not in TRIAGE_REPOSITORIES")
-        api = self.github.api(issue.repository)
+        api = self.github.api(ref.repository)
         api.pacer.check_budget()
         login = self.github.login().lower()
-        issue, content = read_issue(api, issue)
-        if content.pull_request or content.locked:
-            return Result(summary=f"nothing to do: {'locked' if content.locked else 'a pull request'}")
-        place, now = IssueApi(api, issue, login), datetime.now(UTC)
-        thread = self._reader.comments(place, content, now, trust_count=not self._writer.may_have_posted(place))
-        commanded = not all(order.handled for order in thread.orders)
-        # Whoever has just changed the file tries it with a command.
-        policy = self.policy(issue.repository, fresh=commanded)
-        if commanded or not skip_reason(content, policy):
-            events = read_label_events(place, label_names(self.catalog, policy.config.label_prefix))
-            thread = thread.model_copy(update={"label_events": events})
-        diagnoser = IssueDiagnoser(place, content, self.catalog, self._screenshots)
+        ref, issue = read_issue(api, ref)
+        if issue.locked:
+            return Result(summary="nothing to do: locked")
+        if issue.pull_request:
+            return Result(summary="nothing to do: a pull request")
+        issue_api, now = IssueApi(api, ref, login), datetime.now(UTC)
+        thread, policy = self._read(issue_api, issue, now)
+        diagnoser = IssueDiagnoser(issue_api, issue, self.catalog, self._screenshots)
         planned = plan(thread, policy, diagnoser, self.settings.triage_since or since, now)
         dry_run = policy.mode == "dry-run"
-        if not planned.steps:
+        if not planned.writes:
             return Result(summary=f"nothing to do: {planned.reason}", dry_run=dry_run)
         if dry_run:
-            return Result(summary=f"dry run, would {', '.join(map(str, planned.steps))}", dry_run=True)
-        return self._apply(place, planned)
+            return Result(summary=f"dry run, would {', '.join(map(str, planned.writes))}", dry_run=True)
+        return self._apply(issue_api, planned)
 
     def close(self) -> None:
         self._screenshots.close()
         self.github.close()
 
-    def _apply(self, place: IssueApi, planned: Plan) -> Result:
-        steps = planned.steps[: place.api.pacer.admit(len(planned.steps), planned.person)]
+    def _read(self, issue_api: IssueApi, issue: models.Issue, now: datetime) -> tuple[Thread, Policy]:
+        thread = self._reader.read(issue_api, issue, now, trust_count=not self._writer.may_have_posted(issue_api))
+        commanded = not all(command.handled for command in thread.commands)
+        # Whoever has just changed the file tries it with a command.
+        policy = self.policy(issue_api.ref.repository, fresh=commanded)
+        if commanded or not skip_reason(issue, policy):
+            events = read_label_events(issue_api, label_names(self.catalog, policy.config.label_prefix))
+            thread = thread.model_copy(update={"label_events": tuple(events)})
+        return thread, policy
+
+    def _apply(self, issue_api: IssueApi, planned: Plan) -> Result:
+        writes = planned.writes[: issue_api.api.pacer.admit(len(planned.writes), planned.person)]
         waited = []
-        for step in steps:
+        for write in writes:
             try:
-                self._writer.apply(place, step)
+                self._writer.apply(issue_api, write)
             except WrongLogin:
                 self.github.forget_login()  # The App or the account may have been renamed.
                 raise
-            if isinstance(step, React):
-                self._reader.note_reaction(step.comment_id)
-            elif isinstance(step, Post) and step.prompted_at:
-                waited.append(max((datetime.now(UTC) - step.prompted_at).total_seconds(), 0))
-        writes = tuple(map(str, steps))
-        if len(steps) < len(planned.steps):
-            raise RetryLater(f"giving others a turn after {', '.join(writes)}", 1)
-        families = tuple(step.family for step in steps if isinstance(step, Post) and step.family)
-        return Result(summary=", ".join(writes), writes=writes, families=families, waited=tuple(waited))
+            if isinstance(write, React):
+                self._reader.note_reaction(write.comment_id)
+            elif isinstance(write, Post) and write.prompted_at:
+                waited.append(max((datetime.now(UTC) - write.prompted_at).total_seconds(), 0))
+        done = tuple(map(str, writes))
+        if len(writes) < len(planned.writes):
+            raise RetryLater(f"giving others a turn after {', '.join(done)}", 1)
+        families = tuple(write.family for write in writes if isinstance(write, Post) and write.family)
+        return Result(summary=", ".join(done), writes=done, families=families, waited=tuple(waited))

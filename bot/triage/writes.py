@@ -6,8 +6,13 @@ from bot.base import Frozen
 from bot.diagnosis.model import Label
 from bot.triage.markers import Marker
 
+# Our reaction to a command, which says that it is done.
+REACTION = "eyes"
+
 
 class Post(Frozen):
+    """Post a comment."""
+
     text: str
     marker: Marker
     family: str | None = None
@@ -19,6 +24,8 @@ class Post(Frozen):
 
 
 class Edit(Frozen):
+    """Replace the text of one of our comments."""
+
     comment_id: int
     text: str
     marker: Marker
@@ -28,6 +35,8 @@ class Edit(Frozen):
 
 
 class Delete(Frozen):
+    """Delete a duplicate of one of our comments."""
+
     comment_id: int
 
     def __str__(self) -> str:
@@ -35,6 +44,8 @@ class Delete(Frozen):
 
 
 class React(Frozen):
+    """Mark a command as done."""
+
     comment_id: int
 
     def __str__(self) -> str:
@@ -42,6 +53,8 @@ class React(Frozen):
 
 
 class AddLabels(Frozen):
+    """Add labels, creating those that the repository lacks."""
+
     labels: tuple[Label, ...]
 
     def __str__(self) -> str:
@@ -49,6 +62,8 @@ class AddLabels(Frozen):
 
 
 class RemoveLabel(Frozen):
+    """Take a label off the issue."""
+
     name: str
 
     def __str__(self) -> str:
@@ -59,9 +74,9 @@ Write = Post | Edit | Delete | React | AddLabels | RemoveLabel
 
 
 class Plan(Frozen):
-    """The steps are in an order that may be cut off anywhere: the next plan takes up the rest."""
+    """The writes that an issue needs. They may be cut off anywhere: the next plan takes up the rest."""
 
-    steps: tuple[Write, ...] = ()
+    writes: tuple[Write, ...] = ()
     # Why there is nothing to do.
     reason: str = "up to date"
     # Whose edit or command this is. No one pays for an issue's first answer.

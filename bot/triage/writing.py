@@ -1,94 +1,82 @@
-"""Carry out a plan's steps. Nothing here repeats a request: after a fault, the issue is read and planned afresh."""
+"""Make a plan's writes. Nothing here repeats a request: after a failure, the issue is read and planned afresh."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
-from urllib.parse import quote
 
 from bot.diagnosis.model import Label
-from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.errors import Permanent
+from bot.github.issues import IssueApi
 from bot.triage.markers import sign
-from bot.triage.reading import REACTION, IssueApi
-from bot.triage.thread import split_duplicates
-from bot.triage.writes import AddLabels, Delete, Edit, Post, React, RemoveLabel, Write
+from bot.triage.thread import as_bot_comment, split_duplicates
+from bot.triage.writes import REACTION, AddLabels, Delete, Edit, Post, React, RemoveLabel, Write
 
 log = logging.getLogger(__name__)
 
 
 class WrongLogin(Permanent):
-    """We would not know our own comments again, and so would answer at every event."""
+    """Our comment bears another login than we expected. Not knowing it again, we would answer at every event."""
 
 
 class Writer:
-    """Remembers which labels exist, and where we lately tried to comment."""
+    """Makes writes, and remembers which labels exist and where we lately tried to comment."""
 
     def __init__(self) -> None:
         self._labels: LockedTTLCache[tuple[int, str], bool] = LockedTTLCache(8192, 3600)
         self._posted: LockedTTLCache[str, bool] = LockedTTLCache(2048, 3600)
 
-    def may_have_posted(self, place: IssueApi) -> bool:
-        """If so, the issue's count of comments may lag, and only the list will do."""
-        return bool(self._posted.get(place.ref.key))
+    def may_have_posted(self, issue_api: IssueApi) -> bool:
+        """Whether we lately tried to comment. If so, the issue's count of comments may lag behind the list."""
+        return bool(self._posted.get(issue_api.ref.key))
 
-    def apply(self, place: IssueApi, step: Write) -> None:
-        write = place.api.write
-        match step:
+    def apply(self, issue_api: IssueApi, write: Write) -> None:
+        match write:
             case Post():
-                self._post(place, step)
+                self._post(issue_api, write)
             case Edit():
-                with _unless_gone():
-                    write("PATCH", place.comment(step.comment_id), {"body": sign(step.text, step.marker)})
+                issue_api.edit_comment(write.comment_id, sign(write.text, write.marker))
             case Delete():
-                with _unless_gone():
-                    write("DELETE", place.comment(step.comment_id))
+                issue_api.delete_comment(write.comment_id)
             case React():
-                with _unless_gone():
-                    write("POST", f"{place.comment(step.comment_id)}/reactions", {"content": REACTION})
+                issue_api.react(write.comment_id, REACTION)
             case AddLabels():
-                for label in step.labels:
-                    self._create(place, label)
-                write("POST", f"{place.issue}/labels", {"labels": [label.name for label in step.labels]})
+                for label in write.labels:
+                    self._ensure_exists(issue_api, label)
+                issue_api.add_labels([label.name for label in write.labels])
             case RemoveLabel():
-                with _unless_gone():
-                    write("DELETE", f"{place.issue}/labels/{quote(step.name, safe='')}")
+                issue_api.remove_label(write.name)
 
-    def _post(self, place: IssueApi, post: Post) -> None:
-        self._posted.put(place.ref.key, True)
-        reply = place.api.write("POST", f"{place.issue}/comments", {"body": sign(post.text, post.marker)})
-        comment = reply.read(models.COMMENT)
-        if comment.author != place.login:
-            place.api.send("DELETE", place.comment(comment.id))
-            raise WrongLogin(f"we comment as {comment.author}, not {place.login}: set TRIAGE_LOGIN={comment.author}")
-        # Another process may have answered between our reading and our writing.
-        for duplicate in split_duplicates(filter(None, map(place.as_answer, place.comments())))[1]:
-            self.apply(place, Delete(comment_id=duplicate.id))
+    def _post(self, issue_api: IssueApi, post: Post) -> None:
+        self._posted.put(issue_api.ref.key, True)
+        comment = issue_api.post_comment(sign(post.text, post.marker))
+        if comment.author != issue_api.login:
+            issue_api.take_back_comment(comment.id)
+            raise WrongLogin(
+                f"we comment as {comment.author}, not {issue_api.login}: set TRIAGE_LOGIN={comment.author}"
+            )
+        _delete_duplicates(issue_api)
 
-    def _create(self, place: IssueApi, label: Label) -> None:
-        """Adding an unknown label would create it too, but grey and unexplained. One that exists keeps its look."""
-        key = place.ref.repository.id, label.name.lower()
+    def _ensure_exists(self, issue_api: IssueApi, label: Label) -> None:
+        """Create a missing label, which adding it would leave grey and unexplained. One that exists keeps its look."""
+        key = issue_api.ref.repository.id, label.name.lower()
         if self._labels.get(key):
             return
-        try:
-            place.api.get(f"{place.repository}/labels/{quote(label.name, safe='')}")
-        except Permanent as absent:
-            if absent.status != 404:
-                raise
-            try:
-                place.api.write("POST", f"{place.repository}/labels", label.model_dump())
-            except Permanent as fault:
-                # 422: another job was quicker. Else we may lack the right to create labels, yet have that to add them.
-                if fault.status != 422:
-                    log.warning("%s: could not create the label %s: %s", place.ref, label.name, fault)
+        if not issue_api.label_exists(label.name):
+            _create_label(issue_api, label)
         self._labels.put(key, True)
 
 
-@contextmanager
-def _unless_gone() -> Iterator[None]:
-    """A person may remove a comment or a label while we work."""
+def _delete_duplicates(issue_api: IssueApi) -> None:
+    """Another process may have answered between our reading and our writing."""
+    ours = (as_bot_comment(comment, issue_api.login) for comment in issue_api.comments())
+    _, duplicates = split_duplicates(filter(None, ours))
+    for duplicate in duplicates:
+        issue_api.delete_comment(duplicate.id)
+
+
+def _create_label(issue_api: IssueApi, label: Label) -> None:
     try:
-        yield
-    except Permanent as fault:
-        if fault.status != 404:
-            raise
+        issue_api.create_label(label.name, label.color, label.description)
+    except Permanent as error:
+        # 422: another job was quicker. Else we may lack the right to create labels, yet have that to add them.
+        if error.status != 422:
+            log.warning("%s: could not create the label %s: %s", issue_api.ref, label.name, error)

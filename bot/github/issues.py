@@ -1,0 +1,130 @@
+"""Every request about one issue: its comments, reactions and labels."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+from urllib.parse import quote
+
+from bot.github import models
+from bot.github.client import Api
+from bot.github.errors import Permanent
+from bot.github.refs import IssueRef
+
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+
+
+def read_issue(api: Api, ref: IssueRef) -> tuple[IssueRef, models.Issue]:
+    """The issue, and its reference under the repository's present name.
+
+    An issue that moved is not followed: its new home has its own events and settings.
+    """
+    issue = api.get(f"/repos/{ref.repository.name}/issues/{ref.number}").read(models.ISSUE)
+    name = issue.repository_url.rpartition("/repos/")[2] or ref.repository.name
+    if name.lower() == ref.repository.name.lower():
+        return ref, issue
+    if api.get(f"/repos/{name}").read(models.REPOSITORY).id != ref.repository.id:
+        raise Permanent(f"moved to {name}#{issue.number}")
+    return IssueRef(repository=ref.repository.model_copy(update={"name": name}), number=ref.number), issue
+
+
+@dataclass(frozen=True)
+class IssueApi:
+    """One issue on GitHub. `login` is ours, in lower case."""
+
+    api: Api
+    ref: IssueRef
+    login: str
+
+    def comments(self) -> Iterator[models.Comment]:
+        return self.api.items(f"{self._issue_path}/comments", models.COMMENTS)
+
+    def events(self) -> Iterator[models.IssueEvent]:
+        return _empty_if_absent(self.api.items(f"{self._issue_path}/events", models.EVENTS))
+
+    def reactions(self, comment_id: int, content: str) -> Iterator[models.Reaction]:
+        path = f"{self._comment_path(comment_id)}/reactions"
+        return _empty_if_absent(self.api.items(path, models.REACTIONS, content=content))
+
+    def is_private(self) -> bool:
+        return self.api.get(self._repository_path).read(models.REPOSITORY).private
+
+    def may_triage(self, login: str) -> bool:
+        """Whether this person has the Triage role here, or a higher one."""
+        try:
+            response = self.api.get(f"{self._repository_path}/collaborators/{quote(login, safe='')}/permission")
+        except Permanent as error:
+            if error.status in (403, 404):
+                return False
+            raise
+        return response.read(models.PERMISSION).may_triage
+
+    def label_exists(self, name: str) -> bool:
+        with _unless_gone():
+            self.api.get(f"{self._repository_path}/labels/{quote(name, safe='')}")
+            return True
+        return False
+
+    def post_comment(self, body: str) -> models.Comment:
+        return self.api.write("POST", f"{self._issue_path}/comments", {"body": body}).read(models.COMMENT)
+
+    def edit_comment(self, comment_id: int, body: str) -> None:
+        with _unless_gone():
+            self.api.write("PATCH", self._comment_path(comment_id), {"body": body})
+
+    def delete_comment(self, comment_id: int) -> None:
+        with _unless_gone():
+            self.api.write("DELETE", self._comment_path(comment_id))
+
+    def take_back_comment(self, comment_id: int) -> None:
+        """Delete a comment without waiting for a turn to write, since no later run could tell that it is ours."""
+        self.api.send("DELETE", self._comment_path(comment_id))
+
+    def react(self, comment_id: int, content: str) -> None:
+        with _unless_gone():
+            self.api.write("POST", f"{self._comment_path(comment_id)}/reactions", {"content": content})
+
+    def create_label(self, name: str, color: str, description: str) -> None:
+        label = {"name": name, "color": color, "description": description}
+        self.api.write("POST", f"{self._repository_path}/labels", label)
+
+    def add_labels(self, names: Sequence[str]) -> None:
+        self.api.write("POST", f"{self._issue_path}/labels", {"labels": list(names)})
+
+    def remove_label(self, name: str) -> None:
+        with _unless_gone():
+            self.api.write("DELETE", f"{self._issue_path}/labels/{quote(name, safe='')}")
+
+    @property
+    def _repository_path(self) -> str:
+        return f"/repos/{self.ref.repository.name}"
+
+    @property
+    def _issue_path(self) -> str:
+        return f"{self._repository_path}/issues/{self.ref.number}"
+
+    def _comment_path(self, comment_id: int) -> str:
+        return f"{self._repository_path}/issues/comments/{comment_id}"
+
+
+@contextmanager
+def _unless_gone() -> Iterator[None]:
+    """Ignore a 404: a person may remove a comment or a label while we work."""
+    try:
+        yield
+    except Permanent as error:
+        if error.status != 404:
+            raise
+
+
+def _empty_if_absent(items: Iterator[Item]) -> Iterator[Item]:
+    """End a list at a 404: its comment may be deleted, and a server that only resembles GitHub may lack it."""
+    try:
+        yield from items
+    except Permanent as error:
+        if error.status != 404:
+            raise
+        log.warning("%s: taken for an empty list", error)
