@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 
-from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.errors import RetryLater
+from bot.github.issues import IssueApi
 from bot.screenshots.pictures import installed
 from bot.screenshots.reader import ScreenshotReader
-from bot.triage.reading import IssueApi
 
 
 class Screenshots:
@@ -20,18 +19,16 @@ class Screenshots:
         self._private: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
         self._delays: LockedTTLCache[str, float] = LockedTTLCache(2048, 300)
 
-    def read(self, place: IssueApi, addresses: Sequence[str]) -> tuple[str, ...]:
+    def read(self, issue_api: IssueApi, addresses: Sequence[str]) -> tuple[str, ...]:
         if self._reader is None:
             return ()
-        is_private = self._private.recall(
-            place.ref.repository.id, lambda: place.api.get(place.repository).read(models.REPOSITORY).private
-        )
-        reading = self._reader.start(addresses, place.api.token() if is_private else None)
+        is_private = self._private.recall(issue_api.ref.repository.id, issue_api.is_private)
+        reading = self._reader.start(addresses, issue_api.api.token() if is_private else None)
         if not self._wait and not reading.done():
             # Each return costs requests, so a long line is polled ever more slowly.
-            delay = self._delays.put(place.ref.key, min(2 * (self._delays.get(place.ref.key) or 1), 60))
+            delay = self._delays.put(issue_api.ref.key, min(2 * (self._delays.get(issue_api.ref.key) or 1), 60))
             raise RetryLater("reading screenshots", delay)
-        self._delays.forget(place.ref.key)
+        self._delays.forget(issue_api.ref.key)
         try:
             return reading.result()
         except CancelledError:

@@ -4,9 +4,11 @@ from datetime import UTC, datetime
 
 from bot.base import Frozen
 from bot.diagnosis.catalog import Catalog
+from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.client import GitHub
 from bot.github.errors import RetryLater
+from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.github.settings import Settings
 from bot.github.transport import OnRequest
@@ -16,8 +18,6 @@ from bot.triage.downloads import Screenshots
 from bot.triage.plan import plan, skip_reason
 from bot.triage.reading import ThreadReader, read_label_events
 from bot.triage.thread import Thread
-from bot.github import models
-from bot.github.issues import IssueApi, read_issue
 from bot.triage.writes import Plan, Post, React
 from bot.triage.writing import Writer, WrongLogin
 

@@ -39,7 +39,9 @@ def edit_in_place(context: Context, comment: BotComment, diagnosis: Diagnosis, l
     if old.outcome == "ask" and context.thread.reporter_replied_after(comment.id):
         return []  # The reply below it would make no sense without the question.
     text = notice("withdrawn", diagnosis.language)
-    return _edit(comment, text, Marker(occasion=old.occasion, outcome="withdrawn", digest=digest(text), asked=old.only_asked))
+    return _edit(
+        comment, text, Marker(occasion=old.occasion, outcome="withdrawn", digest=digest(text), asked=old.only_asked)
+    )
 
 
 def pictures_digest(report: Report) -> str:

@@ -22,13 +22,18 @@ def label_diagnosis(
 
 
 def set_labels(thread: Thread, wanted: Sequence[Label]) -> list[Write]:
-    """Add those of `wanted` that no person has removed, and remove our others."""
+    """Add `wanted`, and remove our other labels."""
+    wanted_names = {label.name.lower() for label in wanted}
+    removals = [RemoveLabel(name=name) for name in _our_labels(thread) if name.lower() not in wanted_names]
+    return [*add_labels(thread, wanted), *removals]
+
+
+def add_labels(thread: Thread, wanted: Sequence[Label]) -> list[Write]:
+    """Add those of `wanted` that are missing, unless a person has ever removed them."""
     present = {label.name.lower() for label in thread.issue.labels}
     refused = {event.name for event in thread.label_events if not event.added and not event.by_us}
     missing = tuple(label for label in wanted if label.name.lower() not in present | refused)
-    wanted_names = {label.name.lower() for label in wanted}
-    writes: list[Write] = [AddLabels(labels=missing)] if missing else []
-    return writes + [RemoveLabel(name=name) for name in _our_labels(thread) if name.lower() not in wanted_names]
+    return [AddLabels(labels=missing)] if missing else []
 
 
 def remove_needs_info(context: Context) -> list[Write]:
