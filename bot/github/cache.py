@@ -11,7 +11,7 @@ Value = TypeVar("Value")
 
 
 class LockedTTLCache(Generic[Key, Value]):
-    """Forgetting costs a request, never a wrong write."""
+    """A cache with a size, a lifetime and a lock. Keep in it only what a request can fetch again."""
 
     def __init__(self, size: int, seconds: float) -> None:
         self._values: TTLCache[Key, Value] = TTLCache(size, seconds)
@@ -33,4 +33,6 @@ class LockedTTLCache(Generic[Key, Value]):
     def recall(self, key: Key, load: Callable[[], Value]) -> Value:
         """The remembered value, or else `load`'s. It runs unlocked, so that a slow request holds up no one else."""
         value = self.get(key)
-        return self.put(key, load()) if value is None else value
+        if value is None:
+            return self.put(key, load())
+        return value

@@ -1,12 +1,12 @@
-"""The three ways in which work on GitHub fails, named by what the caller should do next."""
+"""The ways in which work on GitHub fails, named by what the caller should do next."""
 
 
 class GitHubError(Exception):
-    """Its text is a reason fit for a log: one line, with no secret."""
+    """A failure whose text is fit for a log: one line, with no secret."""
 
 
 class RetryLater(GitHubError):
-    """Nothing is wrong, but it is not our turn. This is no failed attempt."""
+    """A rate limit or our own pacing. It does not count as a failed attempt."""
 
     def __init__(self, reason: str, seconds: float) -> None:
         super().__init__(reason)
@@ -14,11 +14,19 @@ class RetryLater(GitHubError):
 
 
 class Transient(GitHubError):
-    """May work next time. A write may have taken effect all the same."""
+    """A failure that may not happen next time."""
+
+
+class Unauthorized(Transient):
+    """A 401. A fresh token may cure it, or an operator who sees the job failing."""
+
+
+class UnconfirmedWrite(Transient):
+    """A write that got a server error or no reply. It may have taken effect, or may yet do so."""
 
 
 class Permanent(GitHubError):
-    """Cannot work until a person changes something. `status` is GitHub's, or 0."""
+    """A failure that lasts until a person changes something. `status` is GitHub's, or 0."""
 
     def __init__(self, reason: str, status: int = 0) -> None:
         super().__init__(reason)

@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 
 from bot.github import models
 from bot.github.client import GitHub
-from bot.github.errors import Permanent, RetryLater, Transient
+from bot.github.errors import Permanent, RetryLater, Transient, Unauthorized
 from bot.github.refs import REPOSITORY_NAME
 from bot.github.settings import Settings
-from bot.github.transport import Unauthorized
 from bot.patterns import contains
 
 _PAUSES = (0.5, 1, 2)
@@ -20,7 +19,7 @@ Value = TypeVar("Value")
 
 
 def read_history(settings: Settings, repository: str, limit: int | None) -> Iterator[dict[str, Any]]:
-    """REST issue objects, newest first, open and closed, without pull requests. A Fault's text is for the user."""
+    """REST issue objects, newest first, open and closed, without pull requests. Errors are worded for users."""
     if not contains(REPOSITORY_NAME, repository):
         raise Permanent(f"{repository!r} is not OWNER/REPO")
     github = GitHub(settings)
@@ -28,12 +27,12 @@ def read_history(settings: Settings, repository: str, limit: int | None) -> Iter
         yield from islice(_issues(github, repository), limit)
     except Unauthorized:
         raise Permanent("GitHub refused the credentials: renew or unset GITHUB_TOKEN, or the App's key", 401) from None
-    except RetryLater as fault:
+    except RetryLater as error:
         advice = "" if settings.github_token or github.is_app else ", or set GITHUB_TOKEN for a higher limit"
-        reason = f"GitHub's rate limit is spent: try again in {fault.seconds / 60:.0f} min{advice}"
-        raise RetryLater(reason, fault.seconds) from None
-    except Permanent as fault:
-        if fault.status != 404:
+        reason = f"GitHub's rate limit is spent: try again in {error.seconds / 60:.0f} min{advice}"
+        raise RetryLater(reason, error.seconds) from None
+    except Permanent as error:
+        if error.status != 404:
             raise
         raise Permanent(
             f"{repository} was not found; a private one needs a GITHUB_TOKEN that can read it", 404
@@ -43,18 +42,20 @@ def read_history(settings: Settings, repository: str, limit: int | None) -> Iter
 
 
 def _issues(github: GitHub, repository: str) -> Iterator[dict[str, Any]]:
-    api = _patiently(github.api, _patiently(github.repository, repository)) if github.is_app else github.root
+    api = github.root
+    if github.is_app:
+        api = _with_retries(github.api, _with_retries(github.repository, repository))
     url: str | None = f"/repos/{repository}/issues?state=all&sort=created&direction=desc&per_page=100"
     previous: set[object] = set()
     while url:
-        reply = _patiently(api.get, url)
-        page = reply.read(models.OBJECTS)
+        response = _with_retries(api.get, url)
+        page = response.read(models.OBJECTS)
         # An issue opened meanwhile pushes the last of one page onto the next.
-        yield from (it for it in page if not it.get("pull_request") and it.get("number") not in previous)
-        url, previous = reply.next_page, {issue.get("number") for issue in page}
+        yield from (issue for issue in page if not issue.get("pull_request") and issue.get("number") not in previous)
+        url, previous = response.next_page, {issue.get("number") for issue in page}
 
 
-def _patiently(call: Callable[[Any], Value], argument: object) -> Value:
+def _with_retries(call: Callable[[Any], Value], argument: object) -> Value:
     for pause in _PAUSES:
         try:
             return call(argument)
@@ -62,8 +63,8 @@ def _patiently(call: Callable[[Any], Value], argument: object) -> Value:
             raise
         except Transient:
             time.sleep(pause)
-        except RetryLater as fault:
-            if fault.seconds > _LONGEST_WAIT:
+        except RetryLater as error:
+            if error.seconds > _LONGEST_WAIT:
                 raise
-            time.sleep(fault.seconds)
+            time.sleep(error.seconds)
     return call(argument)

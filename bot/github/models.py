@@ -1,36 +1,44 @@
-"""The parts of GitHub's replies that we read. Other keys are skipped."""
+"""GitHub's objects, as REST replies and webhook deliveries both carry them. Keys that we do not read are skipped."""
 
 from typing import Annotated, Any
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
+from bot.github.refs import Id, RepositoryName
 from bot.patterns import encodable
 
 
 def _whole_characters(text: Any) -> Any:
-    """Null is no text, and half a surrogate pair is no character."""
-    return encodable(text) if isinstance(text, str) else text or ""
+    """Turn null into empty text, and replace half a surrogate pair."""
+    if isinstance(text, str):
+        return encodable(text)
+    return text or ""
+
+
+def _label_object(label: Any) -> Any:
+    """An issue may list a label by its name alone."""
+    return {"name": label} if isinstance(label, str) else label
 
 
 Text = Annotated[str, BeforeValidator(_whole_characters)]
 
 
-class _Shape(BaseModel):
+class _Object(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class User(_Shape):
+class User(_Object):
     login: str
     type: str = "User"
 
 
-class Authored(_Shape):
+class Authored(_Object):
     # Null once the account is deleted.
     user: User | None = None
 
     @property
     def author(self) -> str | None:
-        """In lower case, as GitHub compares logins."""
+        """The login in lower case, as GitHub compares logins."""
         return self.user.login.lower() if self.user else None
 
     @property
@@ -38,31 +46,41 @@ class Authored(_Shape):
         return self.user is not None and self.user.type == "Bot"
 
 
-class Label(_Shape):
+class Label(_Object):
     name: str
 
 
-class Issue(Authored):
-    number: int
+class IssueHeader(Authored):
+    """As much of an issue as a delivery is read for."""
+
+    number: Id
+    labels: tuple[Annotated[Label, BeforeValidator(_label_object)], ...] = ()
+    created_at: AwareDatetime
+    pull_request: Any = None
+
+
+class Issue(IssueHeader):
     title: Text
     body: Text = ""
     state: str
     locked: bool = False
-    labels: tuple[Annotated[Label, BeforeValidator(lambda it: {"name": it} if isinstance(it, str) else it)], ...] = ()
     # How many there are.
     comments: int | None = None
-    created_at: AwareDatetime
-    pull_request: Any = None
     repository_url: str = ""
 
 
-class Reactions(_Shape):
+class Reactions(_Object):
     eyes: int = 0
 
 
-class Comment(Authored):
-    id: int
+class CommentText(Authored):
+    """As much of a comment as a delivery is read for."""
+
     body: Text = ""
+
+
+class Comment(CommentText):
+    id: int
     created_at: AwareDatetime
     updated_at: AwareDatetime
     issue_url: str = ""
@@ -73,64 +91,88 @@ class Reaction(Authored):
     content: str
 
 
-class IssueEvent(_Shape):
+class IssueEvent(_Object):
     event: str
     actor: User | None = None
     label: Label | None = None
     created_at: AwareDatetime
 
 
-class Permission(_Shape):
+class Permission(_Object):
     permission: str
     role_name: str = ""
     user: dict[str, Any] | None = None
 
     @property
     def may_triage(self) -> bool:
-        """`permission` calls a triager a reader; `role_name` may be an organisation's own role."""
-        rights = (self.user or {}).get("permissions") or {}
-        return self.permission in ("admin", "write") or self.role_name == "triage" or bool(rights.get("triage"))
+        """Whether the person has the Triage role or a higher one."""
+        if self.permission in ("admin", "write"):
+            return True
+        # `permission` calls a triager a reader, and an organisation's own role may have any name.
+        match self.user:
+            case {"permissions": {"triage": True}}:
+                return True
+        return self.role_name == "triage"
 
 
-class File(_Shape):
+class File(_Object):
     type: str = "file"
     encoding: str = ""
     content: str = ""
 
 
-class Repository(_Shape):
-    id: int
-    full_name: str
+class Repository(_Object):
+    id: Id
+    full_name: RepositoryName
     private: bool = False
     archived: bool = False
     has_issues: bool = True
     permissions: dict[str, bool] | None = None
 
 
-class App(_Shape):
+class App(_Object):
     slug: str
     html_url: str = ""
     permissions: dict[str, str] = {}
     events: tuple[str, ...] = ()
 
 
-class Installation(_Shape):
-    id: int
+class Installation(_Object):
+    id: Id
     html_url: str = ""
     permissions: dict[str, str] = {}
     events: tuple[str, ...] = ()
     suspended_at: str | None = None
 
 
-class Token(_Shape):
+class Token(_Object):
     token: str = Field(repr=False)
     expires_at: AwareDatetime
 
 
-class Hook(_Shape):
+class Hook(_Object):
     active: bool = True
     events: tuple[str, ...] = ()
     config: dict[str, Any] = Field(default={}, repr=False)
+
+
+class Changes(_Object):
+    """What an edit replaced, or where a moved issue came from."""
+
+    old_issue: Any = None
+    body: dict[str, Any] | None = None
+
+
+class IssuesDelivery(_Object):
+    issue: IssueHeader
+    repository: Repository
+    installation: Installation | None = None
+    sender: User | None = None
+    changes: Changes | None = None
+
+
+class CommentDelivery(IssuesDelivery):
+    comment: CommentText
 
 
 APP = TypeAdapter(App)

@@ -1,8 +1,9 @@
-"""Keep one installation's requests within GitHub's limits, without holding a worker for long."""
+"""Keeps one installation's requests within GitHub's limits, without holding a worker for long."""
 
+import math
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 
 from bot.github.cache import LockedTTLCache
@@ -35,7 +36,10 @@ class _WriteLog:
 
 
 class Pacer:
-    """A job asks for a turn, then waits out the second before each write. Longer waits are raised as RetryLater."""
+    """One installation's rate limits and write budget.
+
+    A job asks for a turn, then waits out the second before each write. Longer waits are raised as RetryLater.
+    """
 
     def __init__(
         self,
@@ -46,37 +50,39 @@ class Pacer:
     ) -> None:
         self._paced, self._clock, self._sleep = paced, clock, sleep
         self._lock = threading.Lock()
-        self._ledger = _WriteLog(_INSTALLATION)
+        self._writes = _WriteLog(_INSTALLATION)
         self._people: LockedTTLCache[str, _WriteLog] = LockedTTLCache(1024, 3600)
-        # Until when admitted jobs will be writing; and when the last job that was sent away comes back.
-        self._booked_until = self._line_ends = self._limited_until = clock()
+        # Until when the admitted jobs will be writing.
+        self._booked_until = clock()
+        # When the last deferred job comes back.
+        self._line_ends = clock()
+        # By resource. A limit under None holds for them all.
+        self._limited_until: defaultdict[str | None, float] = defaultdict(lambda: -math.inf)
         self._strikes = 0
 
-    def check_limit(self) -> None:
-        """Before any request: GitHub may ban a client that keeps asking while it is limited."""
+    def check_limit(self, resource: str) -> None:
+        """Raise RetryLater while a rate limit lasts. GitHub may ban a client that keeps asking."""
         with self._lock:
-            wait = self._limited_until - self._clock()
-            if wait > 0:
-                raise self._send_away("GitHub's rate limit", wait)
+            now = self._clock()
+            for scope in (None, resource):
+                if self._limited_until[scope] > now:
+                    raise self._rate_limit(scope, now)
 
-    def limited(self, seconds: float | None) -> RetryLater:
-        """Note a refusal. If GitHub named no time, it asks for a minute, and longer each time."""
+    def limited(self, seconds: float | None, resource: str | None = None) -> RetryLater:
+        """Note a rate limit on one resource, or on all."""
         with self._lock:
             now = self._clock()
             if seconds is None:
-                # Requests that were under way together are one strike.
-                if now >= self._limited_until:
-                    self._strikes = self._strikes + 1 if now < self._limited_until + 60 else 1
-                seconds = min(60.0 * 2 ** (min(self._strikes, 7) - 1), 3600)
-            self._limited_until = max(self._limited_until, now + seconds)
-            return self._send_away("GitHub's rate limit", self._limited_until - now)
+                seconds = self._back_off(now - self._limited_until[resource])
+            self._limited_until[resource] = max(self._limited_until[resource], now + seconds)
+            return self._rate_limit(resource, now)
 
     def check_budget(self) -> None:
-        """Before reading an issue: with the hour's writes spent, the reading would be wasted."""
+        """Raise RetryLater if the hour's writes are spent, so that no issue is read in vain."""
         with self._lock:
-            wait = self._ledger.wait(self._clock())
+            wait = self._writes.wait(self._clock())
             if wait > _LONGEST_SLEEP:
-                raise self._send_away("write pacing", wait)
+                raise self._defer("write pacing", wait)
 
     def admit(self, writes: int, person: str | None = None) -> int:
         """How many of its writes a job may make now. They count against `person`, if one brought them about."""
@@ -88,30 +94,48 @@ class Pacer:
             share = self._people.get(person) if person else None
             if share and (wait := share.wait(now, writes)):
                 raise RetryLater("one person's share of the writes is spent", wait)
-            wait = max(self._booked_until - now, self._ledger.wait(now, writes))
+            wait = max(self._booked_until - now, self._writes.wait(now, writes))
             if wait > _LONGEST_SLEEP:
-                raise self._send_away("write pacing", wait)
+                raise self._defer("write pacing", wait)
             self._booked_until = now + wait + writes
             if person:
                 self._people.put(person, share or _WriteLog(_PERSON)).times.extend([now] * writes)
         return writes
 
     def before_write(self) -> None:
+        """Sleep until the next write is due, and count it."""
         while self._paced:
             with self._lock:
                 now = self._clock()
-                wait = self._ledger.wait(now)
+                wait = self._writes.wait(now)
                 if wait <= 0:
-                    self._ledger.times.append(now)
+                    self._writes.times.append(now)
                     return
                 if wait > _LONGEST_SLEEP:
-                    raise self._send_away("write pacing", wait)
+                    raise self._defer("write pacing", wait)
             self._sleep(wait)
 
-    def _send_away(self, reason: str, wait: float) -> RetryLater:
-        """Each job gets its own place in line. If all came back at once, all but one would read their issue in vain."""
+    def _back_off(self, since_last_limit: float) -> float:
+        """The wait when GitHub names no time: a minute, doubled for each limit that closely follows another."""
+        if since_last_limit >= 60:
+            self._strikes = 1
+        elif since_last_limit >= 0:  # Requests that were under way together are one strike.
+            self._strikes += 1
+        return min(60.0 * 2.0 ** (min(self._strikes, 7) - 1), 3600)
+
+    def _rate_limit(self, resource: str | None, now: float) -> RetryLater:
+        wait = self._limited_until[resource] - now
+        if resource in (None, "core"):
+            return self._defer("GitHub's rate limit", wait)
+        # Not in the line, where it would put the REST jobs behind its own reset.
+        return RetryLater(f"GitHub's {resource} rate limit", wait)
+
+    def _defer(self, reason: str, wait: float) -> RetryLater:
+        """Give a job its own place in line. If all came back at once, all but one would read their issue in vain."""
         now = self._clock()
-        # Past an hour the line stops growing; whoever is then too early is sent away again.
-        place = max(now + wait, min(self._line_ends, now + 3600))
-        self._line_ends = place + (_SECONDS_A_JOB if self._paced else 0)
-        return RetryLater(reason, place - now)
+        # Past an hour the line stops growing; whoever is then too early is deferred again.
+        turn = max(now + wait, min(self._line_ends, now + 3600))
+        self._line_ends = turn
+        if self._paced:
+            self._line_ends += _SECONDS_A_JOB
+        return RetryLater(reason, turn - now)

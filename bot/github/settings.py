@@ -16,7 +16,7 @@ from bot.patterns import contains
 
 
 class SettingsError(Exception):
-    """Each problem names its variable, and never repeats a secret."""
+    """All that is wrong with the settings. Each problem starts with its variable, and repeats no secret."""
 
     def __init__(self, problems: list[str]) -> None:
         super().__init__("\n".join(problems))
@@ -24,7 +24,7 @@ class SettingsError(Exception):
 
 
 class Settings(BaseSettings):
-    """A field's name in upper case is its variable. An empty variable is an unset one."""
+    """The settings. A field's name in upper case is its variable, and an empty variable is an unset one."""
 
     model_config = SettingsConfigDict(frozen=True, env_ignore_empty=True, hide_input_in_errors=True)
 
@@ -41,7 +41,10 @@ class Settings(BaseSettings):
     triage_login: str | None = None
 
     def serves(self, repository: str) -> bool:
-        return not self.triage_repositories or repository.lower() in map(str.lower, self.triage_repositories)
+        """Whether TRIAGE_REPOSITORIES lets the repository in."""
+        if not self.triage_repositories:
+            return True
+        return repository.lower() in map(str.lower, self.triage_repositories)
 
     @field_validator("github_token")
     @classmethod
@@ -56,9 +59,11 @@ class Settings(BaseSettings):
     @field_validator("github_app_id")
     @classmethod
     def _read_app_id(cls, app_id: str | None) -> str | None:
-        if app_id is not None and not contains(r"^\s*(?:\d+|Iv[\w.]+)\s*$", app_id):
+        if app_id is None:
+            return None
+        if not contains(r"^\s*(?:\d+|Iv[\w.]+)\s*$", app_id):
             raise ValueError("must be the App ID (a number) or the Client ID, both on the App's settings page")
-        return app_id and app_id.strip()
+        return app_id.strip()
 
     @field_validator("github_private_key")
     @classmethod
@@ -83,14 +88,9 @@ class Settings(BaseSettings):
     @classmethod
     def _read_api_url(cls, url: str) -> str:
         url = url.strip().rstrip("/")
-        try:
-            parts = urlsplit(url)
-            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            usable = False
-        if not usable or parts.username or parts.query or parts.fragment:
+        if not is_plain_url(url):
             raise ValueError("must look like https://api.github.com or https://HOST/api/v3")
-        if parts.hostname == "github.com":
+        if urlsplit(url).hostname == "github.com":
             raise ValueError("names the web site; its API is at https://api.github.com")
         return url
 
@@ -111,7 +111,22 @@ class Settings(BaseSettings):
             since: datetime | None = datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
         except ValueError:
             raise ValueError("must be a date or time such as 2026-12-25 or 2026-12-25T08:00:00+08:00") from None
-        return since and since.replace(tzinfo=since.tzinfo or UTC)
+        if since is None or since.tzinfo:
+            return since
+        return since.replace(tzinfo=UTC)
+
+
+def is_plain_url(url: str) -> bool:
+    """Whether this is an HTTP or HTTPS address with a host, and with no credentials, query or fragment."""
+    try:
+        parts = urlsplit(url)
+        if not parts.hostname or parts.port == 0:
+            return False
+    except ValueError:
+        return False
+    if any((parts.username, parts.query, parts.fragment)):
+        return False
+    return parts.scheme in ("http", "https")
 
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
@@ -127,9 +142,9 @@ def load_settings(cls: type[Settings] = Settings, *, need_credentials: bool = Tr
     try:
         settings = cls()
     except ValidationError as error:
-        for fault in error.errors():
-            words = "is not set" if fault["type"] == "missing" else fault["msg"]
-            problems.append(f"{str(fault['loc'][0]).upper()} {_as_predicate(words)}")
+        for problem in error.errors():
+            words = "is not set" if problem["type"] == "missing" else problem["msg"]
+            problems.append(f"{str(problem['loc'][0]).upper()} {_as_predicate(words)}")
     if problems:
         raise SettingsError(problems)
     return settings
@@ -140,7 +155,7 @@ def _as_predicate(message: str) -> str:
 
 
 class _Credentials(BaseSettings):
-    """Which are set, valid or not, so that one refusal can list every problem."""
+    """The credentials that are set, valid or not, so that one refusal can list every problem."""
 
     model_config = SettingsConfigDict(env_ignore_empty=True)
 

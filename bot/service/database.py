@@ -113,7 +113,7 @@ def explained(url: sa.URL) -> Iterator[None]:
 def opened(url: sa.URL) -> Iterator[None]:
     """Make the database ready for this process, and on SQLite keep other processes out until the block ends."""
     if url.get_backend_name() != "sqlite":
-        _prepare(url)
+        prepare(url)
         yield
         return
     with explained(url):
@@ -121,7 +121,7 @@ def opened(url: sa.URL) -> Iterator[None]:
     with closing(lock):
         with explained(url):
             _take(lock, url)
-        _prepare(url)
+        prepare(url)
         yield
 
 
@@ -138,7 +138,8 @@ def _take(lock: sqlite3.Connection, url: sa.URL) -> None:
         ) from error
 
 
-def _prepare(url: sa.URL) -> None:
+def prepare(url: sa.URL) -> None:
+    """Create whatever tables are missing. It takes no lock, so it may run beside a server."""
     engine = connect(url, synced=True)
     try:
         with explained(url), engine.begin() as connection:

@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 from bot.diagnosis.catalog import Catalog
 from bot.github import models
 from bot.github.client import ACTIONS_LOGIN, Api, GitHub
-from bot.github.errors import GitHubError, Permanent, RetryLater
+from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.settings import Settings
-from bot.github.transport import Unauthorized
 from bot.triage.config import PATH, ConfigError, fetch_config
 from bot.triage.discovery import installed_repositories
 from bot.triage.events import EVENTS

@@ -6,6 +6,7 @@ import json
 import socket
 import threading
 import time
+import zlib
 from dataclasses import dataclass
 from functools import cache
 
@@ -15,7 +16,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.standin.deliveries import Delivery
-from tests.standin.faults import Fault, Faults
+from tests.standin.faults import Fault, Faults, Gate
 from tests.standin.objects import Json
 from tests.standin.routes import Call, Refused
 from tests.standin.state import Repository
@@ -55,6 +56,7 @@ class StandIn:
         self.events = ["issues", "issue_comment"]
         self.largest_page, self.token_seconds = 100, 3600
         self.requests, self._deliveries, self._faults = [], [], Faults()
+        self._held = set()
         self.record_deliveries, self.on_delivery = True, None
         # Called, under the lock, with each Call before it is answered; and with it and its status and JSON after.
         self.on_call = self.on_reply = None
@@ -112,6 +114,12 @@ class StandIn:
         """See `Fault` for `where`. `path` is a pattern to search for."""
         with self.lock:
             self._faults.planned.append(Fault(kind, **where))
+
+    def hold(self, then=None, **where):
+        """A gate at which requests wait. With `then`, such as "504", they fail now and take effect later."""
+        gate = Gate(self._loop)
+        self.fail(then, gate=gate, **where)
+        return gate
 
     def fail_randomly(self, rate, seed=0, kinds=("502", "drop", "secondary-limit")):
         with self.lock:
@@ -173,6 +181,14 @@ class StandIn:
         with self.lock:
             self.requests.append(entry)
             fault = self._faults.draw(request.method, request.path)
+        if fault and fault.gate:
+            fault.gate.held.append(entry)
+            answer = asyncio.create_task(self._answer_after(fault.gate, request, raw, entry))
+            self._held.add(answer)
+            if fault.kind is None:
+                response = await asyncio.shield(answer)
+                entry.status = response.status
+                return response
         is_slow = fault and fault.kind == "slow"
         if is_slow and not fault.after:
             await asyncio.sleep(fault.seconds)
@@ -186,8 +202,14 @@ class StandIn:
             return web.Response()
         elif fault:
             status, message, headers = fault.reply()
-            response = web.json_response(self.json.error(message), status=status, headers=headers)
+            response = web.json_response(self.json.error(message) | fault.errors(), status=status, headers=headers)
         entry.status = response.status
+        return response
+
+    async def _answer_after(self, gate, request, raw, entry):
+        await gate.opened.wait()
+        response = self._answer(request, raw, entry)
+        gate.passed += 1
         return response
 
     def _answer(self, request, raw, entry):
@@ -208,7 +230,12 @@ class StandIn:
                 self.on_reply(call, status, data)
         if data is None:
             return web.Response(status=status)
-        return web.json_response(data, status=status, headers=call.headers)
+        response = web.json_response(data, status=status, headers=call.headers)
+        if request.method == "GET" and status == 200:
+            response.etag = f"{zlib.crc32(response.body):x}"
+            if request.headers.get("If-None-Match") == response.headers["ETag"]:
+                return web.Response(status=304, headers={"ETag": response.headers["ETag"]})
+        return response
 
     def _authenticate(self, call, token):
         if token in self.tokens:

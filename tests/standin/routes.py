@@ -216,7 +216,13 @@ def issues(call, json):
 @route("GET", REPO + "/issues/comments")
 def all_comments(call, json):
     here = (it for it in call.repository.comments.values() if it.issue.repository is call.repository)
-    return 200, call.page(call.recent(comment for comment in here if not comment.issue.deleted), json.comment)
+    chosen = call.recent(comment for comment in here if not comment.issue.deleted)
+    if "sort" in call.query:  # Without it, the direction is ignored.
+        key = f"{call.query['sort']}_at"
+        chosen.sort(
+            key=lambda comment: (getattr(comment, key), comment.id), reverse=call.query.get("direction") != "asc"
+        )
+    return 200, call.page(chosen, json.comment)
 
 
 @route("GET", ISSUE)
