@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.inputs.text import InputError, read_issue
+from bot.cli.inputs.text import read_issue
 from bot.cli.options import catalog_or_exit, language_option, responses_option
 from bot.cli.terminal import printable
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.inert import inert_code
 from bot.diagnosis.model import Diagnosis, Options
+from bot.logfiles.text import InputError
 from bot.patterns import replace_all
 from bot.report.model import Language, Report
 from bot.report.reader import read_report
@@ -55,11 +56,11 @@ def command(
                 _warn(file, "the text is over 1 MiB or 40,000 lines, so only its start and its end were read")
             diagnosis = diagnose(report, catalog, Options(language=language))
             if as_json:
-                explanation = {"explanation": _explanation(diagnosis)} if explain else {}
-                click.echo(json.dumps({"file": file, **diagnosis.public(), **explanation}))
+                _print_json(file, diagnosis, explain)
+            elif len(files) == 1:
+                _show("\n\n".join(_paragraphs(diagnosis, explain)))
             else:
-                heading = [f"## {inert_code(file, 300)}"] if len(files) > 1 else []
-                _show("\n\n".join([*heading, *_paragraphs(diagnosis, explain)]) + "\n" * len(heading))
+                _show("\n\n".join([f"## {inert_code(file, 300)}", *_paragraphs(diagnosis, explain)]) + "\n")
     sys.exit(2 if failed else 0)
 
 
@@ -82,6 +83,13 @@ class _Files(ExitStack):
 
 def _warn(file: str, problem: str) -> None:
     click.echo(printable(f"{'standard input' if file == '-' else file}: {problem}"), err=True)
+
+
+def _print_json(file: str, diagnosis: Diagnosis, explain: bool) -> None:
+    result = {"file": file, **diagnosis.public()}
+    if explain:
+        result["explanation"] = _explanation(diagnosis)
+    click.echo(json.dumps(result))
 
 
 def _paragraphs(diagnosis: Diagnosis, explain: bool) -> Iterator[str]:
@@ -119,7 +127,7 @@ def _explanation(diagnosis: Diagnosis) -> list[dict[str, str | list[str]]]:
 
 
 def _show(markdown: str) -> None:
-    """Rendered on a terminal, and plain Markdown anywhere else."""
+    """Print Markdown: rendered on a terminal, and plain anywhere else."""
     if not sys.stdout.isatty():
         click.echo(printable(markdown))
         return

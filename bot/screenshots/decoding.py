@@ -1,4 +1,4 @@
-"""A stranger's file to pixels, within limits."""
+"""Decodes an untrusted picture, within limits."""
 
 import io
 import warnings
@@ -23,14 +23,14 @@ def decode(data: bytes) -> Pixels:
             if picture.width * picture.height > MAX_PIXELS:
                 raise PictureError(_TOO_MANY)
             ImageOps.exif_transpose(picture, in_place=True)
-            return np.asarray(_grey(picture))
+            return np.asarray(_gray(picture))
     except Image.DecompressionBombError:
         raise PictureError(_TOO_MANY) from None
     except (OSError, SyntaxError, ValueError, EOFError):
         raise PictureError("the picture is truncated or damaged") from None
 
 
-def _grey(picture: Image.Image) -> Image.Image:
+def _gray(picture: Image.Image) -> Image.Image:
     if picture.mode.startswith("I"):  # Pillow clips 16 bits to 8, where they must be scaled.
         return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
     if picture.has_transparency_data:

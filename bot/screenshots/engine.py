@@ -7,7 +7,7 @@ from bot.screenshots import layout
 from bot.screenshots.decoding import decode
 from bot.screenshots.detection import Detector
 from bot.screenshots.mending import mend
-from bot.screenshots.recognition import Recogniser
+from bot.screenshots.recognition import Recognizer
 from bot.screenshots.signs import is_log
 
 # The rows that are read of a long picture. An error is at the end of a log, or above a long stack.
@@ -20,10 +20,10 @@ _SMALLEST = 4.8
 
 
 class Engine:
-    """The two models, and the way from one to the other."""
+    """Finds a picture's lines with one model, and reads them with the other."""
 
     def __init__(self) -> None:
-        self._detector, self._recogniser = Detector(), Recogniser()
+        self._detector, self._recognizer = Detector(), Recognizer()
 
     def read(self, data: bytes) -> str:
         """The log in the picture; "" if there is none, or the reading is doubtful. Raises PictureError."""
@@ -32,7 +32,7 @@ class Engine:
         largest = sorted(panes, key=lambda pane: -sum(box.width for box in pane))[:_MAX_PANES]
         texts = []
         for pane in (pane for pane in panes if pane in largest):
-            runs = _without_scraps(self._recogniser.read(picture, _start_and_end(layout.rows(pane))))
+            runs = _without_scraps(self._recognizer.read(picture, _start_and_end(layout.rows(pane))))
             text = "\n".join(map(mend, layout.lines(runs)))
             if is_log(text) and not _doubtful(runs):
                 texts.append(text)
@@ -51,16 +51,22 @@ def _start_and_end(rows: list[layout.Box]) -> list[layout.Box]:
 
 
 def _without_scraps(runs: list[layout.Run]) -> list[layout.Run]:
-    """Without rules, carets under code (read as a few letters repeated) and rows that an edge cuts through."""
-    height = statistics.median_high(run.box.height for run in runs) if runs else 0
+    """The runs that are text: not rules, carets under code, or rows that the picture's edge cuts through."""
+    if not runs:
+        return []
+    height = statistics.median_high(run.box.height for run in runs)
+    return [run for run in runs if not _is_scrap(run, is_low=run.box.height < 0.7 * height, is_first=run is runs[0])]
 
-    def is_scrap(run: layout.Run) -> bool:
-        kinds, low = len(set(run.text)), run.box.height < 0.7 * height
-        repeated = 2 * kinds <= len(run.text) and kinds <= (5 if low else 1)
-        cut = run.confidence < _SURE and (low or run is runs[0])
-        return repeated or cut or not any(map(str.isalnum, run.text))
 
-    return [run for run in runs if not is_scrap(run)]
+def _is_scrap(run: layout.Run, *, is_low: bool, is_first: bool) -> bool:
+    if not any(map(str.isalnum, run.text)):
+        return True
+    may_be_cut = is_low or is_first
+    if may_be_cut and run.confidence < _SURE:
+        return True
+    # Carets are read as a few letters, repeated.
+    most_letters = 5 if is_low else 1
+    return len(set(run.text)) <= min(most_letters, len(run.text) / 2)
 
 
 def _doubtful(runs: list[layout.Run]) -> bool:

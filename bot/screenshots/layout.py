@@ -138,38 +138,46 @@ def lines(runs: list[Run]) -> list[str]:
         return []
     slope = _tilt([run.box for run in runs])
     runs = [replace(run, box=_levelled(run.box, slope)) for run in runs]
-    cell = statistics.median_high(run.cell for run in runs if 2 * len(run.text) >= max(len(r.text) for r in runs))
+    longest = max(len(run.text) for run in runs)
+    cell = statistics.median_high(run.cell for run in runs if 2 * len(run.text) >= longest)
     steps = [below.box.middle - above.box.middle for above, below in itertools.pairwise(runs)]
     pitch = sorted(steps)[len(steps) // 3] if steps else 0
     boxes = [run.box for run in runs]
     found: list[str] = []
     for index, run in enumerate(runs):
         margin = _margin(boxes, run.box)
-        indent = max(0, round((run.box.left - margin) / cell))
         if index and steps[index - 1] < 1.6 * pitch:
-            above, edge = runs[index - 1], _edge(runs, margin, cell)
-            wide = edge - margin > 50 * cell  # Nobody works in a narrower window: it is the picture that is cropped.
-            glue = _glue(above.text, (edge - above.box.right) / cell, run.text, indent) if wide else None
+            glue = _glue(runs[index - 1], run, margin, _edge(runs, margin, cell), cell)
             if glue is not None:
                 found[-1] += glue + run.text
                 continue
         elif index and not found[-1].startswith(" "):  # In a traceback, a gap is a row of marks that went unread.
             found.append("")
-        found.append(" " * indent + run.text)
+        found.append(" " * _indent(run, margin, cell) + run.text)
     return found
 
 
-def _glue(above: str, room: float, below: str, indent: int) -> str | None:
-    """What joins a row to the one above, which left `room` cells free; None if the row starts a line."""
-    if indent > 1 or room < -1 or starts_a_line(mend(below)):
+def _indent(run: Run, margin: float, cell: float) -> int:
+    return max(0, round((run.box.left - margin) / cell))
+
+
+def _glue(above: Run, below: Run, margin: float, edge: float, cell: float) -> str | None:
+    """What joins a row to the one above, or None if the row starts a line."""
+    # Nobody works in a narrower window: it is the picture that is cropped.
+    if edge - margin <= 50 * cell:
+        return None
+    indent = _indent(below, margin, cell)
+    free_cells = (edge - above.box.right) / cell
+    if indent > 1 or free_cells < -1 or starts_a_line(mend(below.text)):
         return None
     # A terminal breaks at its last column, and a space there or in the first is all that shows of one.
     # A Chinese character takes two cells.
-    if room < (0.55 if above[-1].isascii() and below[0].isascii() else 1.55):
+    is_latin = (above.text[-1] + below.text[0]).isascii()
+    if free_cells < (0.55 if is_latin else 1.55):
         # The widest row always looks full, though it may end short of the last column.
-        return " " if indent or are_two_words(above, below) else ""
+        return " " if indent or are_two_words(above.text, below.text) else ""
     # A page breaks before the first word that does not fit.
-    return " " if room < len(below.split()[0]) + 1.5 else None
+    return " " if free_cells < len(below.text.split()[0]) + 1.5 else None
 
 
 def _tilt(boxes: list[Box]) -> float:

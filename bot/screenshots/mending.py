@@ -73,11 +73,14 @@ def _narrowed(match: Match) -> str:
 
 def _known_word(match: Match) -> str:
     word = match[0]
-    if word in _WORDS or (word[0].isdigit() and 2 * sum(map(str.isalpha, word)) < len(word)):
+    is_number = word[0].isdigit() and 2 * sum(map(str.isalpha, word)) < len(word)
+    if is_number or word in _WORDS:
         return word
     shape = word.translate(_LOOK_ALIKES)
     known = _BY_SHAPE.get(shape) or _BY_SHAPE.get(shape[0].lower() + shape[1:])
+    if known is None:
+        return word
     # Any word may be written in capitals, or start a sentence.
-    if known is None or (known.lower() == word.lower() and (word.islower() or word.isupper() or word.istitle())):
+    if known.lower() == word.lower() and word in (word.lower(), word.upper(), word.title()):
         return word
     return word[0] + known[1:] if word[0].lower() == known[0] else known

@@ -1,4 +1,4 @@
-"""Bytes to text, through a process of its own that is limited in time and memory."""
+"""Runs the OCR in a process of its own, which is limited in time and memory."""
 
 import json
 import os

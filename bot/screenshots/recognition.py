@@ -28,7 +28,7 @@ _PAD = 1.3
 _THREADS = 2
 
 
-class Recogniser:
+class Recognizer:
     """PP-OCR's recognition model, held to the characters that logs are written in."""
 
     def __init__(self) -> None:
@@ -53,7 +53,8 @@ class Recogniser:
     def _read_row(self, picture: Pixels, box: Box, cell: float) -> Run:
         natural = _HEIGHT / (_PAD * box.height)
         run = self._read(picture, box, min(1.2 * natural, max(0.5 * natural, _CELL / cell)))
-        if "000" in run.text or (0.8 < run.confidence < _SURE and len(set(run.text)) > 10):
+        is_unsure = 0.8 < run.confidence < _SURE and len(set(run.text)) > 10
+        if is_unsure or "000" in run.text:
             return self._read(picture, box, min(1.2 * natural, max(0.75 * natural, _WIDE_CELL / cell)))
         return run
 
@@ -66,12 +67,12 @@ class Recogniser:
             return Run("", box, 0.6 * box.height, 0)
         zoom = width / box.width
         cell = _cell(marks) or 0.6 * box.height * zoom
-        left, right = _ends(ink, visible[0].place, visible[-1].place, cell)
+        left, right = _ends(ink, visible[0].column, visible[-1].column, cell)
         return Run(
             text="".join(mark.character for mark in filled(marks, ink, cell)).strip(),
             box=box.between(box.left + left / zoom, box.left + right / zoom),
             cell=cell / zoom,
-            confidence=statistics.fmean(mark.chance for mark in visible),
+            confidence=statistics.fmean(mark.confidence for mark in visible),
         )
 
     def _marks(self, ink: Ink) -> list[Mark]:
@@ -97,16 +98,18 @@ def _in_logs(character: str) -> bool:
 
 
 def _ink(line: Pixels) -> Ink:
-    """From 0 for the background to 1 for the text, whatever the theme."""
+    """The line's pixels, from 0 for the background to 1 for the text, whatever the theme."""
     ink = line - np.median(line)
     low, high = np.percentile(ink, (0.5, 99.5))
-    return np.asarray(np.clip(ink / (max(high, 1) if high > -low else min(low, -1)), 0, 1), np.float32)
+    is_light_text = high > -low
+    stroke = max(high, 1) if is_light_text else min(low, -1)
+    return np.asarray(np.clip(ink / stroke, 0, 1), np.float32)
 
 
 def _cell(marks: list[Mark]) -> float | None:
     """The width of a Latin character, if there are enough of them to tell."""
     gaps = [
-        second.place - first.place
+        second.column - first.column
         for first, second in itertools.pairwise(marks)
         if "!" <= first.character <= "~" and "!" <= second.character <= "~"
     ]

@@ -9,8 +9,8 @@ from contextlib import suppress
 from bot.screenshots.pictures import PictureError
 
 
-def _hold_back(megabytes: int) -> None:
-    """Give way to the bot's own work, and fail rather than take its memory."""
+def _limit_resources(megabytes: int) -> None:
+    """Lower this process's priority and cap its memory, so that the bot's own work comes first."""
     # A terminal or a platform signals every process. Were we to die first, the parent would blame the picture.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
@@ -25,7 +25,7 @@ def _hold_back(megabytes: int) -> None:
 
 def main(megabytes: int) -> None:
     """Answer until standard input ends, as it does when the parent dies."""
-    _hold_back(megabytes)
+    _limit_resources(megabytes)
     # Whatever a native library prints must not be taken for an answer.
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)

@@ -7,7 +7,7 @@ from bot.github.cache import LockedTTLCache
 from bot.github.errors import RetryLater
 from bot.github.issues import IssueApi
 from bot.screenshots.pictures import installed
-from bot.screenshots.reader import ScreenshotReader
+from bot.triage.screenshot_reader import ScreenshotReader
 
 
 class Screenshots:

@@ -89,8 +89,15 @@ def test_encodings_and_line_ends(tmp_path, encoding, line_end):
 
 
 def test_a_stray_byte_does_not_turn_utf8_into_another_encoding(tmp_path):
-    content = "训练时报错，单卡\n".encode() + b"caf\xe9s\nKeyError: 'a'"
+    content = (
+        "训练时报错，单卡。" + "换了数据集，也重装了环境，还是同样的问题。" * 4
+    ).encode() + b"\ncaf\xe9s\nKeyError: 'a'"
     assert result_for(tmp_path / "a.txt", content)["environment"]["cards"] == "single"
+
+
+def test_colors_and_progress_bars_do_not_make_a_log_binary(tmp_path):
+    content = (b"\x1b[32m1/9 [=>..]\x1b[0m" + b"\b" * 10) * 50 + b"\nKeyError: 'a'"
+    assert result_for(tmp_path / "a.txt", content)["signature"]["message"] == "'a'"
 
 
 def test_issues_and_payloads(tmp_path):

@@ -2,8 +2,8 @@ import socket
 
 import pytest
 
-from bot.screenshots.attachments import MAX_REDIRECTS, Attachments
-from bot.screenshots.pictures import MAX_BYTES, PictureError
+from bot.github.attachments import MAX_REDIRECTS, AttachmentError, Attachments
+from bot.screenshots.pictures import MAX_BYTES
 
 ID = "0bec7adc-0000-4000-8000-c9a3186649b4"
 
@@ -58,7 +58,7 @@ def test_addresses_on_enterprise_server(address, allowed):
 async def test_follows_a_redirect_and_keeps_its_signature_as_written(host, token, header):
     host.attach(b"picture", path="/storage/user/1/files/a")
     target = "/storage/user/1/files/a?Credential=key%2F2026%2Fs3&type=image%2Fpng"
-    assert await Attachments(host.url).download(host.redirect(target), token) == b"picture"
+    assert await Attachments(host.url).download(host.redirect(target), token, max_bytes=MAX_BYTES) == b"picture"
     assert host.requests[-1] == (target, header)
 
 
@@ -66,34 +66,34 @@ async def test_the_token_does_not_follow_a_redirect_to_the_store_or_back(host, o
     attachments = Attachments(host.url)
     attachments.stores = {("http", "127.0.0.1", other_host.server_port)}
     address = host.redirect(other_host.redirect(host.attach(b"picture")))
-    assert await attachments.download(address, "secret") == b"picture"
+    assert await attachments.download(address, "secret", max_bytes=MAX_BYTES) == b"picture"
     assert [header for _, header in host.requests + other_host.requests] == ["token secret", None, None]
 
 
 async def test_another_host_is_never_asked(host, other_host):
     elsewhere = other_host.attach(b"picture")
     for address in (elsewhere, host.redirect(elsewhere), host.redirect(host.redirect(elsewhere + "?key=signed"))):
-        with pytest.raises(PictureError, match=r"assets/0 is not a GitHub attachment"):
-            await Attachments(host.url).download(address, "secret")
+        with pytest.raises(AttachmentError, match=r"assets/0 is not a GitHub attachment"):
+            await Attachments(host.url).download(address, "secret", max_bytes=MAX_BYTES)
     assert other_host.requests == []
 
 
 async def test_a_redirect_to_another_page_of_github_is_refused(host):
-    with pytest.raises(PictureError, match="/login is not a GitHub attachment"):
-        await Attachments(host.url).download(host.redirect("/login"), "secret")
+    with pytest.raises(AttachmentError, match="/login is not a GitHub attachment"):
+        await Attachments(host.url).download(host.redirect("/login"), "secret", max_bytes=MAX_BYTES)
     assert len(host.requests) == 1
 
 
 async def test_a_loop_of_redirects_ends(host):
-    with pytest.raises(PictureError, match="redirected too often"):
-        await Attachments(host.url).download(host.redirect("/user-attachments/assets/0"))
+    with pytest.raises(AttachmentError, match="redirected too often"):
+        await Attachments(host.url).download(host.redirect("/user-attachments/assets/0"), max_bytes=MAX_BYTES)
     assert len(host.requests) == MAX_REDIRECTS + 1
 
 
 async def test_credentials_in_netrc_are_not_sent(host, tmp_path, monkeypatch):
     (tmp_path / "netrc").write_text("default login name password word\n")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
-    await Attachments(host.url).download(host.attach(b"picture"))
+    await Attachments(host.url).download(host.attach(b"picture"), max_bytes=MAX_BYTES)
     assert host.requests[0][1] is None
 
 
@@ -110,18 +110,18 @@ async def test_credentials_in_netrc_are_not_sent(host, tmp_path, monkeypatch):
     ids=["missing", "no target", "broken target", "declared too large", "endless", "cut short"],
 )
 async def test_bad_responses(host, response, problem):
-    with pytest.raises(PictureError, match=problem):
-        await Attachments(host.url).download(host.attach(**response))
+    with pytest.raises(AttachmentError, match=problem):
+        await Attachments(host.url).download(host.attach(**response), max_bytes=MAX_BYTES)
 
 
 async def test_a_stalled_download_is_given_up(host):
-    with pytest.raises(PictureError, match=r"took more than 0\.2 s"):
-        await Attachments(host.url, seconds=0.2).download(host.attach([b"start", None]))
+    with pytest.raises(AttachmentError, match=r"took more than 0\.2 s"):
+        await Attachments(host.url, seconds=0.2).download(host.attach([b"start", None]), max_bytes=MAX_BYTES)
 
 
 async def test_a_refused_connection():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unheard.getsockname()[1]}"
-        with pytest.raises(PictureError, match="download failed"):
-            await Attachments(url).download(f"{url}/user-attachments/assets/0")
+        with pytest.raises(AttachmentError, match="download failed"):
+            await Attachments(url).download(f"{url}/user-attachments/assets/0", max_bytes=MAX_BYTES)

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from bot.screenshots.reader import ScreenshotReader
+from bot.triage.screenshot_reader import ScreenshotReader
 from tests.screenshots.drawing import Style, draw
 
 

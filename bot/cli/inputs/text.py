@@ -1,6 +1,5 @@
-"""Read the files that commands are given: a report's text, an issue as JSON, or a picture."""
+"""One file that a command is given: a report's text, an issue as JSON, or a picture."""
 
-import codecs
 import json
 import sys
 from collections.abc import Iterator
@@ -11,17 +10,12 @@ from typing import Any, BinaryIO, NamedTuple
 from pydantic import ValidationError
 
 from bot.cli.inputs.record import IssueRecord, is_issue
-from bot.report.cleanup import MAX_CHARACTERS
+from bot.logfiles.text import END_BYTES, decode, read_ends
+from bot.logfiles.text import InputError as InputError
 from bot.screenshots.pictures import is_picture
 
 MAX_JSON_BYTES = 25_000_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-# Of a text that is too long, this many bytes are kept from each end.
-_END_BYTES = MAX_CHARACTERS // 2
-
-
-class InputError(Exception):
-    """An unusable file. The text is a clause that follows the file's name."""
 
 
 class IssueText(NamedTuple):
@@ -40,11 +34,11 @@ def read_issue(path: str | Path) -> IssueText:
     with _opened(path) as stream:
         if suffix == ".json":
             return _issue_from(_parse_json(stream.read(MAX_JSON_BYTES + 1)))
-        head = stream.read(_END_BYTES)
+        head = stream.read(END_BYTES)
         if suffix in _PICTURE_SUFFIXES or is_picture(head):
-            # Far more than a picture may have, so that the one who reads it can name the limit.
+            # Far more than a picture may have, so that the OCR can name its own limit.
             return IssueText("", "", picture=head + stream.read(MAX_JSON_BYTES))
-        text, truncated = _ends(head, stream)
+        text, truncated = read_ends(head, stream)
     if not text.strip():
         raise InputError("the file is empty")
     return IssueText("", text, truncated=truncated)
@@ -60,49 +54,6 @@ def _opened(path: str | Path) -> Iterator[BinaryIO]:
                 yield stream
     except OSError as error:
         raise InputError((error.strerror or str(error)).lower()) from None
-
-
-def _ends(head: bytes, stream: BinaryIO) -> tuple[str, bool]:
-    """The text, or its start and its end, in bounded memory whether or not the stream can seek."""
-    skipped = False
-    if stream.seekable():
-        position, size = stream.tell(), stream.seek(0, 2)
-        # An even offset keeps UTF-16 in step.
-        start = max(position, (size - 2 * _END_BYTES) // 2 * 2)
-        skipped = stream.seek(start) > position
-    previous = tail = b""
-    while chunk := stream.read(_END_BYTES):
-        skipped |= bool(previous)
-        previous, tail = tail, chunk
-    if not previous and not skipped:
-        return decode(head + tail), False
-    rest = (previous + tail)[-(_END_BYTES + len(tail) % 2) :]
-    encoding = _encoding(head + rest)
-    first, last = (part.decode(encoding, errors="replace") for part in (head, rest))
-    return f"{first[:-1]}\n\n{last[1:]}", True
-
-
-def decode(data: bytes) -> str:
-    return data.decode(_encoding(data), errors="replace").removeprefix("\ufeff")
-
-
-def _encoding(data: bytes) -> str:
-    """One of the encodings that Paddle's users save logs in. A general detector misreads short Chinese texts."""
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16-le" if data.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
-    elif max(even, odd) > max(len(data) // 20, 8 * min(even, odd)):
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-    else:
-        text = data.decode(errors="replace")
-        broken, wide = text.count("\ufffd"), len(text) - len(text.encode("ascii", errors="ignore"))
-        encoding = "gb18030" if 3 * broken > wide else "utf-8"
-    # A log may hold a few stray bytes. A file that is full of them is not text.
-    sample = data[:8192].decode(encoding, errors="replace")
-    stray = sum(each == "\ufffd" or (each < " " and each not in "\t\n\r\f\b\x1b") for each in sample)
-    if stray > len(sample) // 10 + 1:
-        raise InputError("this is a binary file, not text in UTF-8, UTF-16 or GB18030")
-    return encoding
 
 
 def _parse_json(data: bytes) -> Any:

@@ -1,4 +1,4 @@
-"""Downloads a picture that is attached to an issue, from GitHub's attachment hosts and no others."""
+"""Downloads a file that is attached to an issue, from GitHub's attachment hosts and no others."""
 
 import asyncio
 from urllib.request import getproxies, proxy_bypass
@@ -7,9 +7,9 @@ import aiohttp
 from yarl import URL
 
 from bot.patterns import pattern
-from bot.screenshots.pictures import MAX_BYTES, TOO_LARGE, PictureError
 
 MAX_REDIRECTS = 4
+_REDIRECTS = (301, 302, 303, 307, 308)
 
 _Origin = tuple[str, str | None, int | None]
 _DOT_COM_STORES = (
@@ -20,6 +20,10 @@ _DOT_COM_STORES = (
 )
 # GitHub's own host serves much else, which a reporter must not be able to make us fetch with our token.
 _ATTACHMENT_PATH = pattern(r"/(user-attachments/assets|[\w.-]+/[\w.-]+/assets/\d+|storage/user/\d+/files)/[\w.-]+")
+
+
+class AttachmentError(Exception):
+    """A download failed. The message holds no signed address."""
 
 
 class Attachments:
@@ -42,38 +46,35 @@ class Attachments:
         except ValueError:
             return False
 
-    async def download(self, address: str, token: str | None = None) -> bytes:
-        """The file at `address`. Raises PictureError."""
+    async def download(self, address: str, token: str | None = None, *, max_bytes: int) -> bytes:
+        """The file at `address`. Raises AttachmentError."""
         try:
             async with asyncio.timeout(self._seconds):
                 # Without compression, the size that we count is the size that we hold.
                 async with aiohttp.ClientSession(
                     auto_decompress=False, headers={"Accept-Encoding": "identity", "User-Agent": "paddle-triage"}
                 ) as session:
-                    return await self._follow(session, URL(address), token)
+                    return await self._follow(session, URL(address), token, max_bytes)
         except TimeoutError:
-            raise PictureError(f"the download took more than {self._seconds:g} s") from None
+            raise AttachmentError(f"the download took more than {self._seconds:g} s") from None
         except (aiohttp.ClientError, ValueError) as error:
             # Only the class: the message may hold a signed address.
-            raise PictureError(f"the download failed ({type(error).__name__})") from None
+            raise AttachmentError(f"the download failed ({type(error).__name__})") from None
 
-    async def _follow(self, session: aiohttp.ClientSession, url: URL, token: str | None) -> bytes:
+    async def _follow(self, session: aiohttp.ClientSession, url: URL, token: str | None, max_bytes: int) -> bytes:
         for _ in range(MAX_REDIRECTS + 1):
             if not self._allows(url):
-                raise PictureError(f"{url.with_query(None).with_user(None)} is not a GitHub attachment")
+                raise AttachmentError(f"{url.with_query(None).with_user(None)} is not a GitHub attachment")
             if _origin(url) != self._site:
                 token = None
             headers = {"Authorization": f"token {token}"} if token else {}
             # Not trust_env, which would also send what ~/.netrc holds.
             proxy = None if proxy_bypass(url.host or "") else getproxies().get(url.scheme)
             async with session.get(url, headers=headers, proxy=proxy, allow_redirects=False) as response:
-                if response.status not in (301, 302, 303, 307, 308) or "Location" not in response.headers:
-                    return await _body(response)
-                target = URL(response.headers["Location"])
-                # A signature covers the query as it was written, so that must not be quoted anew.
-                query = URL(response.headers["Location"], encoded=True).raw_query_string
-                url = URL(f"{url.join(target).with_query(None).with_fragment(None)}?{query}", encoded=True)
-        raise PictureError("the download was redirected too often")
+                if response.status not in _REDIRECTS or "Location" not in response.headers:
+                    return await _body(response, max_bytes)
+                url = _redirected(url, response.headers["Location"])
+        raise AttachmentError("the download was redirected too often")
 
     def _allows(self, url: URL) -> bool:
         if url.user is not None or url.password is not None:
@@ -87,14 +88,22 @@ def _origin(url: URL) -> _Origin:
     return url.scheme, url.raw_host, url.port
 
 
-async def _body(response: aiohttp.ClientResponse) -> bytes:
+def _redirected(url: URL, location: str) -> URL:
+    target = url.join(URL(location)).with_query(None).with_fragment(None)
+    # A signature covers the query as it was written, so that must not be quoted anew.
+    query = URL(location, encoded=True).raw_query_string
+    return URL(f"{target}?{query}", encoded=True)
+
+
+async def _body(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
     if response.status != 200:
-        raise PictureError(f"the download got status {response.status}")
-    if (response.content_length or 0) > MAX_BYTES:
-        raise PictureError(TOO_LARGE)
+        raise AttachmentError(f"the download got status {response.status}")
+    too_large = AttachmentError(f"the file is larger than {max_bytes // 2**20} MB")
+    if (response.content_length or 0) > max_bytes:
+        raise too_large
     data = bytearray()
     async for chunk in response.content.iter_any():
         data += chunk
-        if len(data) > MAX_BYTES:
-            raise PictureError(TOO_LARGE)
+        if len(data) > max_bytes:
+            raise too_large
     return bytes(data)

@@ -4,15 +4,15 @@ import asyncio
 import logging
 import math
 import threading
-import time
-from collections import OrderedDict
 from collections.abc import Iterable
 from concurrent.futures import Future
 from typing import NamedTuple, Self
 
-from bot.screenshots.attachments import Attachments
+from cachetools import TLRUCache
+
+from bot.github.attachments import AttachmentError, Attachments
 from bot.screenshots.ocr import Ocr
-from bot.screenshots.pictures import PictureError
+from bot.screenshots.pictures import MAX_BYTES, PictureError
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +25,12 @@ class _Picture(NamedTuple):
     address: str
     # What a token opened is not shown to a caller who has none.
     private: bool
+
+
+class _Reading(NamedTuple):
+    text: str
+    # How long it is remembered.
+    seconds: float
 
 
 class ScreenshotReader:
@@ -41,10 +47,11 @@ class ScreenshotReader:
     ) -> None:
         self._attachments = Attachments(api_url, seconds=download_seconds)
         self._ocr = ocr or Ocr()
-        self._remembered, self._retry_seconds = remembered, retry_seconds
+        self._retry_seconds = retry_seconds
         self._lock = threading.Lock()
-        # Each text with the time until which it holds; the one last used comes last.
-        self._memory: OrderedDict[_Picture, tuple[str, float]] = OrderedDict()
+        self._readings: TLRUCache[_Picture, _Reading] = TLRUCache(
+            remembered, lambda _, reading, now: now + reading.seconds
+        )
         self._loop: asyncio.AbstractEventLoop | None = None
         self._thread: threading.Thread | None = None
         self._closed = False
@@ -113,29 +120,24 @@ class ScreenshotReader:
         name = picture.address.partition("?")[0]  # The query may be a signature.
         try:
             async with self._slots:
-                data = await self._attachments.download(picture.address, token)
+                data = await self._attachments.download(picture.address, token, max_bytes=MAX_BYTES)
                 text = await asyncio.to_thread(self._ocr.read, data)
         except Exception as error:
             # Whatever went wrong, the issue must still get its answer.
-            logger.warning("Screenshot %r was not read: %s", name, error, exc_info=not isinstance(error, PictureError))
+            is_bug = not isinstance(error, AttachmentError | PictureError)
+            logger.warning("Screenshot %r was not read: %s", name, error, exc_info=is_bug)
             return self._remember(picture, "", self._retry_seconds)
         logger.info("Screenshot %r shows %s", name, "a log" if text else "no legible log")
         return self._remember(picture, text, math.inf)
 
     def _recall(self, picture: _Picture) -> str | None:
         with self._lock:
-            text, until = self._memory.get(picture, ("", -math.inf))
-            if until <= time.monotonic():
-                return None
-            self._memory.move_to_end(picture)
-            return text
+            reading = self._readings.get(picture)
+        return reading.text if reading else None
 
     def _remember(self, picture: _Picture, text: str, seconds: float) -> str:
         with self._lock:
-            self._memory[picture] = text, time.monotonic() + seconds
-            self._memory.move_to_end(picture)
-            if len(self._memory) > self._remembered:
-                self._memory.popitem(last=False)
+            self._readings[picture] = _Reading(text, seconds)
         return text
 
 
