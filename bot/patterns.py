@@ -1,7 +1,7 @@
 """RE2 patterns, which take linear time whatever a reporter writes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Protocol, cast
 
 import re2
@@ -34,7 +34,6 @@ class Pattern(Protocol):
 # RE2 fills whatever memory it is allowed with cached states, and a server runs for months.
 _MEMORY = 1 << 20
 _MOST_MEMORY = 256 << 20
-_MOST_KEPT = 256
 
 
 def _options(memory: int) -> "re2.Options":
@@ -44,8 +43,13 @@ def _options(memory: int) -> "re2.Options":
     return options
 
 
-@lru_cache(_MOST_KEPT)
+@cache
 def pattern(source: str) -> Pattern:
+    """One of the code's own patterns, compiled once and kept for good."""
+    return compile_pattern(source)
+
+
+def compile_pattern(source: str) -> Pattern:
     """Compile `source`, or raise ValueError with RE2's reason."""
     try:
         return cast(Pattern, re2.compile(source, _options(_MEMORY)))

@@ -1,24 +1,25 @@
 """Load the rules: ours, and a team's own on top of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import rtoml
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from bot.base import RESPONSES
 from bot.diagnosis.lint import lint
 from bot.diagnosis.model import FIXED_LABELS
-from bot.diagnosis.problems import RuleError, RuleProblem, faults_of
-from bot.diagnosis.rules import Cause, Family, Id, rule_pattern
+from bot.diagnosis.problems import RuleError, RuleProblem, problems_of
+from bot.diagnosis.rules import TRUSTED, Cause, Family, is_id
 from bot.patterns import PatternSet
 
 __all__ = ["Catalog", "RuleError", "RuleProblem", "load_catalog"]
 
 FAMILY_FILE = "family.toml"
-_LONGEST_FAMILY_ID = 36
+# A family's id goes into a label.
+LONGEST_FAMILY_ID = 36
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,13 @@ class Catalog:
     causes: dict[str, dict[str, Cause]]
     paths: dict[str, Path]
 
+    def rules(self) -> Iterator[tuple[str, Family | Cause, Family]]:
+        """Each rule's id, the rule, and its family."""
+        for family_id, family in self.families.items():
+            yield family_id, family, family
+            for cause_id, cause in self.causes[family_id].items():
+                yield cause_id, cause, family
+
     def candidates(self, error: str) -> list[str]:
         """The families with a pattern that occurs in this error, found in one pass however many there are."""
         owners, patterns = self._error_patterns
@@ -37,87 +45,100 @@ class Catalog:
     @cached_property
     def _error_patterns(self) -> tuple[list[str], PatternSet]:
         pairs = [
-            (name, rule_pattern(source))
+            (name, error.with_flags)
             for name, family in self.families.items()
             for condition in family.when
-            for source in condition.error
+            for error in condition.error
         ]
         return [name for name, _ in pairs], PatternSet(source for _, source in pairs)
 
-    def verify(self) -> None:
-        """Compile every pattern, template and test now, and raise RuleError for those that are broken."""
-        if faults := list(self._faults(list(self.paths))):
-            raise RuleError(faults)
-
-    def _faults(self, names: Sequence[str]) -> Iterator[RuleProblem]:
-        for family_id, family in self.families.items():
-            rules: dict[str, Family | Cause] = {family_id: family, **self.causes[family_id]}
-            for name in rules.keys() & names:
-                yield from lint(self.paths[name], rules[name], family)
+    def verify(self, rule_ids: Collection[str] | None = None) -> None:
+        """Check every pattern, template and test of these rules, or of all. Raises RuleError if any is broken."""
+        problems: list[RuleProblem] = []
+        for name, rule, family in self.rules():
+            if rule_ids is None or name in rule_ids:
+                problems += lint(self.paths[name], rule, family)
+        if problems:
+            raise RuleError(problems)
 
 
 def load_catalog(extra: Path | None = None) -> Catalog:
-    """Raises RuleError with the faults of all files. A rule in `extra` replaces ours of the same id."""
+    """Our rules and those in `extra`, which replace ours by id. Raises RuleError with the problems of all files."""
     catalog = Catalog({}, {}, {})
-    faults = list(_load_folder(catalog, RESPONSES, skip_patterns=True))
+    problems = list(_load_folder(catalog, RESPONSES, TRUSTED))
     if extra is not None:
-        faults += _load_folder(catalog, extra, skip_patterns=False)
-        if not faults:
-            faults += catalog._faults([name for name, path in catalog.paths.items() if path.is_relative_to(extra)])
-    if faults:
-        raise RuleError(faults)
+        problems += _stray_files(extra)
+        problems += _load_folder(catalog, extra, None)
+    if problems:
+        raise RuleError(problems)
+    if extra is not None:
+        catalog.verify({name for name, path in catalog.paths.items() if path.is_relative_to(extra)})
     return catalog
 
 
-def _load_folder(catalog: Catalog, folder: Path, *, skip_patterns: bool) -> Iterator[RuleProblem]:
+def _stray_files(folder: Path) -> Iterator[RuleProblem]:
+    if folder.resolve() == RESPONSES:
+        return
+    for path in sorted(folder.glob("*.toml")):
+        yield RuleProblem(path, "", "a rule belongs in its family's folder, as FAMILY/family.toml or FAMILY/CAUSE.toml")
+
+
+def _load_folder(catalog: Catalog, folder: Path, context: object) -> Iterator[RuleProblem]:
     if not folder.is_dir():
         yield RuleProblem(folder, "", "is not a folder of rules")
         return
-    if not skip_patterns and folder.resolve() != RESPONSES:
-        for stray in sorted(folder.glob("*.toml")):
-            yield RuleProblem(
-                stray, "", "a rule belongs in its family's folder, as FAMILY/family.toml or FAMILY/CAUSE.toml"
-            )
     seen: dict[str, Path] = {}
-    files = (path for path in folder.glob("*/*.toml") if path.parent.name != "templates")
-    for path in sorted(files, key=lambda path: (path.name != FAMILY_FILE, path)):
-        name = path.parent.name if path.name == FAMILY_FILE else path.stem
-        if path.parent.name.startswith(".") or path.name.startswith("."):
-            continue
-        if problem := _misplaced(catalog, path, name, seen):
+    for path in _rule_files(folder):
+        if problem := _id_problem(catalog, path, seen):
             yield RuleProblem(path, "", problem)
             continue
-        seen[name] = path
+        seen[_id_of(path)] = path
         try:
-            _add(catalog, path, name, skip_patterns)
+            _add(catalog, path, context)
         except ValidationError as error:
-            yield from faults_of(path, error)
-        except (OSError, UnicodeDecodeError, rtoml.TomlParsingError) as error:
-            problem = "is not UTF-8 text" if isinstance(error, UnicodeDecodeError) else " ".join(str(error).split())
-            yield RuleProblem(path, "", problem)
+            yield from problems_of(path, error)
+        except UnicodeDecodeError:
+            yield RuleProblem(path, "", "is not UTF-8 text")
+        except (OSError, rtoml.TomlParsingError) as error:
+            yield RuleProblem(path, "", " ".join(str(error).split()))
 
 
-_ID = TypeAdapter(Id)
+def _rule_files(folder: Path) -> list[Path]:
+    """The families' files, then the causes'."""
+    paths = (path for path in folder.glob("[!.]*/[!.]*.toml") if path.parent.name != "templates")
+    return sorted(paths, key=lambda path: (path.name != FAMILY_FILE, path))
 
 
-def _misplaced(catalog: Catalog, path: Path, name: str, seen: dict[str, Path]) -> str | None:
-    is_family = path.name == FAMILY_FILE
-    try:
-        _ID.validate_python(name)
-    except ValidationError:
+def _id_of(path: Path) -> str:
+    return path.parent.name if path.name == FAMILY_FILE else path.stem
+
+
+def _id_problem(catalog: Catalog, path: Path, seen: dict[str, Path]) -> str | None:
+    name = _id_of(path)
+    if not is_id(name):
         return f"`{name}` cannot be an id: use lower-case letters, digits and hyphens"
-    if is_family and (name in FIXED_LABELS or len(name) > _LONGEST_FAMILY_ID):
-        return f"`{name}` cannot name a label: it is reserved, or over {_LONGEST_FAMILY_ID} characters"
-    if name in seen or (name in catalog.paths and is_family != (name in catalog.families)):
-        return f"the id `{name}` is taken by {seen.get(name) or catalog.paths[name]}"
-    if not is_family and path.parent.name not in catalog.families and not path.with_name(FAMILY_FILE).exists():
-        return f"no family is called `{path.parent.name}`: add {FAMILY_FILE} beside this file"
+    if name in seen:
+        return f"the id `{name}` is taken by {seen[name]}"
+    is_family = path.name == FAMILY_FILE
+    # A family may replace a family, and a cause a cause.
+    if name in catalog.paths and is_family != (name in catalog.families):
+        return f"the id `{name}` is taken by {catalog.paths[name]}"
+    if is_family:
+        return _label_problem(name)
+    if path.parent.name in catalog.families or path.with_name(FAMILY_FILE).exists():
+        return None
+    return f"no family is called `{path.parent.name}`: add {FAMILY_FILE} beside this file"
+
+
+def _label_problem(family_id: str) -> str | None:
+    if family_id in FIXED_LABELS or len(family_id) > LONGEST_FAMILY_ID:
+        return f"`{family_id}` cannot name a label: it is reserved, or over {LONGEST_FAMILY_ID} characters"
     return None
 
 
-def _add(catalog: Catalog, path: Path, name: str, skip_patterns: bool) -> None:
+def _add(catalog: Catalog, path: Path, context: object) -> None:
+    name = _id_of(path)
     content = rtoml.loads(path.read_text("utf-8-sig"))
-    context = {"skip_patterns": skip_patterns}
     causes = catalog.causes.setdefault(path.parent.name, {})
     if path.name == FAMILY_FILE:
         catalog.families[name] = Family.model_validate(content, context=context)

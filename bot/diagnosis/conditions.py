@@ -7,9 +7,9 @@ from functools import cached_property
 from packaging.version import Version
 
 from bot.diagnosis import versions
-from bot.diagnosis.rules import PATTERN_KEYS, VERSION_KEYS, Condition, rule_pattern
+from bot.diagnosis.rules import PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
 from bot.diagnosis.templating import Values, passes
-from bot.patterns import pattern
+from bot.patterns import Match
 from bot.report.environment.gpus import capability_of
 from bot.report.model import Environment, Report, Signature
 
@@ -18,7 +18,7 @@ _WHOLE_NAMES = ("exception", "operator", "gpu", "suite")
 
 
 class MatchInput:
-    """A report with one reading of its error, in the forms that conditions meet."""
+    """What conditions are tested against: a report, and one reading of its error."""
 
     def __init__(self, report: Report, signature: Signature) -> None:
         self.report = report
@@ -82,66 +82,86 @@ class ConditionMatch:
     position: int = 0
 
 
-def prove(
-    when: Sequence[Condition], unless: Iterable[Condition], subject: MatchInput, values: Values
+def match_conditions(
+    when: Sequence[Condition], unless: Iterable[Condition], given: MatchInput, values: Values
 ) -> ConditionMatch | None:
-    """The proof of the first of `when` that holds, provided that none of `unless` does. An empty `when` holds."""
-    proof = (
-        next(filter(None, (_prove(condition, subject, values) for condition in when)), None)
-        if when
-        else ConditionMatch()
-    )
-    if proof is None or any(_prove(condition, subject, {**values, **proof.captured}) for condition in unless):
+    """The match of the first of `when` that holds, provided that none of `unless` does. An empty `when` holds."""
+    match = _first_match(when, given, values) if when else ConditionMatch()
+    if match is None:
         return None
-    return proof
+    if _first_match(unless, given, {**values, **match.captured}):
+        return None
+    return match
 
 
-def _prove(condition: Condition, subject: MatchInput, values: Values) -> ConditionMatch | None:
-    proof = ConditionMatch()
-    if not _facts_hold(condition, subject, proof) or not _patterns_hold(condition, subject, proof):
-        return None
+def _first_match(conditions: Iterable[Condition], given: MatchInput, values: Values) -> ConditionMatch | None:
+    for condition in conditions:
+        if match := _match(condition, given, values):
+            return match
+    return None
+
+
+def _match(condition: Condition, given: MatchInput, values: Values) -> ConditionMatch | None:
+    match = ConditionMatch()
+    for holds in (_facts_hold, _versions_hold, _patterns_hold):
+        if not holds(condition, given, match):
+            return None
     for inner in condition.all:
-        if (part := _prove(inner, subject, {**values, **proof.captured})) is None:
+        part = _match(inner, given, {**values, **match.captured})
+        if part is None:
             return None
-        proof.captured |= part.captured
-        proof.reasons += part.reasons
-    known = {**values, **proof.captured}
+        match.captured |= part.captured
+        match.reasons += part.reasons
+    known = {**values, **match.captured}
     if condition.test:
-        if not passes(condition.test, {**subject.values, **known}):
+        if not passes(condition.test, {**given.values, **known}):
             return None
-        proof.reasons.append(f"test passes: {condition.test}")
-    return None if any(_prove(inner, subject, known) for inner in condition.unless) else proof
+        match.reasons.append(f"test passes: {condition.test}")
+    if _first_match(condition.unless, given, known):
+        return None
+    return match
 
 
-def _facts_hold(condition: Condition, subject: MatchInput, proof: ConditionMatch) -> bool:
-    environment = subject.report.environment
-    for key, allowed, found in (
-        ("os", condition.os, environment.os),
-        ("cards", (condition.cards,) if condition.cards else (), environment.cards),
-    ):
-        if allowed:
-            if found not in allowed:
-                return False
-            proof.reasons.append(f"{key} is {found}")
+def _facts_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
+    environment = given.report.environment
+    if condition.os:
+        if environment.os not in condition.os:
+            return False
+        match.reasons.append(f"os is {environment.os}")
+    if condition.cards:
+        if environment.cards != condition.cards:
+            return False
+        match.reasons.append(f"cards is {environment.cards}")
+    return True
+
+
+def _versions_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
     for key in VERSION_KEYS:
         if wanted := getattr(condition, key):
-            if not versions.all_within(subject.versions[key], wanted):
+            if not versions.all_within(given.versions[key], wanted):
                 return False
-            proof.reasons.append(f"{key} is {wanted}")
+            match.reasons.append(f"{key} is {wanted}")
     return True
 
 
-def _patterns_hold(condition: Condition, subject: MatchInput, proof: ConditionMatch) -> bool:
+def _patterns_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
     for key in PATTERN_KEYS:
-        if not (choices := getattr(condition, key)):
+        choices = getattr(condition, key)
+        if not choices:
             continue
-        text = subject.texts[key]
-        sources = (rule_pattern(f"^(?:{choice})$" if key in _WHOLE_NAMES else choice) for choice in choices)
-        match = next(filter(None, (pattern(source).search(text) for source in sources)), None)
-        if match is None:
+        found = _search(choices, given.texts[key], whole=key in _WHOLE_NAMES)
+        if found is None:
             return False
-        proof.captured |= {name: value for name, value in match.groupdict().items() if value}
-        proof.reasons.append(f"{key} has: {' '.join(match[0][:100].split())}")
+        match.captured |= {name: value for name, value in found.groupdict().items() if value}
+        match.reasons.append(f"{key} has: {' '.join(found[0][:100].split())}")
         if key == "error":
-            proof.quote, proof.position = match[0], match.start()
+            match.quote, match.position = found[0], found.start()
     return True
+
+
+def _search(choices: Iterable[RulePattern], text: str, *, whole: bool) -> Match | None:
+    for choice in choices:
+        found = choice.regex.fullmatch(text) if whole else choice.regex.search(text)
+        if found:
+            return found
+    return None

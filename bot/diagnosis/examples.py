@@ -1,11 +1,11 @@
 """Run the examples that rules carry."""
 
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.model import Finding, Options
+from bot.diagnosis.model import Diagnosis, Options
 from bot.diagnosis.problems import RuleProblem
 from bot.diagnosis.rules import Rule
 from bot.diagnosis.templating import TemplateWarning
@@ -14,41 +14,50 @@ from bot.report.reader import read_report
 
 def check_examples(catalog: Catalog, rule_ids: Collection[str] | None = None) -> list[RuleProblem]:
     """The examples that get another result than their rule says. Each reply is rendered in both languages."""
-    faults: list[RuleProblem] = []
-    for family_id, family in catalog.families.items():
-        rules: dict[str, Rule] = {family_id: family, **catalog.causes[family_id]}
-        for name, rule in rules.items():
-            if rule_ids is None or name in rule_ids:
-                with warnings.catch_warnings(record=True) as caught:
-                    warnings.simplefilter("always", TemplateWarning)
-                    faults += _check(catalog, name, rule)
-                problems = {str(each.message) for each in caught if each.category is TemplateWarning}
-                faults += (RuleProblem(catalog.paths[name], "examples", problem) for problem in sorted(problems))
-    return faults
+    problems: list[RuleProblem] = []
+    for name, rule, _ in catalog.rules():
+        if rule_ids is None or name in rule_ids:
+            problems += _check_rule(catalog, name, rule)
+    return problems
 
 
-def _findings(text: str, catalog: Catalog) -> tuple[tuple[Finding, ...], str]:
-    diagnosis = diagnose(read_report("", text), catalog, Options(language="both"))
+def _check_rule(catalog: Catalog, name: str, rule: Rule) -> list[RuleProblem]:
+    problems: list[tuple[str, str | None]] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", TemplateWarning)
+        for index, text in enumerate(rule.examples.match):
+            problems.append((f"examples.match[{index}]", _why_missed(catalog, name, text)))
+        for index, text in enumerate(rule.examples.no_match):
+            problems.append((f"examples.no_match[{index}]", _why_matched(catalog, name, text)))
+    failures = {str(warning.message) for warning in caught if warning.category is TemplateWarning}
+    problems += [("examples", failure) for failure in sorted(failures)]
+    return [RuleProblem(catalog.paths[name], field, problem) for field, problem in problems if problem]
+
+
+def _diagnose(text: str, catalog: Catalog) -> Diagnosis:
+    return diagnose(read_report("", text), catalog, Options(language="both"))
+
+
+def _why_missed(catalog: Catalog, name: str, text: str) -> str | None:
+    """Why an example does not get this rule first; None if it does."""
+    diagnosis = _diagnose(text, catalog)
     signature = diagnosis.report.signature
-    return diagnosis.findings, f"its root error reads `{signature.text[:200]}`" if signature else "it shows no error"
+    reading = f"its root error reads `{signature.text[:200]}`" if signature else "it shows no error"
+    if not diagnosis.findings:
+        return f"gets no finding; {reading}"
+    first = diagnosis.findings[0]
+    if name in (first.rule, first.family):
+        return None
+    if name not in catalog.causes[first.family]:
+        return f"is captured by `{first.family}` ({catalog.paths[first.family]})"
+    if first.rule == first.family:
+        return f"gets only the family: no condition holds, or no step suits it; {reading}"
+    return f"is captured by `{first.rule}` ({catalog.paths[first.rule]})"
 
 
-def _check(catalog: Catalog, name: str, rule: Rule) -> Iterator[RuleProblem]:
-    path = catalog.paths[name]
-    for index, text in enumerate(rule.examples.match):
-        findings, reading = _findings(text, catalog)
-        if findings and name in (findings[0].rule, findings[0].family):
-            continue
-        if not findings:
-            problem = f"gets no finding; {reading}"
-        elif findings[0].rule == findings[0].family and name in catalog.causes[findings[0].family]:
-            problem = f"gets only the family: no condition holds, or no step suits it; {reading}"
-        else:
-            captor = findings[0].rule if name in catalog.causes[findings[0].family] else findings[0].family
-            problem = f"is captured by `{captor}` ({catalog.paths[captor]})"
-        yield RuleProblem(path, f"examples.match[{index}]", problem)
-    for index, text in enumerate(rule.examples.no_match):
-        for finding in _findings(text, catalog)[0]:
-            if name in (finding.rule, finding.family):
-                yield RuleProblem(path, f"examples.no_match[{index}]", f"matches, because {'; '.join(finding.reasons)}")
-                break
+def _why_matched(catalog: Catalog, name: str, text: str) -> str | None:
+    """Why a near miss gets this rule; None if it does not."""
+    for finding in _diagnose(text, catalog).findings:
+        if name in (finding.rule, finding.family):
+            return f"matches, because {'; '.join(finding.reasons)}"
+    return None

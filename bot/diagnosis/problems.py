@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from bot.diagnosis import rules
 
@@ -15,35 +16,50 @@ _PLAIN = {"missing": "is missing", "string_too_short": "is empty", "too_short": 
 
 @dataclass(frozen=True)
 class RuleProblem:
+    """One mistake in a rule file. `field` is empty if it concerns the whole file."""
+
     file: Path
     field: str
     problem: str
 
     def __str__(self) -> str:
-        return f"{self.file}: {self.field + ': ' if self.field else ''}{self.problem}"
+        return ": ".join(filter(None, (str(self.file), self.field, self.problem)))
 
 
 class RuleError(Exception):
-    """Broken rules. Its text has a line for each fault."""
+    """Broken rules. Its text has a line for each problem."""
 
-    def __init__(self, faults: list[RuleProblem]) -> None:
-        super().__init__("\n".join(map(str, faults)))
-        self.faults = faults
+    def __init__(self, problems: list[RuleProblem]) -> None:
+        super().__init__("\n".join(map(str, problems)))
+        self.problems = problems
 
 
-def faults_of(file: Path, error: ValidationError) -> Iterator[RuleProblem]:
+def problems_of(file: Path, error: ValidationError) -> Iterator[RuleProblem]:
+    """Pydantic's complaints about a file, in a rule author's words."""
     details = error.errors()
     for detail in details:
-        where = detail["loc"]
-        # A list whose items are all faulty is not empty as well.
-        if detail["type"] == "too_short" and any(
-            other["loc"][: len(where)] == where != other["loc"] for other in details
-        ):
-            continue
-        problem = _PLAIN.get(detail["type"]) or detail["msg"].removeprefix("Value error, ")
-        if detail["type"] == "extra_forbidden":
-            keys = {key for model in _MODELS for key in model.model_fields} - {where[-1]}
-            nearest = get_close_matches(str(where[-1]), keys, n=1)
-            problem = "unknown key" + (f"; did you mean `{nearest[0]}`?" if nearest else "")
-        field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in where)
-        yield RuleProblem(file, field.removeprefix("."), problem)
+        if not _is_emptied_list(detail, details):
+            field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in detail["loc"])
+            yield RuleProblem(file, field.removeprefix("."), _describe(detail))
+
+
+def _is_emptied_list(detail: ErrorDetails, details: list[ErrorDetails]) -> bool:
+    """Whether a list counts as empty only because all of its items are faulty."""
+    if detail["type"] != "too_short":
+        return False
+    location = detail["loc"]
+    deeper = (other["loc"] for other in details if len(other["loc"]) > len(location))
+    return any(other[: len(location)] == location for other in deeper)
+
+
+def _describe(detail: ErrorDetails) -> str:
+    if detail["type"] == "extra_forbidden":
+        return _unknown_key(str(detail["loc"][-1]))
+    return _PLAIN.get(detail["type"], detail["msg"].removeprefix("Value error, "))
+
+
+def _unknown_key(key: str) -> str:
+    known = {name for model in _MODELS for name in model.model_fields} - {key}
+    if nearest := get_close_matches(key, known, n=1):
+        return f"unknown key; did you mean `{nearest[0]}`?"
+    return "unknown key"

@@ -20,8 +20,8 @@ _LONGEST_QUOTE = 110
 
 
 def _quiet_link(url: str) -> str:
-    """A link to an issue leaves a note on that issue, unless it goes through GitHub's redirect host."""
-    is_thread = "/issues/" in url or "/pull/" in url or "/discussions/" in url
+    """The address through GitHub's redirect host, so that the link leaves no note on the linked thread."""
+    is_thread = any(part in url for part in ("/issues/", "/pull/", "/discussions/"))
     return url.replace("https://github.com/", "https://redirect.github.com/", 1) if is_thread else url
 
 
@@ -47,20 +47,20 @@ def _phrases() -> dict[str, Any]:
 def _fill(frame: str, language: Language, **values: object) -> str:
     template = _FRAMES.get_template(f"{frame}.md.j2")
     languages = ("zh", "en") if language == "both" else (language,)
-    parts = (template.render(values, lang=each, say=_phrases()[each]).strip() for each in languages)
+    parts = (template.render(values, lang=code, say=_phrases()[code]).strip() for code in languages)
     return replace_all(r"\n{3,}", "\n\n---\n\n".join(parts), "\n\n")
 
 
 def answer(found: FamilyMatch, missing: Sequence[str], language: Language) -> str:
     """The reply to a known error."""
-    report, signature = found.subject.report, found.subject.signature
+    report, signature = found.given.report, found.given.signature
     return _fill(
         "answer",
         language,
         found=found,
         cause=found.causes[0] if found.causes else None,
         signature=signature,
-        quote=_quote(signature, found.proof.quote),
+        quote=_quote(signature, found.match.quote),
         # These need no quoting: each is a number, or a name from our own tables.
         facts=report.environment,
         deduced=report.deduced_paddle_version,
@@ -95,7 +95,10 @@ def _quote(signature: Signature, matched: str) -> str:
     is_spoken = signature.message == signature.origin and not message.isascii()
     if len(message) <= _LONGEST_QUOTE and not is_spoken:
         return message
-    parts = pattern(r"\. +|[，。；！？]" + (r"|\p{Han}+" if is_spoken and matched.isascii() else "")).split(message)
+    separators = r"\. +|[，。；！？]"
+    if is_spoken and matched.isascii():
+        separators += r"|\p{Han}+"
+    parts = pattern(separators).split(message)
     sign = matched[-20:].strip(" .")
     part = next((part for part in parts if sign in part), parts[0] or message).removesuffix(".")
     return part if len(part) <= _LONGEST_QUOTE else replace_all(FOLDERS, part, "…/")

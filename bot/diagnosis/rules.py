@@ -1,13 +1,23 @@
 """The format of a rule file. docs/rules.md explains each key."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from packaging.specifiers import SpecifierSet
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetPydanticSchema,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from bot.base import Frozen
-from bot.patterns import pattern
+from bot.patterns import Pattern, compile_pattern
 from bot.report.model import Cards, System
 
 Evidence = Literal["reproduced", "confirmed", "documented", "inferred"]
@@ -19,16 +29,31 @@ PATTERN_KEYS = ("error", "exception", "operator", "gpu", "suite", "frames", "log
 VERSION_KEYS = ("paddle", "cuda", "cudnn", "python", "driver_cuda", "capability", "suite_version")
 
 
-def rule_pattern(source: str) -> str:
-    """Rules ignore letter case, and `^` and `$` stand for the ends of a line."""
-    return f"(?im){source}"
+class RulePattern(str):
+    """A pattern in a rule. It is compiled when first used, since one report meets few of them, and then kept."""
+
+    @property
+    def with_flags(self) -> str:
+        """Rules ignore letter case, and `^` and `$` stand for the ends of a line."""
+        return f"(?im){self}"
+
+    @cached_property
+    def regex(self) -> Pattern:
+        return compile_pattern(self.with_flags)
+
+    def group_names(self) -> set[str]:
+        return set(self.regex.groupindex) if "<" in self else set()
 
 
-def _valid_pattern(source: str, info: ValidationInfo) -> str:
-    # Compiling every pattern would double the time of one `diagnose`, so for our own rules `verify` does it.
-    if not (info.context and info.context.get("skip_patterns")) and pattern(rule_pattern(source)).search(""):
+# A validation context for our own rules, whose patterns `Catalog.verify` checks, so that start-up need not.
+TRUSTED = {"trusted": True}
+
+
+def _valid_pattern(source: str, info: ValidationInfo) -> RulePattern:
+    rule_pattern = RulePattern(source)
+    if info.context != TRUSTED and rule_pattern.regex.search(""):
         raise ValueError("the pattern matches an empty text, so it would match every report")
-    return source
+    return rule_pattern
 
 
 def _valid_range(source: str) -> str:
@@ -42,14 +67,25 @@ def _listed(value: Any) -> Any:
 
 T = TypeVar("T")
 OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_listed)]
-Patterns = OneOrMore[Annotated[str, AfterValidator(_valid_pattern)]]
+Patterns = OneOrMore[
+    Annotated[RulePattern, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(_valid_pattern)]
+]
 Range = Annotated[str, Field(min_length=1), AfterValidator(_valid_range)]
 Id = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
 Url = Annotated[str, Field(pattern=r"^https?://[^\s<>()]+$")]
+_ID = TypeAdapter(Id)
+
+
+def is_id(name: str) -> bool:
+    try:
+        _ID.validate_python(name)
+    except ValidationError:
+        return False
+    return True
 
 
 class Condition(Frozen):
-    """Holds when each of its keys does. A list is a choice. A fact that the report lacks does not hold."""
+    """A test of a report. All its keys must hold; a list is a choice, and a fact that the report lacks fails."""
 
     error: Patterns = ()
     exception: Patterns = ()
@@ -143,7 +179,7 @@ class Family(Rule):
     checks: tuple[Check, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
-    def _known_by_its_error(self) -> Self:
+    def _has_error_patterns_and_unique_checks(self) -> Self:
         if not all(condition.error for condition in self.when):
             raise ValueError("each `when` of a family needs an `error` pattern")
         if len({check.id for check in self.checks}) < len(self.checks):
@@ -162,7 +198,7 @@ class Cause(Rule):
     hides: tuple[Id, ...] = ()
 
     @model_validator(mode="after")
-    def _has_grounds(self) -> Self:
+    def _has_sources(self) -> Self:
         if self.evidence in ("confirmed", "documented") and not self.sources:
             raise ValueError(f"evidence `{self.evidence}` needs `sources`")
         return self

@@ -44,7 +44,7 @@ class TemplateWarning(UserWarning):
 
 @contextmanager
 def _contained(source: str) -> Iterator[None]:
-    """A captured value may not be the number or version that a rule took it for. That costs a step, not the reply."""
+    """Turn a template's failure into a warning, so that an odd captured value costs a step and not the reply."""
     try:
         yield
     except UndefinedError:

@@ -154,7 +154,7 @@ def test_a_template_that_fails_on_an_example_is_a_fault(load):
 def test_faults_name_the_file_and_the_field(load, name, text, fault):
     with pytest.raises(RuleError) as caught:
         load({name: text})
-    assert [fault in str(each) and each.file.match(name) for each in caught.value.faults] == [True]
+    assert [fault in str(problem) and problem.file.match(name) for problem in caught.value.problems] == [True]
 
 
 def test_a_rule_that_captures_anothers_example_is_named(load):

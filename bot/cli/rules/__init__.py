@@ -16,9 +16,8 @@ from bot.cli.replay.tally import counted
 from bot.cli.rules.draft import draft_rule
 from bot.cli.rules.listing import as_markdown, describe, print_rules
 from bot.cli.terminal import printable
-from bot.diagnosis.catalog import Catalog, RuleError, RuleProblem, load_catalog
+from bot.diagnosis.catalog import RuleError, RuleProblem, load_catalog
 from bot.diagnosis.examples import check_examples
-from bot.diagnosis.rules import Rule
 from bot.patterns import contains
 
 # An address that a person can open, and that needs no escaping in TOML.
@@ -112,20 +111,16 @@ def check_rules(folder: Path | None, responses: Path | None) -> None:
         catalog = load_catalog(folder or responses)
         catalog.verify()
     except RuleError as error:
-        _fail(error.faults, "; the examples run once the rules load")
+        _fail(error.problems, "; the examples run once the rules load")
     # Ours too: a team's rule may capture them.
-    if faults := check_examples(catalog):
-        _fail(faults)
-    examples = sum(len(rule.examples.match) + len(rule.examples.no_match) for rule in _rules(catalog))
+    if problems := check_examples(catalog):
+        _fail(problems)
+    examples = sum(len(rule.examples.match) + len(rule.examples.no_match) for _, rule, _ in catalog.rules())
     click.echo(f"No faults in {counted(len(catalog.paths), 'rule')} and {counted(examples, 'example')}.")
 
 
-def _fail(faults: list[RuleProblem], remark: str = "") -> NoReturn:
-    for fault in sorted(faults, key=lambda fault: fault.file):
-        click.echo(printable(str(fault)))
-    click.echo(f"{counted(len(faults), 'fault')}{remark}.")
+def _fail(problems: list[RuleProblem], note: str = "") -> NoReturn:
+    for problem in sorted(problems, key=lambda problem: problem.file):
+        click.echo(printable(str(problem)))
+    click.echo(f"{counted(len(problems), 'fault')}{note}.")
     sys.exit(1)
-
-
-def _rules(catalog: Catalog) -> list[Rule]:
-    return [*catalog.families.values(), *(cause for causes in catalog.causes.values() for cause in causes.values())]

@@ -1,21 +1,22 @@
-"""Drafts a rule from a report. Its blanks are empty, which the rule format refuses: a draft can never be sent."""
+"""Draft a rule from a report. Its blanks are empty, which the rule format refuses: a draft can never be sent."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from bot.cli.options import Refusal
 from bot.cli.rules.example import anonymous, example_of
-from bot.cli.rules.generalise import LONGEST_ID, error_pattern, suggested_id
+from bot.cli.rules.generalize import error_pattern, suggested_id
 from bot.cli.rules.rendering import render
-from bot.diagnosis.catalog import FAMILY_FILE, Catalog
+from bot.diagnosis.catalog import FAMILY_FILE, LONGEST_FAMILY_ID, Catalog
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.model import Options
-from bot.diagnosis.rules import Id
+from bot.diagnosis.model import Finding, Options
+from bot.diagnosis.rules import is_id
+from bot.diagnosis.templating import Values
 from bot.report.reader import read_report
+
+_RESERVED_IDS = ("family", "templates")
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def draft_rule(title: str, texts: Sequence[str], url: str | None, name: str | No
     title, texts = anonymous(title), [anonymous(text) for text in texts]
     report = read_report(title, texts[0], texts[1:])
     signature = diagnose(report, catalog, Options(commanded=True)).report.signature
-    if not (signature and signature.message):
+    if signature is None or not signature.message:
         raise Refusal("the report shows no error message to write a rule for; add the error's text to it")
     found = example_of(title, "\n\n".join(texts), signature, catalog)
     if not found:
@@ -41,42 +42,44 @@ def draft_rule(title: str, texts: Sequence[str], url: str | None, name: str | No
     signature = diagnosis.report.signature or signature
     name = _checked_id(name, catalog) if name else _free_id(suggested_id(signature), catalog)
     values = {"pattern": toml_string(error_pattern(signature)), "example": toml_string(example, long=True), "url": url}
+    if diagnosis.findings:
+        return _draft_cause(name, diagnosis.findings[0], values, catalog)
+    return _draft_family(name, values)
 
-    if not diagnosis.findings:
-        if len(name) > LONGEST_ID:
-            raise Refusal(f"--id: a family's id goes into a label, so it has {LONGEST_ID} characters at most")
-        return Draft(Path(name, FAMILY_FILE), render("family.toml.j2", **values), f"a new family, `{name}`")
-    best = diagnosis.findings[0]
-    rival = catalog.causes[best.family].get(best.rule)
-    text = render(
-        "cause.toml.j2",
-        **values,
-        family=best.family,
-        checks=[check.id for check in catalog.families[best.family].checks],
-        rival=best.rule if rival else None,
-        priority=rival.priority + 1 if rival else 0,
-    )
-    description = f"a cause of `{best.family}`" + (f" (the report already gets `{best.rule}`)" if rival else "")
-    return Draft(Path(best.family, f"{name}.toml"), text, description)
+
+def _draft_family(name: str, values: Values) -> Draft:
+    if len(name) > LONGEST_FAMILY_ID:
+        raise Refusal(f"--id: a family's id goes into a label, so it has {LONGEST_FAMILY_ID} characters at most")
+    return Draft(Path(name, FAMILY_FILE), render("family.toml.j2", **values), f"a new family, `{name}`")
+
+
+def _draft_cause(name: str, finding: Finding, values: Values, catalog: Catalog) -> Draft:
+    """A cause that outranks `finding`, which its example gets today."""
+    checks = [check.id for check in catalog.families[finding.family].checks]
+    description = f"a cause of `{finding.family}`"
+    rival_id, priority = None, 0
+    if rival := catalog.causes[finding.family].get(finding.rule):
+        rival_id, priority = finding.rule, rival.priority + 1
+        description += f" (the report already gets `{rival_id}`)"
+    text = render("cause.toml.j2", **values, family=finding.family, checks=checks, rival=rival_id, priority=priority)
+    return Draft(Path(finding.family, f"{name}.toml"), text, description)
 
 
 def _checked_id(name: str, catalog: Catalog) -> str:
-    try:
-        TypeAdapter(Id).validate_python(name)
-    except ValidationError:
-        raise Refusal("--id: use up to 60 lower-case letters, digits and hyphens") from None
+    if not is_id(name):
+        raise Refusal("--id: use up to 60 lower-case letters, digits and hyphens")
     if name in catalog.paths:
         raise Refusal(f"--id: `{name}` is taken by {catalog.paths[name]}")
-    if name in ("family", "templates"):
+    if name in _RESERVED_IDS:
         raise Refusal(f"--id: `{name}` is reserved")
     return name
 
 
 def _free_id(name: str, catalog: Catalog) -> str:
     free, number = name, 1
-    while free in catalog.paths or free in ("family", "templates"):
+    while free in catalog.paths or free in _RESERVED_IDS:
         number += 1
-        free = f"{name[: LONGEST_ID - 3].rstrip('-')}-{number}"
+        free = f"{name[: LONGEST_FAMILY_ID - 3].rstrip('-')}-{number}"
     return free
 
 

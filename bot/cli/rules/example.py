@@ -1,4 +1,4 @@
-"""Makes a report fit to be committed as a rule's example."""
+"""Make a report fit to be committed as a rule's example."""
 
 from collections.abc import Iterator
 

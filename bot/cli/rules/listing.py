@@ -1,4 +1,4 @@
-"""Lists the rules: as data, on a terminal, and as a page of the documentation."""
+"""List the rules: as data, on a terminal, and as a page of the documentation."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -59,7 +59,12 @@ def print_rules(families: list[dict[str, Any]]) -> None:
 
 
 def _marks(rule: dict[str, Any]) -> str:
-    return " [known bug]" * bool(rule.get("known_bug")) + " [yours]" * (not rule["built_in"])
+    marks = ""
+    if rule.get("known_bug"):
+        marks += " [known bug]"
+    if not rule["built_in"]:
+        marks += " [yours]"
+    return marks
 
 
 def as_markdown(families: list[dict[str, Any]]) -> str:
@@ -67,7 +72,7 @@ def as_markdown(families: list[dict[str, Any]]) -> str:
 
 
 def _cell(text: str) -> str:
-    """Outside code, `<` would open a tag and `*` or `_` emphasis."""
+    """`text` escaped for a table's cell. Outside code, `<` would open a tag and `*` or `_` emphasis."""
     parts = " ".join(text.split()).replace("|", "\\|").split("`")
     escapes = str.maketrans({"<": "\\<", "*": "\\*", "_": "\\_"})
     return "`".join(part if index % 2 else part.translate(escapes) for index, part in enumerate(parts))

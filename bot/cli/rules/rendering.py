@@ -1,4 +1,4 @@
-"""Fills the templates of drafts and of the list of known errors."""
+"""Fill the templates of drafts and of the list of known errors."""
 
 from pathlib import Path
 from typing import Any

@@ -40,7 +40,7 @@ def test_the_list_has_a_line_for_each_rule(catalog):
 
 def test_json_tells_a_teams_rules_from_ours(tmp_path, catalog):
     families = lines_of(run("rules", "list", "--json", "--responses", team_with(tmp_path, FAMILY, "nan-inf")))
-    assert [(each["id"], each["title"]["zh"]) for each in families if not each["built_in"]] == [
+    assert [(family["id"], family["title"]["zh"]) for family in families if not family["built_in"]] == [
         ("nan-inf", "图集已封存")
     ]
     assert {cause["id"]: cause["evidence"] for family in families for cause in family["causes"]} == {
@@ -54,10 +54,10 @@ def test_a_title_cannot_break_the_table(tmp_path):
     assert cell in MarkdownIt().enable("table").render(page)
 
 
-def test_our_rules_have_no_fault(catalog):
+def test_sound_rules_are_counted(few_rules):
     result = run("rules", "check")
     assert result.exit_code == 0, result.stdout
-    assert result.stdout.startswith(f"No faults in {len(catalog.paths)} rules")
+    assert result.stdout.startswith(f"No faults in {len(list(few_rules.glob('*/*.toml')))} rules")
 
 
 @pytest.mark.parametrize(
@@ -72,18 +72,18 @@ def test_our_rules_have_no_fault(catalog):
         ("[examples]", "[examples", "line 10"),
     ],
 )
-def test_a_fault_names_its_file_and_field(tmp_path, right, wrong, fault):
+def test_a_fault_names_its_file_and_field(tmp_path, few_rules, right, wrong, fault):
     result = run("rules", "check", team_with(tmp_path, FAMILY.replace(right, wrong)))
     assert result.exit_code == 1
     prefix = f"{tmp_path / 'atlas-sealed' / 'family.toml'}: "
     assert any(line.startswith(prefix) and fault in line for line in result.stdout.splitlines()), result.stdout
 
 
-def test_a_rule_that_captures_anothers_examples(tmp_path, catalog):
+def test_a_rule_that_captures_anothers_examples(tmp_path, few_rules):
     greedy = "priority = 99" + FAMILY.replace("'atlas is sealed'", "'atlas is sealed|CUBLAS_STATUS'")
     result = run("rules", "check", env={"TRIAGE_RESPONSES": str(team_with(tmp_path, greedy))})
     assert result.exit_code == 1
-    assert f"{catalog.paths['cublas-failure']}: examples.match[" in result.stdout
+    assert f"{few_rules / 'cublas-failure' / 'family.toml'}: examples.match[" in result.stdout
     assert f"is captured by `atlas-sealed` ({tmp_path}" in result.stdout
 
 

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 from bot.cli.rules.draft import toml_string
 from bot.cli.rules.example import anonymous
-from bot.cli.rules.generalise import error_pattern
-from bot.diagnosis.rules import rule_pattern
-from bot.patterns import pattern
+from bot.cli.rules.generalize import error_pattern
+from bot.diagnosis.rules import RulePattern
 from bot.report.reader import read_report
 from tests.cli.replay.history import HISTORY, crash, export, lines_of, run
 
@@ -32,6 +31,7 @@ def drafted(tmp_path, text, *options):
     return run("rules", "new", tmp_path / "report.txt", *options)
 
 
+@pytest.mark.usefixtures("few_rules")
 def test_from_an_unanswered_error_to_a_reply(tmp_path):
     issues, team = export(tmp_path), tmp_path / "team"
     env = {"TRIAGE_RESPONSES": str(team)}
@@ -65,6 +65,7 @@ def test_from_an_unanswered_error_to_a_reply(tmp_path):
     assert rtoml.load(draft)["sources"] == [HISTORY[4]["url"]]
 
 
+@pytest.mark.usefixtures("few_rules")
 def test_a_known_family_gets_a_cause(tmp_path):
     team, error = tmp_path / "team", "OSError: (External) CUDNN error(4), CUDNN_STATUS_INTERNAL_ERROR."
     result = drafted(tmp_path, crash(error).replace("train.py", "acme/warm.py"), "--responses", team, "--id", "warm-up")
@@ -128,7 +129,7 @@ def test_a_draft_outranks_the_cause_that_its_example_gets_today(tmp_path, catalo
     ],
 )
 def test_the_pattern_fits_the_error_elsewhere_and_not_its_neighbour(error, same, other):
-    source = pattern(rule_pattern(error_pattern(read_report("", crash(error)).signature)))
+    source = RulePattern(error_pattern(read_report("", crash(error)).signature)).regex
     assert [bool(source.search(text)) for text in (error, same, other)] == [True, True, False]
 
 
@@ -151,7 +152,7 @@ def test_personal_details(text, expected):
 def test_no_secret_reaches_a_draft(tmp_path):
     result = drafted(tmp_path, crash("RuntimeError: vault /home/mei/v refused password=hunter22 for good"))
     assert "mei" not in result.output and "hunter22" not in result.output
-    source = pattern(rule_pattern(rtoml.loads(result.stdout)["when"][0]["error"]))
+    source = RulePattern(rtoml.loads(result.stdout)["when"][0]["error"]).regex
     assert source.search("RuntimeError: vault /srv/v refused password=other for good")
 
 

@@ -1,11 +1,10 @@
-"""Turns one error into a pattern that also fits it on another machine, and into a name."""
+"""Turn one error into a pattern that also fits it on another machine, and into a name."""
 
+from bot.diagnosis.catalog import LONGEST_FAMILY_ID
 from bot.patterns import pattern
 from bot.report.model import Signature
 
 LONGEST_PATTERN_TEXT = 120
-# The limit for a family's id, which goes into a label.
-LONGEST_ID = 36
 SHORTEST_SENTENCE = 30
 WORDS_IN_A_NAME = 5
 
@@ -48,11 +47,15 @@ def error_pattern(signature: Signature) -> str:
         kind = next(name for name, value in found.groupdict().items() if value is not None)
         parts += [_literal(words), _literal(found[0]) if kind == "code" else STAND_INS[kind]]
         end, room = found.end(), room - len(words)
-    rest = text[end:]
-    if len(rest) > room:
-        # Chinese has no spaces to cut at.
-        rest = rest[:room].rpartition(" ")[0] if " " in rest[:room] else rest[:room]
-    return "".join([*parts, _literal(rest)]).removeprefix(".+").removesuffix(".+").strip()
+    parts.append(_literal(_cut(text[end:], room)))
+    return "".join(parts).removeprefix(".+").removesuffix(".+").strip()
+
+
+def _cut(text: str, length: int) -> str:
+    """`text` cut to `length`: at a space if it has one, which Chinese does not."""
+    if len(text) <= length:
+        return text
+    return text[:length].rsplit(" ", 1)[0]
 
 
 def suggested_id(signature: Signature) -> str:
@@ -61,7 +64,7 @@ def suggested_id(signature: Signature) -> str:
     if len(words) < 3 and signature.exception:
         words += [found[0].lower() for found in WORD.finditer(signature.exception)]
     names = ("-".join(words[:count]) for count in range(WORDS_IN_A_NAME, 0, -1))
-    name = next((name for name in names if len(name) <= LONGEST_ID), "")
+    name = next((name for name in names if len(name) <= LONGEST_FAMILY_ID), "")
     return name or f"error-{signature.fingerprint.partition(':')[2]}"
 
 

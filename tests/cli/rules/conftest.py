@@ -1,0 +1,18 @@
+"""What the tests of the rule tools share."""
+
+import shutil
+
+import pytest
+
+from bot.base import RESPONSES
+
+
+@pytest.fixture
+def few_rules(tmp_path, monkeypatch):
+    """Ship two families only, since `rules check` runs every shipped example and tests/diagnosis already does."""
+    shipped = tmp_path / "shipped"
+    for family in ("cublas-failure", "cudnn-failure"):
+        (shipped / family).mkdir(parents=True)
+        shutil.copy(RESPONSES / family / "family.toml", shipped / family)
+    monkeypatch.setattr("bot.diagnosis.catalog.RESPONSES", shipped)
+    return shipped
