@@ -1,0 +1,140 @@
+"""Pick the comment that holds a thread's fix, by what it says and by what follows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.diagnosis.related import Fix, FixBasis
+from bot.history.comments import CommentDigest
+
+# How much each kind of evidence says that a comment is the fix. A fix is named from _ENOUGH up.
+_REPORTER_SOLVED = 4.0
+_OTHER_SOLVED = 3.0
+_REPORTER_CONFIRMED = 3.0
+_OTHER_CONFIRMED = 2.0
+_EXPLAINED = 2.5
+_PULL_REQUEST = 3.5
+_DEFINITE_ADVICE = 2.0
+_THANKED = 1.5
+_SPECIFIC = 0.5
+_LIKE = 0.75
+_MOST_LIKES = 4
+_REPORTER_REFUTED = -3.0
+_OTHER_REFUTED = -0.5
+_ENOUGH = 2.0
+
+
+@dataclass
+class _Candidate:
+    comment: CommentDigest
+    score: float
+    basis: FixBasis = "suggested"
+
+
+def pick_fix(
+    comments: Sequence[CommentDigest], reporter: str | None, *, is_open: bool | None, pull_request_url: str | None
+) -> Fix | None:
+    """The best supported fix, or None where none is clear."""
+    for comment in comments:
+        if comment.is_answer and comment.url:
+            return Fix(url=comment.url, basis="accepted")
+    candidates: list[_Candidate] = []
+    # The advice that the reporter has not yet replied to.
+    pending: list[_Candidate] = []
+    for position, comment in enumerate(comments):
+        by_reporter = comment.author is not None and comment.author == reporter
+        _weigh_reaction(comment, by_reporter, _addressed(comment, pending if by_reporter else candidates))
+        if by_reporter and not _only_waits(comment):
+            pending = []
+        if comment.ours or _offers_a_fix(comment, by_reporter):
+            is_last_word = is_open is False and not _reporter_goes_on(comments[position + 1 :], reporter)
+            candidate = _candidate(comment, by_reporter, is_last_word)
+            candidates.append(candidate)
+            pending.append(candidate)
+    best = max((each for each in candidates if each.comment.url), key=lambda each: each.score, default=None)
+    if pull_request_url and (best is None or best.score < _PULL_REQUEST):
+        return Fix(url=pull_request_url, basis="pull_request")
+    if best and best.comment.url and best.score >= _ENOUGH:
+        return Fix(url=best.comment.url, basis=best.basis)
+    return None
+
+
+def holds_no_answer(comments: Sequence[CommentDigest], reporter: str | None) -> bool:
+    """Whether no comment says anything that could help someone with the same problem."""
+    return not any(_may_help(comment, comment.author == reporter) for comment in comments)
+
+
+def _may_help(comment: CommentDigest, by_reporter: bool) -> bool:
+    if comment.is_answer or _offers_a_fix(comment, by_reporter):
+        return True
+    is_chatter = comment.traits & {"asks", "me_too", "housekeeping", "download"}
+    return not by_reporter and not is_chatter and bool(comment.traits & {"other", "specifics", "hedges"})
+
+
+def _offers_a_fix(comment: CommentDigest, by_reporter: bool) -> bool:
+    traits = comment.traits
+    if "fails" in traits or ("download" in traits and not comment.by_maintainer):
+        return False
+    if "explains" in traits:
+        return True
+    if by_reporter or "me_too" in traits:
+        return "works" in traits and bool(traits & {"acts", "specifics"})
+    return bool(traits & {"acts", "code", "released"})
+
+
+def _candidate(comment: CommentDigest, by_reporter: bool, is_last_word: bool) -> _Candidate:
+    traits = comment.traits
+    score = _LIKE * min(comment.likes, _MOST_LIKES)
+    if "specifics" in traits:
+        score += _SPECIFIC
+    if "works" in traits and by_reporter:
+        return _Candidate(comment, score + _REPORTER_SOLVED, "reporter")
+    if "explains" in traits and by_reporter:
+        return _Candidate(comment, score + _EXPLAINED, "reporter")
+    if "works" in traits and not comment.by_maintainer:
+        return _Candidate(comment, score + _OTHER_SOLVED, "others")
+    if is_last_word and _is_definite(comment):
+        score += _DEFINITE_ADVICE
+    return _Candidate(comment, score)
+
+
+def _is_definite(comment: CommentDigest) -> bool:
+    if comment.traits & {"hedges", "asks"}:
+        return False
+    return bool(comment.traits & {"specifics", "released", "works"})
+
+
+def _only_waits(comment: CommentDigest) -> bool:
+    """After "I will try that", the advice is still to be judged."""
+    return "will_try" in comment.traits
+
+
+def _reporter_goes_on(later: Sequence[CommentDigest], reporter: str | None) -> bool:
+    own = (comment for comment in later if comment.author == reporter)
+    return any(not comment.traits & {"works", "thanks", "will_try"} for comment in own)
+
+
+def _addressed(comment: CommentDigest, advice: list[_Candidate]) -> list[_Candidate]:
+    """The advice that a comment may be about, oldest first."""
+    by_others = [each for each in advice[-20:] if each.comment.author != comment.author]
+    return [each for each in by_others if each.comment.author in comment.mentions] or by_others
+
+
+def _weigh_reaction(comment: CommentDigest, by_reporter: bool, advice: list[_Candidate]) -> None:
+    if not advice:
+        return
+    traits, latest = comment.traits, advice[-1]
+    if "fails" in traits and by_reporter:
+        for candidate in advice:
+            candidate.score += _REPORTER_REFUTED
+    elif "fails" in traits:
+        latest.score += _OTHER_REFUTED
+    elif _offers_a_fix(comment, by_reporter):
+        return  # It tells of a way of its own, which need not be the one advised.
+    elif "works" in traits and by_reporter:
+        latest.score += _REPORTER_CONFIRMED
+        latest.basis = "reporter"
+    elif "works" in traits:
+        latest.score += _OTHER_CONFIRMED
+        latest.basis = "others" if latest.basis == "suggested" else latest.basis
+    elif "thanks" in traits and by_reporter and not traits & {"asks", "will_try"}:
+        latest.score += _THANKED

@@ -1,0 +1,196 @@
+"""The search index over threads: retrieves widely, and leaves the verdict to `twins`."""
+
+import math
+import threading
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
+from functools import lru_cache
+from tempfile import TemporaryDirectory
+
+import tantivy
+from tantivy import Occur
+
+from bot.diagnosis.related import RelatedThread
+from bot.history.entries import Entry, Problem, Query
+from bot.history.fixes import holds_no_answer, pick_fix
+from bot.history.terms import common_terms
+from bot.history.twins import Rarity, Verdict, judge
+
+MOST_RELATED = 5
+_TEXT_CANDIDATES = 20
+_KEY_CANDIDATES = 10
+_MOST_QUERY_TERMS = 20
+# The least that tantivy accepts.
+_WRITER_BYTES = 15_000_000
+# A small index counts as one of this size, in which a term that two threads share is still rare.
+_LEAST_THREADS = 300
+_COMMON_RARITY = 0.2
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for field in ("id", "repository", "author", "key"):
+        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
+    for field in ("title", "text"):
+        builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+    builder.add_integer_field("number", fast=True)
+    builder.add_float_field("created", fast=True)
+    builder.add_bytes_field("entry", stored=True)
+    return builder.build()
+
+
+_SCHEMA = _schema()
+
+
+class ThreadIndex:
+    """Entries, searchable by error and by text. Threads may share it.
+
+    It lives in a temporary folder, so that its size is the disk's concern, and is filled anew by each process.
+    """
+
+    def __init__(self) -> None:
+        self._folder = TemporaryDirectory(prefix="paddle-triage-", ignore_cleanup_errors=True)
+        self._index = tantivy.Index(_SCHEMA, self._folder.name)
+        self._index.config_reader("manual")
+        self._writing = threading.Lock()
+        self._snapshot = _Snapshot(self._index.searcher())
+
+    def put(self, entries: Iterable[Entry]) -> None:
+        """Add threads, or replace them. A call costs a commit, so pass many at once."""
+        self._write((_term("id", _id(entry.repository, entry.number)), _document(entry)) for entry in entries)
+
+    def remove(self, repository: str, number: int) -> None:
+        self._write([(_term("id", _id(repository, number)), None)])
+
+    def drop(self, repository: str) -> None:
+        self._write([(_term("repository", repository.lower()), None)])
+
+    def find(self, query: Query, repositories: Collection[str] | None = None) -> tuple[RelatedThread, ...]:
+        """The likeliest twins, best first, in these repositories or in all."""
+        snapshot = self._snapshot
+        judged = []
+        for entry in snapshot.candidates(query, repositories):
+            if verdict := judge(query.problem, entry.problem, snapshot.rarity):
+                judged.append((verdict, entry))
+        judged.sort(key=lambda pair: (-pair[0].sure, -pair[0].score, -pair[1].number))
+        related = [_related(entry, verdict, query.created_at) for verdict, entry in judged if verdict.sure]
+        # Of several twins, one that was solved helps most.
+        related.sort(key=lambda thread: (thread.fix is None, thread.unanswered))
+        related += (
+            _related(entry, verdict, query.created_at) for verdict, entry in judged[len(related) : MOST_RELATED]
+        )
+        return tuple(related[:MOST_RELATED])
+
+    def close(self) -> None:
+        self._folder.cleanup()
+
+    def _write(self, changes: Iterable[tuple[tantivy.Query, tantivy.Document | None]]) -> None:
+        with self._writing:
+            # A writer holds its buffer and its threads, so none is kept between writes.
+            with self._index.writer(_WRITER_BYTES, 1) as writer:
+                for outdated, document in changes:
+                    writer.delete_documents_by_query(outdated)
+                    if document is not None:
+                        writer.add_document(document)
+            self._index.reload()
+            self._snapshot = _Snapshot(self._index.searcher())
+
+
+class _Snapshot:
+    """The index as one commit left it."""
+
+    def __init__(self, searcher: tantivy.Searcher) -> None:
+        self._searcher = searcher
+        self.rarity: Rarity = lru_cache(16384)(self._rarity)
+
+    def candidates(self, query: Query, repositories: Collection[str] | None) -> Iterator[Entry]:
+        filters = list(_filters(query, repositories))
+        addresses: dict[tuple[int, int], tantivy.DocAddress] = {}
+        for wanted, limit in self._searches(query.problem):
+            whole = tantivy.Query.boolean_query([(Occur.Must, wanted), *filters])
+            for _, address in self._searcher.search(whole, limit, count=False).hits:
+                addresses[address.segment_ord, address.doc] = address
+        for address in addresses.values():
+            yield Entry.model_validate_json(self._searcher.doc(address)["entry"][0])
+
+    def _searches(self, problem: Problem) -> Iterator[tuple[tantivy.Query, int]]:
+        rarest = sorted(_text_terms(problem), key=lambda term: (-self.rarity(term), term))[:_MOST_QUERY_TERMS]
+        in_title = [_term(field, term) for term in problem.title_terms for field in ("title", "text")]
+        yield _any([*in_title, *(_term("text", term) for term in rarest)]), _TEXT_CANDIDATES
+        if problem.error:
+            yield _any([_term("key", key) for key in problem.error.keys]), _KEY_CANDIDATES
+
+    def _rarity(self, term: str) -> float:
+        threads = max(self._searcher.num_docs, _LEAST_THREADS)
+        having = max(self._searcher.doc_freq("text", term), 2)
+        rarity = max(math.log(threads / having), 0) / math.log(threads / 2)
+        return min(rarity, _COMMON_RARITY) if term in common_terms() else rarity
+
+
+def _filters(query: Query, repositories: Collection[str] | None) -> Iterator[tuple[Occur, tantivy.Query]]:
+    if repositories is not None:
+        names = tantivy.Query.term_set_query(_SCHEMA, "repository", [name.lower() for name in repositories])
+        yield Occur.Must, tantivy.Query.const_score_query(names, 0)
+    if query.author:
+        yield Occur.MustNot, _term("author", query.author.lower())
+    if query.created_at:
+        later = tantivy.Query.range_query(_SCHEMA, "created", tantivy.FieldType.Float, query.created_at.timestamp())
+        yield Occur.MustNot, later
+
+
+def _text_terms(problem: Problem) -> set[str]:
+    return {*problem.title_terms, *problem.prose_terms, *(problem.error.words if problem.error else ())}
+
+
+def _document(entry: Entry) -> tantivy.Document:
+    document, problem = tantivy.Document(), entry.problem
+    document.add_text("id", _id(entry.repository, entry.number))
+    document.add_text("repository", entry.repository.lower())
+    document.add_text("author", entry.author or "")
+    document.add_text("title", " ".join(problem.title_terms))
+    document.add_text("text", " ".join(_text_terms(problem)))
+    for key in problem.error.keys if problem.error else ():
+        document.add_text("key", key)
+    document.add_integer("number", entry.number)
+    if entry.created_at:
+        document.add_float("created", entry.created_at.timestamp())
+    document.add_bytes("entry", entry.model_dump_json().encode())
+    return document
+
+
+def _related(entry: Entry, verdict: Verdict, moment: datetime | None) -> RelatedThread:
+    """The thread as it stood at `moment`."""
+    comments = [comment for comment in entry.comments or () if not _is_after(comment.created_at, moment)]
+    closed_later = _is_after(entry.closed_at, moment)
+    is_open = True if closed_later else entry.is_open
+    pull_request_url = None if closed_later else entry.closing_pull_request_url
+    fix = pick_fix(comments, entry.author, is_open=is_open, pull_request_url=pull_request_url)
+    return RelatedThread(
+        repository=entry.repository,
+        number=entry.number,
+        kind=entry.kind,
+        url=entry.url,
+        title=entry.title,
+        is_open=is_open,
+        sure=verdict.sure,
+        same_error=verdict.same_error,
+        fix=fix,
+        unanswered=entry.comments is not None and not fix and holds_no_answer(comments, entry.author),
+        reasons=verdict.reasons,
+    )
+
+
+def _is_after(time: datetime | None, moment: datetime | None) -> bool:
+    return time is not None and moment is not None and time > moment
+
+
+def _id(repository: str, number: int) -> str:
+    return f"{repository.lower()}#{number}"
+
+
+def _term(field: str, value: str) -> tantivy.Query:
+    return tantivy.Query.term_query(_SCHEMA, field, value, "freq")
+
+
+def _any(queries: list[tantivy.Query]) -> tantivy.Query:
+    return tantivy.Query.boolean_query([(Occur.Should, query) for query in queries])
