@@ -99,7 +99,7 @@ class Scanner:
 
 
 def contains(source: str, text: str) -> bool:
-    """Whether a pattern occurs. Faster than a search, and kept for good: so only for a fixed few, not for rules."""
+    """Whether a pattern occurs in `text`. It stays compiled for good, so this is for fixed patterns, not for rules."""
     return bool(_alone(source).matching(text))
 
 

@@ -60,13 +60,13 @@ def clean(text: str) -> tuple[str, list[str]]:
 
 
 def _unescaped(line: str) -> str:
-    """A traceback that a server sent inside a JSON string."""
+    """The lines of a traceback that a server sent inside a JSON string."""
     parts = (part.replace("\\n", "\n").replace('\\"', '"') for part in line.split("\\\\"))
     return "\\".join(parts)
 
 
 def _without_comments(text: str) -> str:
-    """Forms hide their instructions in HTML comments. One that is never closed hides nothing."""
+    """A text without its HTML comments, in which forms hide instructions. One that is never closed hides nothing."""
     kept, start = [], 0
     while (opening := text.find("<!--", start)) >= 0 and (closing := text.find("-->", opening)) >= 0:
         kept.append(text[start:opening])

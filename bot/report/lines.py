@@ -1,9 +1,8 @@
 """Split a text into lines, and tell the form's wording, the reporter's prose, code and logs apart."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report import data
@@ -43,7 +42,7 @@ _BREAK = rf"(?:C\+\+ )?(?:{STACK_HEADER})|File [\"“][^\"”]+[\"”][,，] ?li
 
 _TRAITS = Scanner(
     {
-        "gutter": rf"^\s*{_LINE_PREFIX}",
+        "prefix": rf"^\s*{_LINE_PREFIX}",
         "fence": _FENCE,
         "ticks": "```",
         "collapsed": rf"[^\s+].*(?:{_BREAK})|(?:{STACK_HEADER})\s*\S",
@@ -90,8 +89,7 @@ _TRAITS = Scanner(
 )
 
 
-@dataclass(slots=True)
-class Line:
+class Line(NamedTuple):
     """One line. `words` is the part of it that is the reporter's own prose."""
 
     text: str
@@ -100,6 +98,11 @@ class Line:
     section: Section = "other"
     is_title: bool = False
     in_error: bool = False
+
+    @property
+    def is_pasted(self) -> bool:
+        """Whether it is code or output, and not something that the reporter says."""
+        return self.role in ("code", "log") or self.text[:1] == "`" == self.text[-1:]
 
 
 BLANK = Line("", "blank")
@@ -150,7 +153,7 @@ def read_lines(text: str, *, is_comment: bool = False) -> list[Line]:
 
 
 def _is_borrowed(line: str) -> bool:
-    """In a comment, a command is not prose, and quoted prose is someone else's, such as our own advice."""
+    """Whether a comment's line is a command, or someone else's prose in a quote, such as our own advice."""
     if line.startswith(">"):
         traits = _TRAITS.names(_unquoted(line))
         return "log" not in traits and not contains(r"^[>\s]*[\w.]*(?:Error|EnforceNotMet): ", line)
@@ -175,7 +178,7 @@ class _Reader:
     def read(self, text: str) -> Iterator[Line]:
         text = text.rstrip()
         traits = _TRAITS.names(text) if text else []
-        stamped = "gutter" in traits
+        stamped = "prefix" in traits
         if stamped:
             text = replace_all(rf"^\s*(?:{_LINE_PREFIX})+", text)
             traits = _TRAITS.names(text)

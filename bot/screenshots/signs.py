@@ -1,7 +1,8 @@
 """The marks by which a program's output is known: where its lines start, and whether a text is a log at all."""
 
 from bot.patterns import pattern
-from bot.report.errors.starts import Rank, find_opening
+from bot.report.errors.formats import Rank
+from bot.report.errors.starts import find_error_start
 
 _CLASS = r"(?:[A-Za-z_]\w*\.)*[A-Z]\w*(?:Error|Exception|Warning|NotMet|Interrupt)"
 _PROMPT = r"(?:\([\w.-]+\) ?)?(?:\[?[\w.-]+@[\w.-]+[: ]|(?:PS )?[A-Z]:\\[^>]*>|[$#λ] |>>> |In ?\[\d*\])"
@@ -34,4 +35,4 @@ def is_log(text: str) -> bool:
     """Whether `text` is a program's output, and not a document, a chart or a dialogue."""
     if _SURE.search(text) or len(list(_LIKELY.finditer(text))) >= 2:
         return True
-    return any(opening and opening.rank >= Rank.CRASH for opening in map(find_opening, text.splitlines()))
+    return any(start and start.rank >= Rank.CRASH for start in map(find_error_start, text.splitlines()))

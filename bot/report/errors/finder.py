@@ -1,23 +1,27 @@
 """Find each error in a report's lines, with its whole message and its stack."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.patterns import Scanner, contains, replace_all
+from bot.report.errors.formats import Rank
 from bot.report.errors.frames import LAYOUTS, RawFrame, read_frame
 from bot.report.errors.messages import LONGEST_MESSAGE, LOOK_AHEAD, continuation, split_speech
-from bot.report.errors.starts import ErrorStart, Rank, find_opening, rank_of, traceback_end
+from bot.report.errors.starts import ErrorStart, find_error_start, rank_of, traceback_end
 from bot.report.lines import STACK_HEADER, Line
 from bot.report.prose import is_asserted, last_clause
 
 # A log may repeat an error thousands of times, and the root is among the first.
-_MOST_OF_A_LOOK = 60
+_MOST_OF_A_FORMAT = 60
 # A message that only announces the real one, which comes after the stacks.
 _WRAPPER = (
     r"^[^\pL\pN]*$|^In (?:user|transformed) code:?$|^Invoke operator \w+ error\.?$"
     r"|^'?DataLoader worker ?\(\d+\) caught \w+ with message:?$"
     r"|^\(Fatal\) Operator \w+ raises an? \S+ exception\.(?: The exception content is)?$"
 )
+_SENTENCE = r"\p{Han}|[a-z]+ [a-z]+ "
 _SHAPES = Scanner(
     {
         "header": rf"^\W*(?:C\+\+ )?(?:{STACK_HEADER})|Traceback \(most recent call last\)",
@@ -34,15 +38,18 @@ _SHAPES = Scanner(
 
 @dataclass(slots=True)
 class Error:
-    """One error. `wrappers` is the text of those that announced it."""
+    """One error of a report."""
 
     rank: Rank
     exception: str | None
     message: str
     # The part of the message that is surely the error's: the rest may be what was printed next.
     statement: str
+    # Its first line, and that line's index.
     line: Line
+    position: int
     frames: list[RawFrame] = field(default_factory=list)
+    # The text of the errors that announced it.
     wrappers: str = ""
     # The class that Python printed, where Paddle's own stands inside it.
     outer_exception: str | None = None
@@ -50,22 +57,31 @@ class Error:
 
     @property
     def text(self) -> str:
-        return f"{self.wrappers}{self.exception + ': ' if self.exception else ''}{self.message}".strip()
+        label = f"{self.exception}: " if self.exception else ""
+        return f"{self.wrappers}{label}{self.message}".strip()
 
 
-def find_errors(lines: list[Line]) -> tuple[list[Error], list[RawFrame]]:
-    """The errors in order, and the frames that lead to none. Their lines are marked as no longer prose."""
+class FoundErrors(NamedTuple):
+    """A text's errors in order, the frames that lead to none, and its lines with the errors' marked as such."""
+
+    lines: list[Line]
+    errors: list[Error]
+    loose_frames: list[RawFrame]
+
+
+def find_errors(lines: Sequence[Line]) -> FoundErrors:
     finder = _Finder(lines)
     while finder.position < len(lines):
-        finder.read_next()
-    return finder.errors, finder.frames
+        finder.read_line()
+        finder.position += 1
+    return FoundErrors(finder.lines, finder.errors, finder.frames)
 
 
 class _Finder:
     """Walks the lines once, collecting frames until an error claims them."""
 
-    def __init__(self, lines: list[Line]) -> None:
-        self.lines = lines
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = list(lines)
         self.position = 0
         self.errors: list[Error] = []
         self.frames: list[RawFrame] = []
@@ -75,107 +91,127 @@ class _Finder:
         self.open_error: Error | None = None
         self.chained = self.announced = self.ignored = self.wants_code = self.in_notebook = False
 
-    def read_next(self) -> None:
-        line = self.lines[self.position]
-        self.position += 1
-        if not line.text:
+    def read_line(self) -> None:
+        text = self.lines[self.position].text
+        if not text:
             return
-        if layouts := LAYOUTS.names(line.text):
-            self._read_frame(line, layouts[0])
+        if layouts := LAYOUTS.names(text):
+            self._read_frame(text, layouts[0])
             return
-        shapes = _SHAPES.names(line.text)
+        shapes = _SHAPES.names(text)
         self.ignored |= "ignored" in shapes
         if "numbered" in shapes and not self.in_notebook:
             shapes.remove("numbered")
         if "header" in shapes:
-            self._read_header(line, shapes)
+            self._read_header(text, shapes)
             return
-        opening = self._opening(line.text)
-        if self.wants_code and (opening is None or opening.rank < Rank.LOGGED or "numbered" in shapes):
-            self._read_code(line, shapes)
-        elif opening:
-            self._read_error(line, line.text, opening)
+        start = self._error_start(text)
+        may_be_code = start is None or start.rank < Rank.LOGGED or "numbered" in shapes
+        if self.wants_code and may_be_code:
+            self._read_code(text, shapes)
+        elif start:
+            self._read_error(text, start)
 
-    def _opening(self, text: str) -> ErrorStart | None:
-        opening = find_opening(text)
-        is_sure = opening is not None and opening.rank == Rank.RAISED
-        if self.announced and any(map(str.isalpha, text)):
+    def _claim_line(self) -> None:
+        """Mark the current line as part of an error."""
+        line = self.lines[self.position]
+        self.lines[self.position] = Line(line.text, "log", "", line.section, line.is_title, in_error=True)
+
+    def _error_start(self, text: str) -> ErrorStart | None:
+        start = find_error_start(text)
+        is_announced = self.announced and any(map(str.isalpha, text))
+        if is_announced:
             self.announced = False
-            if not is_sure and not contains(r"^\W*\p{Han}", text):
-                return ErrorStart(
-                    "announced", Rank.RAISED, None, 0, len(text) - len(replace_all(r"^\W*(?:Error: *)?", text))
-                )
-        if self.frames and not is_sure and ": " in text[:80]:
-            return traceback_end(text) or opening
-        return opening
+        if start and start.rank == Rank.RAISED:
+            return start
+        if is_announced and not contains(r"^\W*\p{Han}", text):
+            message = replace_all(r"^\W*(?:Error: *)?", text)
+            return ErrorStart("announced", Rank.RAISED, None, 0, len(text) - len(message))
+        if self.frames and ": " in text[:80]:
+            return traceback_end(text) or start
+        return start
 
-    def _read_header(self, line: Line, shapes: list[str]) -> None:
-        _claim(line)
+    def _read_header(self, text: str, shapes: list[str]) -> None:
+        self._claim_line()
         self.chained |= "chained" in shapes
         self.announced = "announces" in shapes
         self.wants_code = False
-        if "Traceback" in line.text:
+        if "Traceback" in text:
             self.open_error = None
 
-    def _read_frame(self, line: Line, layout: str) -> None:
-        frame = read_frame(line.text, layout)
-        _claim(line)
+    def _read_frame(self, text: str, layout: str) -> None:
+        frame = read_frame(text, layout)
+        self._claim_line()
         self.announced = False
         self.wants_code = layout != "cpp" and not frame.code
         self.in_notebook = layout in ("notebook", "cell")
         if frame.file or frame.function:
-            (self.open_error.frames if self.open_error and layout == "cpp" else self.frames).append(frame)
+            stack = self.open_error.frames if self.open_error and layout == "cpp" else self.frames
+            stack.append(frame)
         # In a collapsed log, the last frame's line holds the error too.
         rest = frame.code
-        if rest and (opening := find_opening(rest)) and opening.rank >= Rank.ECHO:
-            frame.code = rest[: opening.start].strip()
-            self._read_error(line, rest, opening)
+        if rest and (start := find_error_start(rest)) and start.rank >= Rank.ECHO:
+            frame.code = rest[: start.offset].strip()
+            self._read_error(rest, start)
 
-    def _read_code(self, line: Line, shapes: list[str]) -> None:
-        """The line after a frame is its source."""
+    def _read_code(self, text: str, shapes: list[str]) -> None:
+        """Take the line after a frame as its source."""
         self.wants_code = "numbered" in shapes
         if shapes == ["spoken"]:
             return
-        _claim(line)
+        self._claim_line()
+        if "arrow" in shapes:
+            text = replace_all(_SHAPES.sources["arrow"], text)
         if self.frames and not self.wants_code:
-            self.frames[-1].code = (replace_all(_SHAPES.sources["arrow"], line.text) if shapes else line.text).strip()
+            self.frames[-1].code = text.strip()
 
-    def _read_error(self, line: Line, text: str, opening: ErrorStart) -> None:
+    def _read_error(self, text: str, start: ErrorStart) -> None:
         self.wants_code = False
-        if line.role == "prose" and not opening.exception and not is_asserted(last_clause(text[: opening.start])):
+        position = self.position
+        is_prose = self.lines[position].role == "prose"
+        if is_prose and not start.exception and not is_asserted(last_clause(text[: start.offset])):
             return
-        self.seen[opening.look] += 1
-        if self.seen[opening.look] > _MOST_OF_A_LOOK:
+        self.seen[start.format] += 1
+        if self.seen[start.format] > _MOST_OF_A_FORMAT:
             return
-        statement = message = ""
-        if opening.rank > Rank.NAMED:
-            first, speech = split_speech(text, opening)
-            is_one_line = opening.rank < Rank.ECHO and opening.look != "glog_error"
-            statement, message = self._whole_message(first, is_closed=bool(speech) or is_one_line)
-            if opening.rank > Rank.PHRASE or line.role != "prose" or speech:
-                line.words = f"{text[: opening.start]} {speech}".strip() if line.role == "prose" else ""
-                line.in_error = not contains(r"\p{Han}|[a-z]+ [a-z]+ ", line.words)
-        error = Error(rank_of(opening, message), opening.exception, message, statement, line)
+        statement, message = self._read_message(text, start)
+        error = Error(rank_of(start, message), start.exception, message, statement, self.lines[position], position)
         if self.ignored and error.rank == Rank.RAISED:
             error.rank, self.ignored = Rank.NOTICE, False
-        if opening.rank >= Rank.ECHO:
+        if start.rank >= Rank.ECHO:
             self._give_stack(error)
         self.errors.append(error)
 
-    def _whole_message(self, first: str, *, is_closed: bool) -> tuple[str, str]:
-        """The statement and the whole message."""
+    def _read_message(self, text: str, start: ErrorStart) -> tuple[str, str]:
+        """The statement and the whole message. The lines that continue it are passed over."""
+        if start.rank == Rank.NAMED:
+            return "", ""
+        first, speech = split_speech(text, start)
+        self._keep_speech(text, start, speech)
         if first and "raises an" not in first and contains(_WRAPPER, first):
             return first, first
-        lines, is_sure = continuation(
-            first, self.lines[self.position : self.position + LOOK_AHEAD], is_closed=is_closed
-        )
-        self.position += len(lines)
+        is_one_line = start.rank < Rank.ECHO and start.format != "glog_error"
+        following = self.lines[self.position + 1 : self.position + 1 + LOOK_AHEAD]
+        lines, is_sure = continuation(first, following, is_closed=bool(speech) or is_one_line)
         parts = [first] if first else []
-        for line in filter(lambda line: line.text, lines):
-            parts.append(split_speech(line.text)[0])
-            _claim(line)
+        for line in lines:
+            self.position += 1
+            if line.text:
+                parts.append(split_speech(line.text)[0])
+                self._claim_line()
         message = " ".join(parts)[:LONGEST_MESSAGE]
-        return (message if is_sure or first.endswith(":") or not parts else parts[0]), message
+        if is_sure or first.endswith(":") or not parts:
+            return message, message
+        return parts[0], message
+
+    def _keep_speech(self, text: str, start: ErrorStart, speech: str) -> None:
+        """Of the current line's words, leave the reporter those around the error."""
+        line = self.lines[self.position]
+        if line.role != "prose":
+            self.lines[self.position] = line._replace(words="", in_error=True)
+        elif start.rank > Rank.PHRASE or speech:
+            words = f"{text[: start.offset]} {speech}".strip()
+            self.lines[self.position] = line._replace(words=words, in_error=not contains(_SENTENCE, words))
 
     def _give_stack(self, error: Error) -> None:
         """Give an error the frames before it, and all that its wrapper had."""
@@ -187,11 +223,8 @@ class _Finder:
             error.frames = wrapper.frames + error.frames
             error.follows_previous = wrapper.follows_previous
             self.errors = [other for other in self.errors if other is not wrapper]
-        self.wrapper = error if contains(_WRAPPER, error.message) else None
-        if self.wrapper:
+        self.wrapper = None
+        if contains(_WRAPPER, error.message):
+            self.wrapper = error
             error.rank, error.statement = Rank.NAMED, ""
         self.open_error = error
-
-
-def _claim(line: Line) -> None:
-    line.role, line.words, line.in_error = "log", "", True

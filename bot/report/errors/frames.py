@@ -33,20 +33,36 @@ def read_frame(text: str, layout: str) -> RawFrame:
     Logs are mostly frames, so the two common layouts are cut at the marks that LAYOUTS has found.
     """
     if layout == "cpp":
-        # Template arguments run to thousands of characters, and the name comes first.
-        words = text[:_LONGEST].partition("(")[0].split()[1:]
-        return RawFrame(None, " ".join(words[1:] if words and words[0].startswith("0x") else words))
+        return _cpp_frame(text)
     if layout == "python":
-        file, _, rest = text.partition("File ")[2][1:].replace("”", '"', 1).partition('"')
-        words = rest.replace("，", ", ", 2).partition("line ")[2].split(maxsplit=3)[1:]
-        function, code = [*words[1:], "", ""][:2] if words[:1] == ["in"] else ("", " ".join(words))
-        return RawFrame(file.replace("\\", "/"), function, code)
+        return _python_frame(text)
     match = pattern(LAYOUTS.sources[layout]).match(text)
     return RawFrame(match[1].replace("\\", "/"), match[2]) if match else RawFrame(None, "")
 
 
+def _cpp_frame(text: str) -> RawFrame:
+    # Template arguments run to thousands of characters, and the name comes first.
+    words = text[:_LONGEST].partition("(")[0].split()[1:]
+    if words and words[0].startswith("0x"):
+        del words[0]
+    return RawFrame(None, " ".join(words))
+
+
+def _python_frame(text: str) -> RawFrame:
+    file, _, rest = text.partition("File ")[2][1:].replace("”", '"', 1).partition('"')
+    file = file.replace("\\", "/")
+    after_number = rest.replace("，", ", ", 2).partition("line ")[2].split(maxsplit=3)[1:]
+    match after_number:
+        case ["in", function, *code]:
+            return RawFrame(file, function, " ".join(code))
+        case ["in"]:
+            return RawFrame(file, "")
+        case _:
+            return RawFrame(file, "", " ".join(after_number))
+
+
 def stack_of(frames: Iterable[RawFrame]) -> tuple[Frame, ...]:
-    """Each frame once; of a very deep stack, its two ends."""
+    """A stack with each frame once; of a very deep one, its two ends."""
     distinct = list(dict.fromkeys((frame.file, frame.function, frame.code) for frame in frames))
     del distinct[_MOST_FRAMES // 2 : -_MOST_FRAMES // 2]
     return tuple(

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from bot.patterns import Scanner, contains, pattern
+from bot.report.errors.formats import CLASS
 from bot.report.errors.frames import LAYOUTS
-from bot.report.errors.starts import CLASS, ErrorStart, find_opening
+from bot.report.errors.starts import ErrorStart, find_error_start
 from bot.report.lines import BEFORE_LEVEL, STACK_HEADER, Line
 
 LOCATION = r"\(at [^()]*:\d+\)|\bat [\[(][^\[\]()]*:\d+[\])]"
@@ -15,7 +16,7 @@ _MOST_UNMARKED_LINES = 6
 
 # Chinese after a message is the reporter's. A folder's name is not, nor is what a Chinese Windows prints.
 _CHINESE_SPEECH = r"(?:^|[\s`*'\")\].，。；！？（”])[，。；！？（”]*\p{Han}|[，。；！？]\s*$"
-_LOCALISED = r"^[^\p{Han}]*(?:DLL load failed|WinError \d+|Errno \d+|exit code|error [A-Z]+\d+)|^[^A-Za-z]*\p{Han}"
+_LOCALIZED = r"^[^\p{Han}]*(?:DLL load failed|WinError \d+|Errno \d+|exit code|error [A-Z]+\d+)|^[^A-Za-z]*\p{Han}"
 _QUOTES = {"`": "`", '"': '"', "“": "”", "*": "**"}
 
 _SHAPES = Scanner(
@@ -32,23 +33,49 @@ _SHAPES = Scanner(
 _PADDLES_OWN = {"attached", "located", "marked"}
 
 
-def split_speech(text: str, opening: ErrorStart | None = None) -> tuple[str, str]:
+def split_speech(text: str, start: ErrorStart | None = None) -> tuple[str, str]:
     """The message that begins in this line, and what the reporter wrote after it."""
-    start = opening.message_start if opening else 0
-    message, speech = text[start : start + LONGEST_MESSAGE], ""
-    closing = _QUOTES.get(text[opening.start - 1]) if opening and opening.start else None
-    if closing and (message.count(closing) % 2 or closing == "”") and closing in message:
-        message, _, speech = message.rpartition(closing)
+    offset = start.message_offset if start else 0
+    message, speech = text[offset : offset + LONGEST_MESSAGE], ""
+    if start and start.offset:
+        message, speech = _split_at_closing_quote(message, opening=text[start.offset - 1])
+    if not message.isascii() and not _is_localized(text, start, message):
+        cut = _chinese_speech_offset(message)
+        message, speech = message[:cut], message[cut:] + speech
+    return _without_markup(" ".join(message.split())), speech
+
+
+def _split_at_closing_quote(message: str, opening: str) -> tuple[str, str]:
+    closing = _QUOTES.get(opening)
+    if closing is None or closing not in message:
+        return message, ""
+    is_paired_within = closing != "”" and message.count(closing) % 2 == 0
+    if is_paired_within:
+        return message, ""
+    quoted, _, speech = message.rpartition(closing)
+    return quoted, speech
+
+
+def _is_localized(text: str, start: ErrorStart | None, message: str) -> bool:
+    """Whether the program itself printed the Chinese in a message."""
     # A full-width colon was typed by the reporter.
-    is_native = opening is not None and "：" not in text[opening.start : start]
-    if not message.isascii() and not (is_native and contains(_LOCALISED, message)):
-        starts = islice(pattern(_CHINESE_SPEECH).finditer(message), 20)
-        if match := next((match for match in starts if not _is_quoted(message[: match.end()])), None):
-            cut = match.start() + (match[0][0] in "'\")].")
-            message, speech = message[:cut], message[cut:] + speech
-    message = " ".join(message.split())
-    message = message if message.endswith("***") else message.removesuffix("**")
-    return (message.removesuffix("`") if message.count("`") % 2 else message), speech
+    if start is None or "：" in text[start.offset : start.message_offset]:
+        return False
+    return contains(_LOCALIZED, message)
+
+
+def _chinese_speech_offset(message: str) -> int:
+    for match in islice(pattern(_CHINESE_SPEECH).finditer(message), 20):
+        if not _is_quoted(message[: match.end()]):
+            ends_the_message = match[0][0] in "'\")]."
+            return match.start() + ends_the_message
+    return len(message)
+
+
+def _without_markup(message: str) -> str:
+    if not message.endswith("***"):
+        message = message.removesuffix("**")
+    return message.removesuffix("`") if message.count("`") % 2 else message
 
 
 def _is_quoted(text: str) -> bool:
@@ -68,20 +95,25 @@ def continuation(first: str, following: Sequence[Line], *, is_closed: bool) -> t
         if line.text and "attached" not in shapes and (is_closed or _interrupts(line, shapes)):
             break
         lines.append(line)
-        marked = len(lines) if shapes & _PADDLES_OWN else marked
+        if shapes & _PADDLES_OWN:
+            marked = len(lines)
         is_closed |= "located" in shapes
     if marked:
         return lines[:marked], True
-    # With no mark, a message ends at the first gap after its start.
-    start = 1 if lines and first[-1:] in ("", ":") and not lines[0].text else 0
-    gap = next((index for index in range(start, len(lines)) if not lines[index].text), len(lines))
-    return lines[: min(gap, _MOST_UNMARKED_LINES)], False
+    return _up_to_first_gap(first, lines), False
+
+
+def _up_to_first_gap(first: str, lines: list[Line]) -> list[Line]:
+    """The rest of a message that has no marks. One that has not begun yet may begin after a gap."""
+    has_begun = first[-1:] not in ("", ":")
+    gaps = (index for index, line in enumerate(lines) if not line.text and (index or has_begun))
+    return lines[: min(next(gaps, len(lines)), _MOST_UNMARKED_LINES)]
 
 
 def _interrupts(line: Line, shapes: set[str]) -> bool:
     if "next_error" in shapes or LAYOUTS.names(line.text):
         return True
-    if shapes & _PADDLES_OWN:
-        return False
-    opening = None if shapes else find_opening(line.text)
-    return bool(shapes) or (opening is not None and opening.look in ("crash", "killed", "notice", "compiler"))
+    if shapes:
+        return not shapes & _PADDLES_OWN
+    start = find_error_start(line.text)
+    return start is not None and start.format in ("crash", "killed", "notice", "compiler")

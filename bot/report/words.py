@@ -1,0 +1,30 @@
+"""Word lists: patterns that are kept in `responses/`, each with a name and examples."""
+
+import rtoml
+from pydantic import TypeAdapter
+
+from bot.base import RESPONSES, Frozen
+from bot.patterns import any_of
+
+
+class Entry(Frozen):
+    """One way to say what a list stands for. The tests check that the examples cover each alternative."""
+
+    pattern: str
+    examples: tuple[str, ...]
+
+
+_WORD_LISTS = TypeAdapter(dict[str, dict[str, Entry]])
+
+
+def load_entries(file: str) -> dict[str, dict[str, Entry]]:
+    """The entries of a file, by the list's name and then by their own."""
+    return _WORD_LISTS.validate_python(rtoml.load(RESPONSES / file))
+
+
+def load_words(file: str) -> dict[str, str]:
+    """For each list of a file, one pattern for any of its entries. It ignores letter case."""
+    return {
+        name: f"(?i:{any_of(entry.pattern for entry in entries.values())})"
+        for name, entries in load_entries(file).items()
+    }
