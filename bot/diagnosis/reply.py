@@ -12,7 +12,7 @@ from bot.base import RESPONSES
 from bot.diagnosis.inert import inert_code
 from bot.diagnosis.matching import FamilyMatch
 from bot.patterns import pattern, replace_all
-from bot.report.errors.root import FOLDERS, HINT
+from bot.report.errors.fingerprint import FOLDERS, HINT
 from bot.report.model import Language, Report, Signature
 
 _TEMPLATES = RESPONSES / "templates"

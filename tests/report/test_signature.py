@@ -2,9 +2,13 @@
 
 import json
 import textwrap
+from copy import deepcopy
 
 import pytest
 
+from bot.report.errors.finder import find_errors
+from bot.report.errors.root import root_signatures
+from bot.report.lines import read_lines, title_line
 from bot.report.reader import read_report
 
 STACK = 'Traceback (most recent call last):\n  File "train.py", line 9, in <module>\n    run()\n'
@@ -206,3 +210,15 @@ def test_the_fingerprint_ignores_the_machine(one, other):
 )
 def test_the_fingerprint_tells_errors_apart(one, other):
     assert fingerprint(one) != fingerprint(other)
+
+
+def test_finding_errors_and_choosing_the_root_change_no_input():
+    lines = read_lines(f"{STACK}it says KeyError")
+    lines_before = list(lines)
+    found = find_errors(lines)
+    (title,) = find_errors([title_line("KeyError: 'a'")]).errors
+    named = find_errors(read_lines(f"{STACK}KeyError:")).errors
+    errors_before = deepcopy([title, named])
+    assert root_signatures(named, title, [])[0].frames
+    assert (lines, [title, named]) == (lines_before, errors_before)
+    assert found.lines != lines

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from bot.patterns import any_of, pattern
+from bot.patterns import any_of, compile_pattern
 from bot.report.errors.formats import CEILINGS, ERROR_FORMATS, with_grammar
 from bot.report.errors.starts import find_error_start
 from bot.report.words import load_entries
@@ -80,7 +80,7 @@ def test_the_examples_use_each_alternative(name):
     source, examples = ENTRIES[name]
 
     def matched(source):
-        return list(filter(pattern(with_grammar(source)).search, examples))
+        return list(filter(compile_pattern(with_grammar(source)).search, examples))
 
     assert matched(source) == list(examples)
     assert [narrowed for narrowed in narrowings(source) if not matched(narrowed)] == []
