@@ -13,7 +13,9 @@ _PACKAGES = ROOT / ".cache" / "octokit" / "node_modules" / "@octokit"
 _INSTALL = (
     "npm install --prefix .cache/octokit --no-save --no-package-lock"
     " @octokit/openapi@24.0.0 @octokit/openapi-webhooks@12.1.0 @octokit/webhooks-examples@7.6.1"
+    " @octokit/graphql-schema@16.0.0"
 )
+GRAPHQL_SCHEMA = _PACKAGES / "graphql-schema" / "schema.json"
 
 
 def _nullable(schema):
@@ -21,12 +23,16 @@ def _nullable(schema):
     return {"if": {"type": "null"}, "else": schema} if schema.get("nullable") is True else schema
 
 
-@cache
-def _load(file):
-    path = _PACKAGES / file
+def require(path):
     if not path.exists():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop(f"GitHub's API description is not installed: {_INSTALL}")
+
+
+@cache
+def _load(file):
+    path = _PACKAGES / file
+    require(path)
     return json.loads(path.read_bytes(), object_hook=_nullable)
 
 

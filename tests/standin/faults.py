@@ -73,6 +73,9 @@ class Faults:
 
     def draw(self, method, path):
         for fault in self.planned:
+            # The index works in the background, and must not use up a fault that is meant for a job.
+            if path == "/graphql" and "graphql" not in fault.path:
+                continue
             if fault.times != 0 and fault.method in (None, method) and re.search(fault.path, path):
                 fault.times = fault.times and fault.times - 1
                 return fault

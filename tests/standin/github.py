@@ -17,11 +17,13 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.standin.deliveries import Delivery
 from tests.standin.faults import Fault, Faults, Gate
+from tests.standin.graphql import GraphQL
 from tests.standin.objects import Json
 from tests.standin.routes import Call, Refused
 from tests.standin.state import Repository
 
 _ATTACHMENTS = "/user-attachments/assets/"
+_GRAPHQL = "/graphql"
 
 
 @cache
@@ -52,13 +54,15 @@ class StandIn:
         self.lock, self.ids, self.json = threading.RLock(), itertools.count(1001), Json(self)
         self.kind = "token"
         self.repositories, self.by_id, self.tokens, self.attachments = {}, {}, {}, {}
+        # Issues, discussions and comments, by id.
+        self.nodes, self.graphql = {}, GraphQL(self)
         self.permissions = {"issues": "write", "contents": "read", "metadata": "read"}
         self.events = ["issues", "issue_comment"]
         self.largest_page, self.token_seconds = 100, 3600
         self.requests, self._deliveries, self._faults = [], [], Faults()
         self._held = set()
         self.record_deliveries, self.on_delivery = True, None
-        # Called, under the lock, with each Call before it is answered; and with it and its status and JSON after.
+        # Called, under the lock, with each REST Call before it is answered; and with it, its status and JSON after.
         self.on_call = self.on_reply = None
         self._socket = socket.create_server(("127.0.0.1", 0), backlog=512)
         self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
@@ -148,18 +152,25 @@ class StandIn:
             return
         repository = issue.repository
         parts = {
-            "action": action,
             "changes": changes,
             "issue": self.json.issue(issue),
             "comment": comment and self.json.comment(comment),
             "label": label and self.json.label(repository, label),
+        }
+        self.deliver("issue_comment" if comment else "issues", action, repository, sender, parts)
+
+    def deliver(self, event, action, repository, sender, parts):
+        if not self.record_deliveries and not self.on_delivery:
+            return
+        parts = {
+            "action": action,
+            **parts,
             "repository": self.json.repository(repository),
             "sender": self.json.user(sender or "ghost"),
             "installation": {"id": repository.installation, "node_id": "I_1"} if self.kind == "app" else None,
         }
         payload = {key: value for key, value in parts.items() if value is not None}
-        delivery = Delivery("issue_comment" if comment else "issues", payload, self.SECRET)
-        (self.on_delivery or self._deliveries.append)(delivery)
+        (self.on_delivery or self._deliveries.append)(Delivery(event, payload, self.SECRET))
 
     def _run(self):
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -179,7 +190,7 @@ class StandIn:
         except ConnectionError:  # The client was killed.
             return web.Response(status=400)
         with self.lock:
-            self.requests.append(entry)
+            (self.graphql.requests if request.path == _GRAPHQL else self.requests).append(entry)
             fault = self._faults.draw(request.method, request.path)
         if fault and fault.gate:
             fault.gate.held.append(entry)
@@ -217,16 +228,17 @@ class StandIn:
             data = self.attachments.get(request.path)
             return web.Response(status=404 if data is None else 200, body=data)
         call = Call(self, request.method, request.rel_url.raw_path, dict(request.query), json.loads(raw or "null"))
+        is_rest = request.path != _GRAPHQL
         with self.lock:
             try:
                 self._authenticate(call, request.headers.get("Authorization", "").partition(" ")[2])
                 entry.login = call.login
-                if self.on_call:
+                if self.on_call and is_rest:
                     self.on_call(call)
-                status, data = call.answer()
+                status, data = call.answer() if is_rest else self.graphql.answer(call)
             except Refused as refusal:
                 status, data, call.headers = refusal.status, self.json.error(refusal.message), refusal.headers
-            if self.on_reply:
+            if self.on_reply and is_rest:
                 self.on_reply(call, status, data)
         if data is None:
             return web.Response(status=status)

@@ -87,7 +87,7 @@ class Json:
             "topics": [],
             "archived": repository.archived,
             "has_issues": True,
-            "has_discussions": False,
+            "has_discussions": repository.has_discussions,
             "default_branch": "develop",
             "pushed_at": EPOCH,
         }
@@ -142,7 +142,8 @@ class Json:
     def comment(self, comment):
         issues = f"{self._repository_url(comment.issue.repository)}/issues"
         written = self._written(comment, f"{issues}/comments/{comment.id}", comment.reactions)
-        return written | {"issue_url": f"{issues}/{comment.issue.number}"}
+        minimized = {"minimized": {"reason": comment.hidden}} if comment.hidden else {}
+        return written | minimized | {"issue_url": f"{issues}/{comment.issue.number}"}
 
     def reaction(self, reaction):
         login, content = reaction

@@ -43,6 +43,8 @@ class Comment:
         self.id = next(self.github.ids)
         self.created_at = self.updated_at = now() - age
         self.reactions = []  # (login, content)
+        self.hidden = None  # The reason, if it is.
+        self.github.nodes[self.id] = self
 
     def __repr__(self):
         return f"Comment({self.author}: {self.body!r})"
@@ -57,9 +59,14 @@ class Comment:
     @atomic
     def delete(self, by="maintainer"):
         self.issue.comments = [comment for comment in self.issue.comments if comment is not self]
-        del self.issue.repository.comments[self.id]
+        del self.issue.repository.comments[self.id], self.github.nodes[self.id]
         self.issue.updated_at = now()
         self.issue.emit("deleted", by, comment=self)
+
+    @atomic
+    def hide(self, reason="spam"):
+        """No webhook tells of it, and no time changes."""
+        self.hidden = reason
 
     @atomic
     def react(self, content, by):
@@ -71,10 +78,12 @@ class Issue:
     def __init__(self, repository, title, body, author, age, pull_request):
         self.github, self.repository = repository.github, repository
         self.title, self.body, self.author, self.pull_request = title, body, author, pull_request
-        self.id, self.number = next(self.github.ids), len(repository.issues) + 1
+        self.id, self.number = next(self.github.ids), repository.next_number()
         self.created_at = self.updated_at = now() - age
         self.state, self.locked, self.deleted = "open", False, False
         self.labels, self.comments, self.events = [], [], []
+        self.closed_at, self.linked_pull_requests = None, []  # (number, merged)
+        self.github.nodes[self.id] = self
 
     @property
     def ref(self):
@@ -124,7 +133,7 @@ class Issue:
 
     @atomic
     def close(self, by="maintainer"):
-        self.state = "closed"
+        self.state, self.closed_at = "closed", now()
         self._changed("closed", by)
 
     @atomic
@@ -141,7 +150,7 @@ class Issue:
     def transfer(self, repository, by="maintainer"):
         """The old repository keeps the issue under its old number, which now redirects."""
         changes = self.github.json.origin(self)
-        self.repository, self.number, self.labels = repository, len(repository.issues) + 1, []
+        self.repository, self.number, self.labels = repository, repository.next_number(), []
         repository.issues[self.number] = self
         repository.comments.update({comment.id: comment for comment in self.comments})
         self._changed("opened", by, changes=changes)
@@ -152,7 +161,8 @@ class Repository:
     def __init__(self, github, name, installation):
         self.github, self.name, self.installation = github, name, installation
         self.id = next(github.ids)
-        self.private = self.archived = False
+        self.private = self.archived = self.has_discussions = False
+        self.discussions = {}
         self.issues, self.comments, self.labels, self.files = {}, {}, {}, {}
         self.roles = {"maintainer": "write", github.TOKEN_LOGIN: "admin"}
         self.hook_events = ["issues", "issue_comment"]
@@ -161,6 +171,18 @@ class Repository:
     def ref(self):
         installation = self.installation if self.github.kind == "app" else None
         return refs.Repository(name=self.name, id=self.id, installation_id=installation)
+
+    def next_number(self):
+        return len(self.issues) + len(self.discussions) + 1
+
+    @atomic
+    def make_private(self):
+        self.private = True
+        self.github.deliver("repository", "privatized", self, "maintainer", {})
+
+    @atomic
+    def delete(self):
+        del self.github.by_id[self.id], self.github.repositories[self.name.lower()]
 
     @atomic
     def open_issue(self, title, body, author="reporter", age=timedelta(0), pull_request=False):
