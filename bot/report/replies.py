@@ -1,0 +1,90 @@
+"""What a comment on an issue says: nothing, "me too", or how the bot's advice went."""
+
+from functools import cache
+from typing import Literal
+
+import rtoml
+
+from bot.base import RESPONSES
+from bot.patterns import any_of, contains, encodable, pattern, replace_all
+
+# `solved` is without the advice; `no_error` is that there is no error text to paste.
+Stance = Literal["me_too", "helped", "not_helped", "solved", "no_error"]
+
+# People say how it went at the start of a comment, and a mail program says little.
+_LONGEST_READ = 4000
+_LONGEST_AUTO_REPLY = 400
+_LONGEST_ME_TOO = 200
+_MOST_CLAUSES = 20
+_QUOTED_MAIL = r"(?im)^\W*(?:-+ ?(?:原始邮件|回复的原邮件|original)|on .{0,200}wrote:|在 ?\d{4}.{0,120}写道|(?:发件人|from) ?[:：])"
+_NOT_OWN_WORDS = r"(?sm)```.*?(?:```|\z)|~~~.*?(?:~~~|\z)|<!--.*?-->|^ *>[^\n]*|!\[[^\]\n]*\]\([^)\n]*\)|<img[^>]*>"
+_MENTION = r"@[\w-]+"
+_CLAUSE = r"[^\n，。！？；、…～~,.!?;]+(?:\.\d[^\n，。！？；、…～~,.!?;]*)*[?？]?"
+_EDGES = r"^[^\pL\pN+＋➕]+|[^\pL\pN?？]+$"
+
+
+def is_auto_reply(text: str) -> bool:
+    """Whether a mail program wrote this in answer to GitHub's notification, which GitHub then posted."""
+    words = _own_words(text)
+    return len(words) <= _LONGEST_AUTO_REPLY and _says("auto_reply", words)
+
+
+def stances_of(text: str) -> frozenset[Stance]:
+    """What a comment's own words say. Quotes and code say nothing."""
+    words = _own_words(text)
+    clauses = _clauses(words)
+    statements = [clause for clause in clauses if not _says("unreal", clause)]
+    stances: set[Stance] = set()
+    if len(words) <= _LONGEST_ME_TOO and all(map(_adds_nothing, clauses)):
+        stances.add("me_too")
+    if any(_says("no_error", statement) for statement in statements):
+        stances.add("no_error")
+    if outcome := _outcome(statements):
+        stances.add(outcome)
+    return frozenset(stances)
+
+
+def _outcome(statements: list[str]) -> Stance | None:
+    """A comment that tells of both failure and success is no praise: "step 1 did nothing, then I got it to work"."""
+    failed = [statement for statement in statements if _says("not_helped", statement)]
+    outcomes = [statement for statement in statements if statement in failed or _says("helped", statement)]
+    if not outcomes:
+        return None
+    if outcomes[-1] in failed:
+        return "not_helped"
+    if failed or any(_says("unaided", statement) for statement in statements):
+        return "solved"
+    return "helped"
+
+
+def _adds_nothing(clause: str) -> bool:
+    clause = clause.rstrip("?？ ")
+    return _says("me_too", clause) or _says("courtesy", clause)
+
+
+def _own_words(text: str) -> str:
+    text = encodable(text[:_LONGEST_READ])
+    if mail := pattern(_QUOTED_MAIL).search(text):
+        text = text[: mail.start()]
+    return replace_all(_MENTION, replace_all(_NOT_OWN_WORDS, text, "\n")).replace("’", "'").strip()
+
+
+def _clauses(words: str) -> list[str]:
+    """The first clauses, without the emoji and Markdown marks around them."""
+    clauses = []
+    for match in pattern(_CLAUSE).finditer(words):
+        if clause := replace_all(_EDGES, match[0]):
+            clauses.append(clause)
+        if len(clauses) == _MOST_CLAUSES:
+            break
+    return clauses
+
+
+def _says(name: str, text: str) -> bool:
+    return contains(_word_lists()[name], text)
+
+
+@cache
+def _word_lists() -> dict[str, str]:
+    lists = rtoml.load(RESPONSES / "replies.toml")
+    return {name: "(?i)" + any_of(entry["pattern"] for entry in entries.values()) for name, entries in lists.items()}

@@ -1,0 +1,89 @@
+"""What a comment says: an auto-reply, "me too", or how the advice went."""
+
+import pytest
+import rtoml
+
+from bot.base import RESPONSES
+from bot.patterns import pattern
+from bot.report.replies import is_auto_reply, stances_of
+
+ENTRIES = {
+    f"{name}.{key}": entry
+    for name, entries in rtoml.load(RESPONSES / "replies.toml").items()
+    for key, entry in entries.items()
+}
+
+
+@pytest.mark.parametrize("entry", ENTRIES.values(), ids=ENTRIES)
+def test_each_entry_matches_its_examples(entry):
+    assert [text for text in entry["examples"] if not pattern("(?i)" + entry["pattern"]).search(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("这是来自QQ邮箱的假期自动回复邮件。\n \n您好，我最近正在休假中，无法亲自回复您的邮件。", True),
+        ("邮件已收到，谢谢！\n\n------------------ 原始邮件 ------------------\n" + "训练报错" * 200, True),
+        ("Automatic reply: [PaddlePaddle/Paddle] Training fails", True),
+        ("这个自动回复没有用", False),
+        ("The automatic reply is wrong: it is the driver.", False),
+        ("> 这是来自QQ邮箱的假期自动回复邮件\n\n请关掉它。升级到 3.0 就可以", False),
+        ("已收到，我试试", False),
+        ("您的邮件已收到。" + "复现以后发现是数据读取的问题，" * 40, False),
+    ],
+)
+def test_auto_replies(text, expected):
+    assert is_auto_reply(text) == expected
+
+
+SAID = {
+    "me_too": [
+        "+1",
+        "👍",
+        "同问，请问解决了吗？",
+        "@someone 你好，我也遇到了同样的问题，怎么解决的",
+        "Same here. Any update?",
+        "> It crashes at once\n\nme too",
+        "Same problem on 2.6.1\n```\nKeyError: 'x'\n```",
+    ],
+    "helped": [
+        "That worked, thanks!",
+        "Thanks, it works now 🎉",
+        "Downgrading to 2.6.1 fixed it.",
+        "按第一步改完就好了，谢谢",
+        "已解决",
+        "可以了！",
+        "> If this does not help, add the output\n\nSolved",
+    ],
+    "not_helped": [
+        "still fails",
+        "It did not help.",
+        "That didn’t work",
+        "I tried all three steps but I'm still getting the same error:\n```\nsolved\n```",
+        "Step 1 worked, but training still crashes",
+        "还是不行",
+        "都试过了，没用",
+        "升级到2.6.1以后还是报同样的错",
+        "还没解决",
+    ],
+    "solved": ["Never mind, I fixed it myself", "上面的方法没用，重装驱动就好了"],
+    "no_error": ["There is no error, it just hangs", "没有任何报错，直接退出了"],
+    None: [
+        "I will paste it tomorrow",
+        "Thanks, I'll see if that works",
+        "It works on CPU",
+        "It does not work with two cards, but one is fine",
+        "I still need to try it",
+        "好的，我试试，如果还是不行再来问",
+        "我没用多卡",
+        "我还是先试试第一步吧",
+        "Same problem here, and downgrading numpy is the way out",
+        "请提供完整的日志",
+        "Which version?",
+    ],
+}
+
+
+@pytest.mark.parametrize(("text", "stance"), [(text, stance) for stance, texts in SAID.items() for text in texts])
+def test_stances(text, stance):
+    assert stances_of(text) == ({stance} if stance else set())
