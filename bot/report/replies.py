@@ -3,10 +3,8 @@
 from functools import cache
 from typing import Literal
 
-import rtoml
-
-from bot.base import RESPONSES
-from bot.patterns import any_of, contains, encodable, pattern, replace_all
+from bot.patterns import contains, encodable, pattern, replace_all
+from bot.report.words import load_words
 
 # `solved` is without the advice; `no_error` is that there is no error text to paste.
 Stance = Literal["me_too", "helped", "not_helped", "solved", "no_error"]
@@ -16,7 +14,10 @@ _LONGEST_READ = 4000
 _LONGEST_AUTO_REPLY = 400
 _LONGEST_ME_TOO = 200
 _MOST_CLAUSES = 20
-_QUOTED_MAIL = r"(?im)^\W*(?:-+ ?(?:原始邮件|回复的原邮件|original)|on .{0,200}wrote:|在 ?\d{4}.{0,120}写道|(?:发件人|from) ?[:：])"
+_QUOTED_MAIL = (
+    r"(?im)^[> ]*(?:-+ ?(?:原始邮件|回复的原邮件|original)|(?:发件人|from) ?[:：]"
+    r"|on .{0,200}wrote:|在 ?\d{4}.{0,120}写道)"
+)
 _NOT_OWN_WORDS = r"(?sm)```.*?(?:```|\z)|~~~.*?(?:~~~|\z)|<!--.*?-->|^ *>[^\n]*|!\[[^\]\n]*\]\([^)\n]*\)|<img[^>]*>"
 _MENTION = r"@[\w-]+"
 _CLAUSE = r"[^\n，。！？；、…～~,.!?;]+(?:\.\d[^\n，。！？；、…～~,.!?;]*)*[?？]?"
@@ -35,17 +36,17 @@ def stances_of(text: str) -> frozenset[Stance]:
     clauses = _clauses(words)
     statements = [clause for clause in clauses if not _says("unreal", clause)]
     stances: set[Stance] = set()
-    if len(words) <= _LONGEST_ME_TOO and all(map(_adds_nothing, clauses)):
-        stances.add("me_too")
     if any(_says("no_error", statement) for statement in statements):
         stances.add("no_error")
     if outcome := _outcome(statements):
         stances.add(outcome)
+    elif len(words) <= _LONGEST_ME_TOO and all(map(_adds_nothing, clauses)):
+        stances.add("me_too")
     return frozenset(stances)
 
 
 def _outcome(statements: list[str]) -> Stance | None:
-    """A comment that tells of both failure and success is no praise: "step 1 did nothing, then I got it to work"."""
+    """The last outcome counts. A success after a failure is no praise: "it did nothing, then I got it to work"."""
     failed = [statement for statement in statements if _says("not_helped", statement)]
     outcomes = [statement for statement in statements if statement in failed or _says("helped", statement)]
     if not outcomes:
@@ -86,5 +87,4 @@ def _says(name: str, text: str) -> bool:
 
 @cache
 def _word_lists() -> dict[str, str]:
-    lists = rtoml.load(RESPONSES / "replies.toml")
-    return {name: "(?i)" + any_of(entry["pattern"] for entry in entries.values()) for name, entries in lists.items()}
+    return load_words("replies.toml")
