@@ -25,7 +25,9 @@ def readings(text: str | None, parts: int = 2) -> list[Version]:
         version = Version(text or "")
     except InvalidVersion:
         return []
-    return [version] if len(version.release) >= parts else [version, Version(f"{version.base_version}.99")]
+    if len(version.release) >= parts:
+        return [version]
+    return [version, Version(f"{version.base_version}.99")]
 
 
 def _last_of(series: str) -> Version:
@@ -50,7 +52,7 @@ def _range(source: str) -> SpecifierSet:
 
 
 def all_within(versions: list[Version], source: str) -> bool:
-    """A pre-release counts as its release, unless the range tells them apart."""
+    """Whether all versions are in a range. A pre-release counts as its release, unless the range names one."""
     allowed = _range(source)
     exact = any(letter in source for letter in ("a", "b", "rc", "dev"))
     return bool(versions) and all(

@@ -1,15 +1,19 @@
-"""Recognise a card's name, however it is spelt."""
+"""Recognize a card's name, however it is spelt."""
 
 from collections.abc import Iterator
 from functools import cache
 
-from bot.patterns import any_of, contains, pattern
+from bot.patterns import Match, any_of, contains, pattern
 from bot.report import data
 
 _VENDOR = r"(?:nvidia|tesla|geforce|quadro)"
 _GPU_WORD = rf"(?i){_VENDOR}|gpu|cuda|colab|\bcard|卡|显存|\d ?gb?\b"
-# A bare number is more often a size or a count.
-_NOT_A_CARD = r"(?i)^\s*(?:[x×*] ?\d{3}|p\b|张图|[个条步次行年轮类]|[km]i?b\b|ms\b|端口|像素|images|steps|iter)"
+_VENDOR_SIGN = rf"(?i){_VENDOR}|[rg]tx|^\|\s+\d+\s+\w+-(?:SXM|PCI)"
+# Lower numbers are also years and sizes.
+_LOWEST_UNMISTAKABLE = 3050
+_SHAPE_END = r"\d ?[x×*,] ?(\d+) ?[\])]"
+_RESOLUTION = r"\d{3} ?[x×*] ?(\d+)"
+_UNIT = r"(?i)^\s*(?:[x×*] ?\d{3}|p\b|张图|[个条步次行年轮类]|[km]i?b\b|ms\b|端口|像素|images|steps|iter)"
 
 
 def _squeezed(name: str) -> str:
@@ -39,13 +43,16 @@ def _by_number() -> dict[str, str]:
 
 
 def _loosely(name: str) -> str:
-    has_number = name[1:].isdigit() and len(name) > 2
-    return f"{name[0]}-?{name[1:]}" if has_number else name.replace(" ", "[ _-]?")
+    """A pattern for a name with any spacing."""
+    is_letter_and_number = len(name) > 2 and name[1:].isdigit()
+    if is_letter_and_number:
+        return f"{name[0]}-?{name[1:]}"
+    return name.replace(" ", "[ _-]?")
 
 
 @cache
 def name_pattern() -> str:
-    """Matches all that may be a card's name."""
+    """A pattern for all that may be a card's name."""
     named = any_of(_loosely(name) for name in sorted(_named(), key=len, reverse=True))
     numbers = any_of(_by_number())
     suffix = r"(?:[ -]?(?P<ti>ti))?(?:[ -]?(?P<super>super|s))?(?: ?(?P<letter>d|mx?))?"
@@ -57,37 +64,60 @@ def name_pattern() -> str:
 
 
 def find_gpus(text: str, *, needs_vendor: bool) -> Iterator[tuple[str, int]]:
-    """Each card in a line, and where. A log is full of look-alikes, so there a name needs its maker beside it."""
-    if needs_vendor and not contains(rf"(?i){_VENDOR}|[rg]tx|^\|\s+\d+\s+\w+-(?:SXM|PCI)", text):
+    """Each card in a line, and where it ends. A log is full of look-alikes, so there a name needs its maker."""
+    if needs_vendor and not contains(_VENDOR_SIGN, text):
         return
     for match in pattern(name_pattern()).finditer(text):
-        parts = match.groupdict()
-        after = text[match.end() :]
-        if parts["named"]:
-            name = _by_spelling()[_squeezed(parts["named"])]
-            # P4 is also a level of a feature pyramid, and L4 a layer.
-            if len(name) > 2 or name == "T4" or contains(_GPU_WORD, text):
-                yield name, match.end()
-        elif not after.startswith("...") and (number_name := _numbered(parts, text, after, needs_vendor)):
-            yield number_name, match.end()
+        name = _named_card(match["named"], text) if match["named"] else _numbered_card(match, text, needs_vendor)
+        if name:
+            yield name, match.end()
 
 
-def _numbered(parts: dict[str, str | None], text: str, after: str, needs_vendor: bool) -> str | None:
-    number, series = parts["number"] or parts["bare"] or "", (parts["series"] or "").upper()
-    if not series:
-        is_likely = int(number) >= 3050 or (int(number) > 1000 and contains(_GPU_WORD, text))
-        sure = parts["ti"] or (is_likely and not needs_vendor)
-        if (
-            not sure
-            or contains(_NOT_A_CARD, after)
-            or contains(rf"\d ?[x×*,] ?{number} ?[\])]|\d{{3}} ?[x×*] ?{number}", text)
-        ):
-            return None
-    elif number.startswith("0"):
+def _named_card(spelling: str, text: str) -> str | None:
+    name = _by_spelling()[_squeezed(spelling)]
+    # P4 is also a level of a feature pyramid, and L4 a layer.
+    is_ambiguous = len(name) == 2 and name != "T4"
+    if is_ambiguous and not contains(_GPU_WORD, text):
         return None
-    name = _by_number().get(number) or f"{series} {number}"
-    name += (parts["letter"] or "").upper()
-    return name + (" Ti" if parts["ti"] else "") + (" Super" if parts["super"] else "")
+    return name
+
+
+def _numbered_card(match: Match, text: str, needs_vendor: bool) -> str | None:
+    is_cut_short = text.startswith("...", match.end())
+    number = match["number"] or match["bare"]
+    if is_cut_short or number.startswith("0"):
+        return None
+    if match["bare"] and not _is_bare_card(match, text, needs_vendor):
+        return None
+    name = _by_number().get(number) or f"{match['series'].upper()} {number}"
+    if match["letter"]:
+        name += match["letter"].upper()
+    if match["ti"]:
+        name += " Ti"
+    if match["super"]:
+        name += " Super"
+    return name
+
+
+def _is_bare_card(match: Match, text: str, needs_vendor: bool) -> bool:
+    """Whether a number with no RTX or GTX before it is a card, and not a size or a count."""
+    if contains(_UNIT, text[match.end() :]) or _is_dimension(match["bare"], text):
+        return False
+    if match["ti"]:
+        return True
+    if needs_vendor:
+        return False
+    number = int(match["bare"])
+    if number >= _LOWEST_UNMISTAKABLE:
+        return True
+    return number > 1000 and contains(_GPU_WORD, text)
+
+
+def _is_dimension(number: str, text: str) -> bool:
+    """Whether the number ends a shape or a resolution, as in `[3, 1080]` or `1920x1080`."""
+    if any(match[1] == number for match in pattern(_SHAPE_END).finditer(text)):
+        return True
+    return any(match[1].startswith(number) for match in pattern(_RESOLUTION).finditer(text))
 
 
 def capability_of(name: str) -> str | None:

@@ -17,8 +17,10 @@ def _signs() -> PatternSet:
 def deduce_version(log: str) -> Deduction | None:
     """The series that all signs allow. Signs that contradict each other come from several runs, and tell nothing."""
     signs = [data.releases().signs[index] for index in sorted(_signs().matching(log))]
+    if not signs:
+        return None
     first = max((sign.first for sign in signs if sign.first), key=Version, default=None)
     last = min((sign.last for sign in signs if sign.last), key=Version, default=None)
-    if not signs or (first and last and Version(first) > Version(last)):
+    if first and last and Version(first) > Version(last):
         return None
     return Deduction(first=first, last=last, signs=tuple(sign.name for sign in signs))

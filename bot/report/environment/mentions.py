@@ -1,0 +1,171 @@
+"""Find every place where a report mentions a fact of its environment."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from packaging.version import InvalidVersion, Version
+
+from bot.patterns import PatternSet, contains, pattern, replace_all
+from bot.report import data
+from bot.report.environment.gpus import find_gpus, name_pattern
+from bot.report.environment.patterns import fact_patterns
+from bot.report.environment.patterns.model import FactPattern, Weight
+from bot.report.environment.weighing import weigh
+from bot.report.errors.messages import LOCATION
+from bot.report.lines import Line
+
+LONGEST_LINE = 1000
+# A log repeats itself, so each pattern is followed on this many lines only.
+_MOST_GPU_LINES = 400
+_MOST_LOOSE_LINES = 40
+_MOST_EXACT_LINES = 6
+_LABEL_ALONE = r"(?i)(?:版本号?|version|操作系统|cuda|cudnn|python|paddle)\W*:\W*$|^Name: \S+$|__version__\)?$"
+_VALUE_ALONE = r"^(?:Version: |['v]?\d+\.\d)"
+# No versions: numbers in an address, a device such as cuda:0, and the unrelated package called paddle.
+_LOOK_ALIKES = r"https?://\S+|cuda:\d(?:$|[^\d.])|install paddle==\S+"
+_CALL_OR_ASSIGNMENT = r"\w[=(\[]"
+_DEVICE_LIST_ROW = r"^GPU \d+: |^\|\s+\d+\s"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A fact's value, the line where it stands, and how much it counts there."""
+
+    value: str
+    weight: Weight
+    line: Line
+
+    @property
+    def origin(self) -> str:
+        return self.line.text.strip()[:200]
+
+
+Mentions = defaultdict[str, list[Mention]]
+
+
+@cache
+def _scanner() -> PatternSet:
+    """The fact patterns in their order, and last the pattern for a card's name."""
+    return PatternSet([*(fact_pattern.source for fact_pattern in fact_patterns()), name_pattern()])
+
+
+def find_mentions(lines: list[Line]) -> Mentions:
+    """The mentions of each fact, in the order of the lines."""
+    mentions: Mentions = defaultdict(list)
+    followed: Counter[int] = Counter()
+    patterns = fact_patterns()
+    for line, text in _distinct_texts(lines):
+        for index in sorted(_scanner().matching(text)):
+            if index == len(patterns):
+                followed[index] += 1
+                if followed[index] <= _MOST_GPU_LINES:
+                    mentions["gpu_model"] += _gpu_mentions(line, text)
+                continue
+            fact_pattern = patterns[index]
+            if fact_pattern.is_loose and _is_output(line):
+                continue
+            followed[index] += 1
+            if followed[index] <= _most_lines(fact_pattern, line):
+                mentions[fact_pattern.fact] += _pattern_mentions(fact_pattern, line, text)
+    return mentions
+
+
+def _is_output(line: Line) -> bool:
+    return line.role == "log" or line.in_error
+
+
+def _most_lines(fact_pattern: FactPattern, line: Line) -> int:
+    if fact_pattern.is_loose or line.role == "prose":
+        return _MOST_LOOSE_LINES
+    return _MOST_EXACT_LINES
+
+
+def _distinct_texts(lines: list[Line]) -> Iterator[tuple[Line, str]]:
+    """Each distinct line, with its text in plain characters."""
+    filled = [line for line in lines if line.role != "blank"]
+    seen = set()
+    for line, following in zip(filled, [*filled[1:], None], strict=False):
+        text = line.text[:LONGEST_LINE]
+        if not text.isascii():
+            text = unicodedata.normalize("NFKC", text)[:LONGEST_LINE]
+        if following and line.role != "log":
+            text = _with_value_below(text, following)
+        is_comment = line.role == "code" and text.lstrip().startswith("#")
+        if is_comment or text in seen:
+            continue
+        seen.add(text)
+        # Paddle's sources lie on the machine that built it.
+        yield line, replace_all(LOCATION, text)
+
+
+def _with_value_below(text: str, following: Line) -> str:
+    """A label that is alone on its line, joined to its value on the next."""
+    if not contains(_LABEL_ALONE, text):
+        return text
+    value = following.text[:80].strip()
+    return f"{text} {value}" if contains(_VALUE_ALONE, value) else text
+
+
+def _pattern_mentions(fact_pattern: FactPattern, line: Line, text: str) -> Iterator[Mention]:
+    if fact_pattern.is_loose or fact_pattern.fact == "suite":
+        text = replace_all(_LOOK_ALIKES, text, " ")
+    for match in pattern(fact_pattern.source).finditer(text):
+        groups = {index: group for index, group in enumerate(match.groups(), 1) if group}
+        value = fact_pattern.value or _normalize(fact_pattern.fact, *groups.values())
+        weight = _weight(fact_pattern, line, text, match.end(max(groups, default=0)))
+        if weight and value:
+            yield Mention(value, weight, line)
+
+
+def _weight(fact_pattern: FactPattern, line: Line, text: str, end: int) -> Weight | None:
+    if fact_pattern.is_loose:
+        return weigh(fact_pattern.fact, line, text, end)
+    if line.role != "prose" or fact_pattern.weight > Weight.COMMAND:
+        return fact_pattern.weight
+    # The sentence around a command or a path can only lower its weight.
+    weight = weigh(fact_pattern.fact, line, text, end)
+    return weight and min(weight, fact_pattern.weight)
+
+
+def _gpu_mentions(line: Line, text: str) -> Iterator[Mention]:
+    is_statement = line.role != "prose" and contains(_CALL_OR_ASSIGNMENT, text)
+    is_machine_text = _is_output(line) or is_statement
+    text = replace_all(_LOOK_ALIKES, text, " ")
+    for name, end in find_gpus(text, needs_vendor=is_machine_text):
+        # A list of devices shows the cards that are present; the reporter knows which was used.
+        if is_machine_text or contains(_DEVICE_LIST_ROW, text):
+            yield Mention(name, Weight.COMMAND, line)
+        elif weight := weigh("gpu_model", line, text, end):
+            yield Mention(name, weight, line)
+
+
+def _normalize(fact: str, value: str, *more: str) -> str | None:
+    """A value as the report's JSON spells it. A suite's version is given as "PaddleOCR 3.1"."""
+    if fact.startswith("suite"):
+        return " ".join([_suite_of(value), *more])
+    if fact == "paddle_version":
+        return _paddle_version(value)
+    if "." in value:
+        return value
+    if fact == "python_version":
+        return f"{value[0]}.{value[1:]}"
+    if fact == "compute_capability":
+        return f"{value[:-1]}.{value[-1]}"
+    return value
+
+
+def _suite_of(name: str) -> str:
+    package = name.lower().replace(" ", "")
+    return next((suite for suite, packages in data.suites().packages.items() if package in packages), "")
+
+
+def _paddle_version(text: str) -> str | None:
+    if text.lower() in ("develop", "dev", "0.0.0"):
+        return "develop"
+    try:
+        return str(Version(text.replace(" ", "")))
+    except InvalidVersion:
+        return None

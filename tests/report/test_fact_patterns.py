@@ -1,0 +1,20 @@
+"""Every wording of a fact reads its own example."""
+
+import pytest
+
+from bot.patterns import pattern
+from bot.report.environment.patterns import fact_patterns
+from bot.report.reader import read_report
+
+WORDINGS = [
+    pytest.param(fact_pattern, wording, id=f"{fact_pattern.fact}: {wording.name}")
+    for fact_pattern in fact_patterns()
+    for wording in fact_pattern.wordings
+]
+
+
+@pytest.mark.parametrize(("fact_pattern", "wording"), WORDINGS)
+def test_a_wording_reads_its_example(fact_pattern, wording):
+    assert pattern(wording.source).search(wording.example)
+    environment = read_report("", f"{wording.example}\n\nValueError: something broke").environment
+    assert getattr(environment, fact_pattern.fact) == (wording.reads or fact_pattern.value)
