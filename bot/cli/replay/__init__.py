@@ -17,7 +17,8 @@ from bot.cli.options import Refusal, catalog_or_exit, language_option, responses
 from bot.cli.replay.html import HtmlReport
 from bot.cli.replay.source import Repository, Source, open_source
 from bot.cli.replay.summary import plain_console, print_summary
-from bot.cli.replay.tally import Tally, counted, replay_issue, shown
+from bot.cli.replay.tally import Tally, replay_issue
+from bot.cli.terminal import counted, shown
 from bot.diagnosis.model import Options
 from bot.report.model import Language
 

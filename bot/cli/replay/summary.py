@@ -6,7 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.cli.replay.source import Source, draft_command
-from bot.cli.replay.tally import OUTCOMES, RESULT_NAMES, Tally, counted, shown
+from bot.cli.replay.tally import OUTCOMES, RESULT_NAMES, Tally
+from bot.cli.terminal import counted, shown
 
 TOP_FAMILIES = 8
 TOP_ERRORS = 5

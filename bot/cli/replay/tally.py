@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bot.cli.inputs.export import PastIssue, Problem
-from bot.cli.terminal import printable
+from bot.cli.terminal import shown
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.inert import mask
 from bot.diagnosis.model import Diagnosis, Options
 from bot.patterns import pattern
 from bot.report.model import Signature
@@ -34,11 +33,6 @@ NO_VERSION = "not given"
 SERIES = pattern(r"\d{1,3}\.\d{1,3}|develop")
 SAMPLES_A_GROUP = 5
 LONGEST_ERROR = 240
-
-
-def shown(text: str) -> str:
-    """A reporter's text on one line, fit for a terminal or for a report that will be passed around."""
-    return " ".join(mask(printable(text)).split())
 
 
 def error_line(signature: Signature) -> str:
@@ -151,7 +145,3 @@ class Tally:
         if 0 < count < self.total:
             return {"0%": "<1%", "100%": ">99%"}.get(text, text)
         return text
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

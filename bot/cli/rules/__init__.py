@@ -12,10 +12,9 @@ from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.inputs.text import InputError, read_issue
 from bot.cli.options import Refusal, catalog_or_exit, responses_option
 from bot.cli.replay.source import open_source
-from bot.cli.replay.tally import counted
 from bot.cli.rules.draft import draft_rule
 from bot.cli.rules.listing import as_markdown, describe, print_rules
-from bot.cli.terminal import printable
+from bot.cli.terminal import counted, printable
 from bot.diagnosis.catalog import RuleError, RuleProblem, load_catalog
 from bot.diagnosis.examples import check_examples
 from bot.patterns import contains

@@ -1,29 +1,13 @@
 """The HTML report in Chromium."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from bot.cli.replay.markdown import reply_html
 from tests.cli.replay.history import HISTORY, crash, export, issue, run
 
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-sync"]
 # Relative addresses: were one to come alive, it would be noticed, and reach only the test's own folder.
 MARKUP = "</samp></script><script>window.ran=1</script><img src=x.png onerror=window.ran=1>\"'> ![a](y.png) {{ 7*7 }}"
-
-
-@pytest.fixture
-def page():
-    """One for each test: while Playwright runs, it holds the thread's event loop."""
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield browser.new_page()
-        browser.close()
 
 
 def report(folder, records):
