@@ -49,7 +49,7 @@ def find_answer(report: Report, catalog: Catalog, disabled: frozenset[str]) -> F
         # Switching a family off must not hand its errors to the runner-up.
         if best in disabled:
             return None
-        return _answer(given, best, matches[best], catalog, disabled)
+        return family_answer(given, best, matches[best], catalog, disabled)
     return None
 
 
@@ -62,9 +62,10 @@ def _match_families(given: MatchInput, catalog: Catalog) -> dict[str, ConditionM
     return matches
 
 
-def _answer(
+def family_answer(
     given: MatchInput, family_id: str, match: ConditionMatch, catalog: Catalog, disabled: frozenset[str]
 ) -> FamilyMatch:
+    """The causes and the advice of a family that has matched."""
     family = catalog.families[family_id]
     values = {**given.values, **family.tables, **match.captured}
     enabled = {name: cause for name, cause in catalog.causes[family_id].items() if name not in disabled}

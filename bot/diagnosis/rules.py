@@ -13,6 +13,7 @@ from pydantic import (
     TypeAdapter,
     ValidationError,
     ValidationInfo,
+    field_validator,
     model_validator,
 )
 
@@ -21,6 +22,7 @@ from bot.patterns import Pattern, compile_pattern
 from bot.report.model import Cards, System
 
 Evidence = Literal["reproduced", "confirmed", "documented", "inferred"]
+Trigger = Literal["error", "symptom", "facts"]
 Askable = Literal[
     "paddle_version", "cuda_version", "cudnn_version", "python_version", "gpu_model", "driver_version", "os"
 ]
@@ -115,6 +117,11 @@ class Condition(Frozen):
             raise ValueError("a condition needs at least one key")
         return self
 
+    @property
+    def has_words(self) -> bool:
+        """Whether it looks for something in the report's text."""
+        return bool(self.prose or self.log or self.text)
+
     def walk(self) -> Iterator["Condition"]:
         """This condition and all that it contains."""
         yield self
@@ -173,15 +180,32 @@ class Rule(Frozen):
 
 
 class Family(Rule):
-    """A kind of error: a folder's `family.toml`."""
+    """A kind of error or symptom: a folder's `family.toml`."""
 
     title: Text
-    checks: tuple[Check, ...] = Field(min_length=1)
+    fires_on: Trigger = "error"
+    checks: tuple[Check, ...] = Field(default=(), validate_default=True)
+
+    @field_validator("checks")
+    @classmethod
+    def _an_error_has_checks(cls, checks: tuple[Check, ...], info: ValidationInfo) -> tuple[Check, ...]:
+        if not checks and info.data.get("fires_on") == "error":
+            raise ValueError("the family of an error needs at least one check")
+        return checks
 
     @model_validator(mode="after")
-    def _has_error_patterns_and_unique_checks(self) -> Self:
-        if not all(condition.error for condition in self.when):
+    def _conditions_suit_the_trigger(self) -> Self:
+        has_error = [bool(condition.error) for condition in self.when]
+        if self.fires_on == "error" and not all(has_error):
             raise ValueError("each `when` of a family needs an `error` pattern")
+        if self.fires_on != "error" and any(has_error):
+            raise ValueError(f'with `fires_on = "{self.fires_on}"`, no `when` may have an `error` pattern')
+        if self.fires_on == "symptom" and not all(condition.has_words for condition in self.when):
+            raise ValueError("each `when` of a symptom needs the words or the log line that tell of it")
+        return self
+
+    @model_validator(mode="after")
+    def _has_unique_checks(self) -> Self:
         if len({check.id for check in self.checks}) < len(self.checks):
             raise ValueError("two checks have the same id")
         return self

@@ -1,0 +1,43 @@
+"""Find the answer to a report that no error's rule knows: a symptom, a question, or facts that cannot go together."""
+
+from bot.diagnosis.catalog import Catalog
+from bot.diagnosis.conditions import MatchInput, match_conditions
+from bot.diagnosis.matching import FamilyMatch, family_answer
+from bot.diagnosis.rules import Trigger
+from bot.report.model import Report, Signature
+
+_NO_ERROR = Signature(exception=None, operator=None, message="", fingerprint="")
+
+
+def find_symptom(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:
+    """The answer of a family that fires on a symptom or, failing that, on facts alone."""
+    given = MatchInput(report, report.signature or _NO_ERROR)
+    for trigger in _triggers(report):
+        if answers := _answers(trigger, given, catalog, disabled):
+            return min(answers, key=_precedence)
+    return None
+
+
+def _triggers(report: Report) -> list[Trigger]:
+    """An error's text says more than the words around it, so a report that has one is not read for a symptom."""
+    triggers: list[Trigger] = []
+    if report.signature is None or not report.signature.message:
+        triggers.append("symptom")
+    if report.kind == "failure":
+        triggers.append("facts")
+    return triggers
+
+
+def _answers(trigger: Trigger, given: MatchInput, catalog: Catalog, disabled: frozenset[str]) -> list[FamilyMatch]:
+    """Only answers with a cause: words are weaker evidence than an error, and never enough by themselves."""
+    answers = []
+    for name, family in catalog.families.items():
+        if family.fires_on != trigger or name in disabled:
+            continue
+        if match := match_conditions(family.when, family.unless, given, family.tables):
+            answers.append(family_answer(given, name, match, catalog, disabled))
+    return [answer for answer in answers if answer.causes]
+
+
+def _precedence(answer: FamilyMatch) -> tuple[int, int, str]:
+    return -answer.family.priority, -len(answer.causes[0].match.reasons), answer.family_id
