@@ -1,35 +1,20 @@
 """Make a reporter's text safe to repeat: short, inside code, and without secrets."""
 
-from bot.patterns import any_of, contains, encodable, pattern, replace_all
+from bot.diagnosis.secrets import secret_spans
+from bot.patterns import encodable, pattern
 
 LONGEST = 140
-_TOKENS = any_of(
-    [
-        r"\b(?:gh[pousr]_[\w.-]{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|hf_[A-Za-z0-9]{16,}|sk-[\w-]{16,}|xox[a-z]-[\w-]{10,})",
-        r"\b(?:AKIA|ASIA|LTAI|ALTAK-?)[A-Za-z0-9]{12,}|\bbce-v3/[\w/-]{16,}|\bAIza[\w-]{30,}|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-        r"-----BEGIN [A-Z ]*PRIVATE KEY-----[A-Za-z0-9+/=\s]*",
-    ]
-)
-# The group is the part that stays.
-_ASSIGNED = any_of(
-    [
-        r"((?i:pass(?:word|wd)|secret)[\"']?\s*[=:]\s*[\"'])[^\"'\n]{4,80}",
-        r"((?i:pass(?:word|wd)|\bpwd|secret|(?:secret|private)_?key|\bauth|token|api[_-]?key|access[_-]?key(?:_id)?|signature|\b[as]k|密码|密钥|令牌)"
-        r"[\"']?\s*[=:：]\s*[\"']?)[^\s\"'&,;)]{4,}",
-        r"((?i:--(?:password|token|api[_-]key)|\bbearer|authorization: (?:basic|token)) +)[^\s\"']{6,}",
-        r"(://[^\s/:@]+:)[^\s/]+@|(://)[^\s/:@]{16,}@",
-    ]
-)
 
 
 def mask(text: str) -> str:
-    """`text` with stars for whatever looks like a token or a password."""
-    text = replace_all(_TOKENS, encodable(text), "***")
-    if not contains(_ASSIGNED, text):
-        return text
-    return pattern(_ASSIGNED).sub(
-        lambda match: next(filter(None, match.groups())) + ("***@" if match[0].endswith("@") else "***"), text
-    )
+    """`text` with stars for whatever looks like a token, a key or a password."""
+    text = encodable(text)
+    parts, position = [], 0
+    for start, end in sorted(secret_spans(text)):
+        if start >= position:
+            parts += [text[position:start], "***"]
+        position = max(position, end)
+    return "".join(parts) + text[position:]
 
 
 def inert_code(text: str, longest: int = LONGEST) -> str:
