@@ -4,13 +4,17 @@ import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TextIO, cast
 
 from pydantic import ValidationError
 
 from bot.cli.inputs.json_stream import JsonStream
 from bot.cli.inputs.record import IssueRecord, is_issue
+from bot.cli.inputs.wrong_files import SAMPLE_BYTES, why_no_export
 from bot.history.threads import PastThread
+
+# A file that starts with this many broken records is no export, and finding each next one is slow.
+MAX_LEADING_PROBLEMS = 1000
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,23 @@ class Problem:
 
 def read_export(file: io.BufferedReader) -> Iterator[PastIssue | Problem]:
     """Each record in order. Only one is in memory at a time."""
-    if not file.peek(1):
-        # What a failed export leaves behind. An empty history is `[]`.
-        yield Problem("it is empty")
+    # A pipe's own buffer may hold only a few bytes.
+    buffered = io.BufferedReader(cast(io.RawIOBase, file), SAMPLE_BYTES)
+    sample = buffered.peek()
+    if reason := why_no_export(sample):
+        yield Problem(reason)
+        return
     # Windows PowerShell redirects output as UTF-16.
-    text = io.TextIOWrapper(file, encoding=json.detect_encoding(file.peek(4)), errors="surrogateescape")
+    text = io.TextIOWrapper(buffered, encoding=json.detect_encoding(sample), errors="surrogateescape")
+    has_issue = False
+    for count, item in enumerate(_records(text), 1):
+        yield item
+        has_issue |= isinstance(item, PastIssue)
+        if count == MAX_LEADING_PROBLEMS and not has_issue:
+            return
+
+
+def _records(text: TextIO) -> Iterator[PastIssue | Problem]:
     position = 0
     for entry in JsonStream(text):
         for value in _unwrapped(entry.value):

@@ -1,5 +1,6 @@
 """Exports in every shape that tools write, whole and damaged."""
 
+import gzip
 import io
 import json
 import tracemalloc
@@ -10,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cli.inputs import json_stream
-from bot.cli.inputs.export import PastIssue, Problem, read_export
+from bot.cli.inputs.export import MAX_LEADING_PROBLEMS, PastIssue, Problem, read_export
+from bot.cli.inputs.wrong_files import SAMPLE_BYTES
 from bot.history.threads import PastComment, PastThread
 
 
@@ -110,6 +112,38 @@ def test_records_that_are_no_issue():
         "record 3, line 3, column 1: `title`: should be a valid string",
         "record 4, line 4, column 1: not valid JSON (expecting value)",
     ]
+
+
+WRONG_FILES = {
+    "CSV": b"number,title,body\r\n" + b'1,Crash,"{""title"": 1}"\r\n' * 50_000,
+    "table with tabs": "1\tOPEN\t报错\n".encode("utf-16") * 50_000,
+    "plain text": b"[2024/01/02 10:00:00] ppocr INFO: epoch 1, loss 0.5\n" * 50_000,
+    "HTML": b"<!DOCTYPE html>" + b"<p>" * 500_000,
+    "neither `title` nor `body`": b'{"images": [' + b'{"id": 1},' * 200_000,
+    "gzip": gzip.compress(TEXTS[0].encode()),
+    "spreadsheet": b"PK\x03\x04" + bytes(10**6),
+    "database": b"SQLite format 3" + bytes(10**6),
+    "picture": b"\x89PNG\r\n\x1a\n" + bytes(10**6),
+    "binary": bytes(range(256)) * 5000,
+}
+
+
+@pytest.mark.parametrize("cause", WRONG_FILES)
+def test_a_wrong_file_is_named_from_its_start_alone(cause):
+    file = io.BufferedReader(io.BytesIO(WRONG_FILES[cause]))
+    items = read_export(file)
+    assert cause in next(items).reason
+    assert file.tell() <= SAMPLE_BYTES
+    assert list(items) == []
+
+
+def test_a_log_that_quotes_an_issues_keys_is_given_up():
+    issues, problems = read('request "body": none\n' * 50_000)
+    assert (issues, len(problems)) == ([], MAX_LEADING_PROBLEMS)
+
+
+def test_a_warning_above_an_export_costs_no_issue():
+    assert numbers(read("warning: slow down\n" + LAYOUTS["array"](TEXTS))[0]) == [1, 2, 3, 4, 5]
 
 
 def test_an_array_cut_between_records_is_not_taken_for_whole():
