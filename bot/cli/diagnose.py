@@ -15,7 +15,7 @@ from bot.cli.inputs.text import read_issue
 from bot.cli.options import catalog_or_exit, language_option, responses_option
 from bot.cli.terminal import printable
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.inert import inert_code
+from bot.diagnosis.inert import inert_code, mask
 from bot.diagnosis.model import Diagnosis, Options
 from bot.logfiles.text import InputError
 from bot.patterns import replace_all
@@ -123,7 +123,7 @@ def _explanation(diagnosis: Diagnosis) -> list[dict[str, str | list[str]]]:
     if signature := report.signature:
         rows.append(("error", signature.fingerprint, [signature.origin or signature.message]))
     rows += [("rule", finding.rule, [*finding.reasons]) for finding in diagnosis.findings]
-    return [{"name": name, "value": value, "because": because} for name, value, because in rows]
+    return [{"name": name, "value": value, "because": list(map(mask, because))} for name, value, because in rows]
 
 
 def _show(markdown: str) -> None:

@@ -52,7 +52,7 @@ def read_export(file: io.BufferedReader) -> Iterator[PastIssue | Problem]:
     buffered = io.BufferedReader(cast(io.RawIOBase, file), SAMPLE_BYTES)
     sample = buffered.peek()
     if reason := why_no_export(sample):
-        yield Problem(reason)
+        yield Problem(reason, "line 1" if sample else None)
         return
     # Windows PowerShell redirects output as UTF-16.
     text = io.TextIOWrapper(buffered, encoding=json.detect_encoding(sample), errors="surrogateescape")

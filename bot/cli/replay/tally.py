@@ -8,6 +8,7 @@ from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.terminal import shown
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.inert import mask
 from bot.diagnosis.model import Diagnosis, Options
 from bot.patterns import pattern
 from bot.report.model import Signature
@@ -74,7 +75,7 @@ class Replayed:
     def public(self) -> dict[str, Any]:
         """The JSON that programs read. Keys may be added, never renamed or removed."""
         issue = self.issue
-        own = {"issue": issue.name, "number": issue.number, "title": issue.title, "url": issue.url}
+        own = {"issue": issue.name, "number": issue.number, "title": mask(issue.title), "url": issue.url}
         return own | {"outcome": self.outcome, "result": self.result} | self.diagnosis.public()
 
 
