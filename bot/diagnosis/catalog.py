@@ -37,6 +37,10 @@ class Catalog:
             for cause_id, cause in self.causes[family_id].items():
                 yield cause_id, cause, family
 
+    def is_built_in(self, rule_id: str) -> bool:
+        """Whether the rule is one of ours, and not a team's."""
+        return self.paths[rule_id].absolute().is_relative_to(RESPONSES)
+
     def candidates(self, error: str) -> list[str]:
         """The families with a pattern that occurs in this error, found in one pass however many there are."""
         owners, patterns = self._error_patterns

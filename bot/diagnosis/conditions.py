@@ -7,7 +7,9 @@ from functools import cached_property
 from packaging.version import Version
 
 from bot.diagnosis import versions
+from bot.diagnosis.claims import find_claim
 from bot.diagnosis.rules import PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
+from bot.diagnosis.situations import situations
 from bot.diagnosis.templating import Values, passes
 from bot.patterns import Match
 from bot.report.environment.gpus import capability_of
@@ -15,16 +17,26 @@ from bot.report.model import Environment, Report, Signature
 
 VALUE_NAMES = frozenset({*Environment.model_fields, "capability", "exception", "operator", "newest", "upgrade"})
 _WHOLE_NAMES = ("exception", "operator", "gpu", "suite")
+_HOLD_PROSE = ("prose", "text")
+_NO_ERROR = Signature(exception=None, operator=None, message="", fingerprint="")
 
 
 class MatchInput:
     """What conditions are tested against: a report, and one reading of its error."""
 
-    def __init__(self, report: Report, signature: Signature) -> None:
+    def __init__(self, report: Report, signature: Signature | None) -> None:
         self.report = report
-        self.signature = signature
+        self.signature = signature or _NO_ERROR
         environment = report.environment
         self.capability = environment.compute_capability or capability_of(environment.gpu_model or "")
+        self._situations: dict[str, bool] = {}
+
+    def is_in(self, name: str) -> bool:
+        """Whether the report shows this situation."""
+        if name not in self._situations:
+            situation = situations()[name]
+            self._situations[name] = match_conditions(situation.when, situation.unless, self, {}) is not None
+        return self._situations[name]
 
     @cached_property
     def texts(self) -> dict[str, str]:
@@ -80,6 +92,8 @@ class ConditionMatch:
     # The part of the error that matched, and where it begins.
     quote: str = ""
     position: int = 0
+    # How many of the reasons are only the reporter's words.
+    said: int = 0
 
 
 def match_conditions(
@@ -103,7 +117,7 @@ def _first_match(conditions: Iterable[Condition], given: MatchInput, values: Val
 
 def _match(condition: Condition, given: MatchInput, values: Values) -> ConditionMatch | None:
     match = ConditionMatch()
-    for holds in (_facts_hold, _versions_hold, _patterns_hold):
+    for holds in (_facts_hold, _versions_hold, _patterns_hold, _situation_holds):
         if not holds(condition, given, match):
             return None
     for inner in condition.all:
@@ -112,6 +126,7 @@ def _match(condition: Condition, given: MatchInput, values: Values) -> Condition
             return None
         match.captured |= part.captured
         match.reasons += part.reasons
+        match.said += part.said
     known = {**values, **match.captured}
     if condition.test:
         if not passes(condition.test, {**given.values, **known}):
@@ -149,19 +164,33 @@ def _patterns_hold(condition: Condition, given: MatchInput, match: ConditionMatc
         choices = getattr(condition, key)
         if not choices:
             continue
-        found = _search(choices, given.texts[key], whole=key in _WHOLE_NAMES)
+        found = next(filter(None, (_search(choice, key, given) for choice in choices)), None)
         if found is None:
             return False
         match.captured |= {name: value for name, value in found.groupdict().items() if value}
         match.reasons.append(f"{key} has: {' '.join(found[0][:100].split())}")
         if key == "error":
             match.quote, match.position = found[0], found.start()
+        elif key in _HOLD_PROSE and found[0] not in given.report.log:
+            match.said += 1
     return True
 
 
-def _search(choices: Iterable[RulePattern], text: str, *, whole: bool) -> Match | None:
-    for choice in choices:
-        found = choice.regex.fullmatch(text) if whole else choice.regex.search(text)
-        if found:
-            return found
-    return None
+def _search(choice: RulePattern, key: str, given: MatchInput) -> Match | None:
+    text = given.texts[key]
+    if key in _WHOLE_NAMES:
+        return choice.regex.fullmatch(text)
+    # Where there is no error, what is missing or asked about may be the very complaint.
+    if key in _HOLD_PROSE and given.signature.text:
+        return find_claim(choice.regex, text, given.report)
+    return choice.regex.search(text)
+
+
+def _situation_holds(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
+    if not condition.situation:
+        return True
+    shown = next(filter(given.is_in, condition.situation), None)
+    if shown is None:
+        return False
+    match.reasons.append(f"situation is {shown}")
+    return True

@@ -2,6 +2,7 @@
 
 from bot.diagnosis import reply
 from bot.diagnosis.catalog import Catalog
+from bot.diagnosis.conditions import MatchInput
 from bot.diagnosis.matching import FamilyMatch, find_answer
 from bot.diagnosis.model import FIXED_LABELS, Diagnosis, Finding, Label, Options
 from bot.report.model import Language, Report
@@ -32,7 +33,7 @@ def _may_answer(report: Report, options: Options) -> bool:
 def _answered(answer: FamilyMatch, language: Language, options: Options) -> Diagnosis:
     report = answer.given.report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
     rule = answer.causes[0].rule if answer.causes else answer.family
-    missing = tuple(fact for fact in rule.asks if fact not in report.mentioned)
+    missing = reply.askable((fact for fact in rule.asks if fact not in report.mentioned), answer.given)
     return Diagnosis(
         report=report,
         language=language,
@@ -45,7 +46,8 @@ def _answered(answer: FamilyMatch, language: Language, options: Options) -> Diag
 
 
 def _asked(report: Report, language: Language, options: Options) -> Diagnosis:
-    missing = ("error_text",) if report.environment.paddle_version else ("error_text", "paddle_version")
+    wanted = ("error_text",) if report.environment.paddle_version else ("error_text", "paddle_version")
+    missing = reply.askable(wanted, MatchInput(report, report.signature))
     return Diagnosis(
         report=report,
         language=language,

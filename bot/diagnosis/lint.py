@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from bot.diagnosis.conditions import VALUE_NAMES
 from bot.diagnosis.problems import RuleProblem, problems_of
 from bot.diagnosis.rules import PATTERN_KEYS, Cause, Condition, Family, Step, Text
+from bot.diagnosis.situations import situations
 from bot.diagnosis.templating import FUNCTIONS, names_in
 from bot.patterns import replace_all
 
@@ -25,7 +26,7 @@ def lint(path: Path, rule: Family | Cause, family: Family) -> Iterator[RuleProbl
         yield from problems_of(path, error)
         return
     known = {*VALUE_NAMES, *FUNCTIONS, *family.tables, *rule.tables, *_captured(family.when), *_captured(rule.when)}
-    problems = [*_test_problems("when", rule.when, known), *_test_problems("unless", rule.unless, known)]
+    problems = [*_condition_problems("when", rule.when, known), *_condition_problems("unless", rule.unless, known)]
     for field, text in _texts(rule):
         problems += _text_problems(field, text, known)
     if isinstance(rule, Cause):
@@ -37,7 +38,8 @@ def lint(path: Path, rule: Family | Cause, family: Family) -> Iterator[RuleProbl
 def _text_problems(field: str, text: Text, known: set[str]) -> Iterator[tuple[str, str | None]]:
     if isinstance(text, Step):
         known = known | _captured(text.when)
-        yield from _test_problems(f"{field}.when", (*text.when, *text.unless), known)
+        yield from _condition_problems(f"{field}.when", (*text.when, *text.unless), known)
+        yield f"{field}.despite", _situation_problem(text.despite)
     for language, source in (("en", text.en), ("zh", text.zh)):
         yield f"{field}.{language}", _template_problem(source, known) or _quoting_problem(source)
 
@@ -62,10 +64,23 @@ def _captured(conditions: Iterable[Condition]) -> set[str]:
     return names
 
 
-def _test_problems(field: str, conditions: Iterable[Condition], known: set[str]) -> Iterator[tuple[str, str | None]]:
+def _condition_problems(
+    field: str, conditions: Iterable[Condition], known: set[str]
+) -> Iterator[tuple[str, str | None]]:
     for index, outer in enumerate(conditions):
         for test in (inner.test for inner in outer.walk() if inner.test):
             yield f"{field}[{index}].test", _template_problem(f"{{{{ {test} }}}}", known | _captured([outer]))
+        yield (
+            f"{field}[{index}].situation",
+            _situation_problem(name for inner in outer.walk() for name in inner.situation),
+        )
+
+
+def _situation_problem(names: Iterable[str]) -> str | None:
+    for name in names:
+        if name not in situations():
+            return f"no situation is called `{name}`; there are {', '.join(situations())}"
+    return None
 
 
 def _template_problem(template: str, known: set[str]) -> str | None:

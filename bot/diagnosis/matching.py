@@ -1,14 +1,14 @@
 """Find the family of a report's error, its causes, and the advice that suits the report."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import get_args
 
+from bot.diagnosis.advice import choose_advice, render_text
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.conditions import ConditionMatch, MatchInput, match_conditions
-from bot.diagnosis.rules import Cause, Evidence, Family, Step, Text
-from bot.diagnosis.templating import Values, render
-from bot.patterns import replace_all
+from bot.diagnosis.rules import Cause, Evidence, Family, Text
+from bot.diagnosis.templating import Values
 from bot.report.model import Report
 
 CHECKS_SHOWN = 3
@@ -23,6 +23,8 @@ class CauseMatch:
     match: ConditionMatch
     sentence: Text
     steps: list[Text]
+    # No one has confirmed it, or its usual fix has already failed here.
+    is_unsure: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,63 +70,47 @@ def family_answer(
     """The causes and the advice of a family that has matched."""
     family = catalog.families[family_id]
     values = {**given.values, **family.tables, **match.captured}
-    enabled = {name: cause for name, cause in catalog.causes[family_id].items() if name not in disabled}
-    causes = _match_causes(enabled, given, values)
+    causes = _match_causes(family_id, catalog, disabled, given, values)
     hidden = causes[0].rule.hides if causes else ()
     checks = [check for check in family.checks if check.id not in hidden]
-    unfolded = _advice((check for check in checks if check.unfold), given, values)
-    others = _advice((check for check in checks if not check.unfold), given, values)
+    advise = partial(choose_advice, given=given, values=values, built_in=catalog.is_built_in(family_id))
+    unfolded = advise(check for check in checks if check.unfold).steps
+    others = advise(check for check in checks if not check.unfold).steps
     if causes:
         return FamilyMatch(given, family_id, family, match, causes, unfolded, others)
     return FamilyMatch(given, family_id, family, match, [], [*unfolded, *others][:CHECKS_SHOWN], [])
 
 
-def _match_causes(causes: dict[str, Cause], given: MatchInput, values: Values) -> list[CauseMatch]:
+def _match_causes(
+    family_id: str, catalog: Catalog, disabled: frozenset[str], given: MatchInput, values: Values
+) -> list[CauseMatch]:
     """The causes that hold, best first."""
-    matches = (_match_cause(name, cause, given, values) for name, cause in causes.items())
+    matches = (
+        _match_cause(name, cause, catalog, given, values)
+        for name, cause in catalog.causes[family_id].items()
+        if name not in disabled
+    )
     return sorted(filter(None, matches), key=_precedence)
 
 
-def _match_cause(name: str, cause: Cause, given: MatchInput, family_values: Values) -> CauseMatch | None:
+def _match_cause(
+    name: str, cause: Cause, catalog: Catalog, given: MatchInput, family_values: Values
+) -> CauseMatch | None:
     values = {**family_values, **cause.tables}
     match = match_conditions(cause.when, cause.unless, given, values)
     if match is None:
         return None
     values |= match.captured
-    sentence = _rendered(cause.cause, values)
-    steps = _advice(cause.steps, given, values)
-    if sentence is None or not steps:
+    sentence = render_text(cause.cause, values)
+    advice = choose_advice(cause.steps, given, values, built_in=catalog.is_built_in(name))
+    if sentence is None or not advice.steps:
         return None
-    return CauseMatch(name, cause, match, sentence, steps)
+    is_unsure = cause.evidence == "inferred" or advice.first_was_taken
+    return CauseMatch(name, cause, match, sentence, advice.steps, is_unsure)
 
 
-def _precedence(cause: CauseMatch) -> tuple[int, int, int, str]:
-    return -cause.rule.priority, -len(cause.match.reasons), get_args(Evidence).index(cause.rule.evidence), cause.id
-
-
-def _advice(steps: Iterable[Step], given: MatchInput, values: Values) -> list[Text]:
-    """The steps that suit the report, and that the reporter has not tried."""
-    advice: list[Text] = []
-    for step in steps:
-        if any(tried.regex.search(given.report.tried) for tried in step.tried):
-            continue
-        match = match_conditions(step.when, step.unless, given, values)
-        if match is None:
-            continue
-        if text := _rendered(step, {**values, **match.captured}):
-            advice.append(text if advice else _as_first(text))
-    return advice
-
-
-def _as_first(text: Text) -> Text:
-    """A step without its opening "Or", for when those before it were left out."""
-    english = replace_all("^You can also ", replace_all("^Or,? ", text.en), "You can ")
-    if english != text.en:
-        english = english[0].upper() + english[1:]
-    chinese = replace_all("^也可以", replace_all("^或者，?", text.zh), "可以")
-    return Text(en=english, zh=chinese)
-
-
-def _rendered(text: Text, values: Values) -> Text | None:
-    english, chinese = render(text.en, values), render(text.zh, values)
-    return Text(en=english, zh=chinese) if english and chinese else None
+def _precedence(cause: CauseMatch) -> tuple[int, int, int, int, str]:
+    """By priority; then by what the log, the code and the facts show; and only then by what is said."""
+    said = cause.match.said
+    shown = len(cause.match.reasons) - said
+    return -cause.rule.priority, -shown, -said, get_args(Evidence).index(cause.rule.evidence), cause.id

@@ -1,6 +1,6 @@
 """Fill the frames in `responses/templates`, in one language or both."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -9,6 +9,8 @@ from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from bot.base import RESPONSES
+from bot.diagnosis.advice import is_ruled_out
+from bot.diagnosis.conditions import MatchInput
 from bot.diagnosis.inert import inert_code
 from bot.diagnosis.matching import FamilyMatch
 from bot.patterns import pattern, replace_all
@@ -70,7 +72,10 @@ def answer(found: FamilyMatch, missing: Sequence[str], language: Language) -> st
 
 def ask(report: Report, missing: Sequence[str], language: Language) -> str:
     """The request for an error's text."""
-    return _fill("ask", language, has_pictures=bool(report.images), commands=_commands(missing))
+    runs_python = not MatchInput(report, report.signature).is_in("no-python")
+    return _fill(
+        "ask", language, has_pictures=bool(report.images), runs_python=runs_python, commands=_commands(missing)
+    )
 
 
 def unknown(report: Report, language: Language) -> str:
@@ -82,6 +87,12 @@ def unknown(report: Report, language: Language) -> str:
 def notice(name: Literal["withdrawn", "off", "broken_config"], language: Language, detail: str = "") -> str:
     """A reply that is about the bot itself."""
     return _fill("notice", language, name=name, detail=detail and inert_code(detail, 400))
+
+
+def askable(facts: Iterable[str], given: MatchInput) -> tuple[str, ...]:
+    """Those of the facts whose command the reporter can run."""
+    commands = _phrases()["commands"]
+    return tuple(fact for fact in facts if not is_ruled_out(commands.get(fact, ""), given))
 
 
 def _commands(missing: Sequence[str]) -> list[str]:

@@ -107,6 +107,7 @@ class Condition(Frozen):
     driver_cuda: Range | None = None
     capability: Range | None = None
     suite_version: Range | None = None
+    situation: OneOrMore[Id] = ()
     test: str | None = None
     all: OneOrMore["Condition"] = ()
     unless: OneOrMore["Condition"] = ()
@@ -142,6 +143,8 @@ class Step(Text):
     when: OneOrMore[Condition] = ()
     unless: OneOrMore[Condition] = ()
     tried: Patterns = ()
+    done: Patterns = ()
+    despite: OneOrMore[Id] = ()
 
 
 class Check(Step):

@@ -4,14 +4,12 @@ from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.conditions import MatchInput, match_conditions
 from bot.diagnosis.matching import FamilyMatch, family_answer
 from bot.diagnosis.rules import Trigger
-from bot.report.model import Report, Signature
-
-_NO_ERROR = Signature(exception=None, operator=None, message="", fingerprint="")
+from bot.report.model import Report
 
 
 def find_symptom(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:
     """The answer of a family that fires on a symptom or, failing that, on facts alone."""
-    given = MatchInput(report, report.signature or _NO_ERROR)
+    given = MatchInput(report, report.signature)
     for trigger in _triggers(report):
         if answers := _answers(trigger, given, catalog, disabled):
             return min(answers, key=_precedence)

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 import bot
 from bot.diagnosis.catalog import Catalog, load_catalog
 from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.rules import RulePattern
 from bot.report.reader import read_report
 from tests.benchmarks.measure import fastest, show
 
@@ -55,16 +56,19 @@ def ordinary_log(size):
 
 def multiplied(catalog, times):
     """More families, each with causes and patterns of its own."""
-    families, causes = dict(catalog.families), dict(catalog.causes)
+    families, causes, paths = dict(catalog.families), dict(catalog.causes), dict(catalog.paths)
     for copy in range(1, times):
         for name, family in catalog.families.items():
             when = tuple(
-                condition.model_copy(update={"error": tuple(f"(?:{each}) #{copy}" for each in condition.error)})
+                condition.model_copy(
+                    update={"error": tuple(RulePattern(f"(?:{error}) #{copy}") for error in condition.error)}
+                )
                 for condition in family.when
             )
             families[f"{name}-{copy}"] = family.model_copy(update={"when": when})
             causes[f"{name}-{copy}"] = {f"{cause}-{copy}": rule for cause, rule in catalog.causes[name].items()}
-    return Catalog(families, causes, catalog.paths)
+            paths |= {f"{rule}-{copy}": catalog.paths[rule] for rule in (name, *catalog.causes[name])}
+    return Catalog(families, causes, paths)
 
 
 def at_most(figure, value, limit):

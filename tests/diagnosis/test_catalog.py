@@ -64,6 +64,7 @@ def run(catalog, facts=""):
         ("log = 'clock'", "```\nclock = 1\n```", "My clock is off"),
         ("frames = 'a/b.py in f: g'", 'File "a\\b.py", line 1, in f\n  g()', "a/b.py in f: g"),
         ("all = [{ text = 'one' }, { text = 'two' }]", "two and one", "one"),
+        ("situation = ['no-card', 'paddle-1']", "paddle 1.8.5", "paddle 2.6.2"),
         ("text = 'one', unless.text = 'two'", "one", "one two"),
         ("test = 'version(cuda_version) > version(\"11.2\")'", "cuda 11.8", ""),
         ("text = 'free (?P<free>\\S+)', test = 'size(free) < size(\"1GB\")'", "free 900MB", "free lots"),
@@ -107,6 +108,27 @@ def test_priority_and_then_more_conditions_come_first(load):
     assert [finding.rule for finding in run(catalog).findings] == ["c", "b", "a"]
 
 
+def test_what_is_shown_outranks_what_is_said(load):
+    said, shown = cause("prose = 'clock', text = 'battery'"), cause("exception = 'OSError'")
+    catalog = load({"licence/a.toml": said, "licence/b.toml": shown})
+    assert [finding.rule for finding in run(catalog, "The clock has a new battery.").findings] == ["b", "a"]
+
+
+def test_a_cause_whose_first_step_failed_is_only_possible(load):
+    steps = "steps = [{ en = 'Set it.', zh = '校时。', done = 'ntpdate' }, "
+    sure = cause("error = 'expired'", extra="sources = ['https://example.com/a']").replace("inferred", "documented")
+    catalog = load({"licence/clock.toml": sure.replace("steps = [", steps)})
+    assert "Likely cause: The clock is wrong. ([source](https://example.com/a))\n\n1. Set it." in run(catalog).reply
+    after = run(catalog, "```\n$ ntpdate pool\n```").reply
+    assert "Possible cause" in after
+    assert "Set it." not in after
+
+
+def test_a_teams_step_is_not_vetted_by_its_wording(load):
+    catalog = load({"licence/clock.toml": cause("error = 'expired'", "Run `paddle.utils.run_check()`.")})
+    assert "run_check" in run(catalog, "paddle 1.8.5").reply
+
+
 def test_a_teams_rule_replaces_ours_by_id(load):
     catalog = load({"tensor-not-initialized/gradient-clip.toml": cause("error = 'x'")})
     assert catalog.causes["tensor-not-initialized"]["gradient-clip"].summary == "The clock is wrong"
@@ -137,6 +159,7 @@ def test_a_template_that_fails_on_an_example_is_a_fault(load):
         ("licence/clock.toml", cause("error = '(?<=a)b'"), "when[0].error[0]: bad pattern"),
         ("licence/clock.toml", cause("error = 'a|'"), "matches an empty text"),
         ("licence/clock.toml", cause("paddle = '2.6'"), "when[0].paddle: "),
+        ("licence/clock.toml", cause("situation = 'moon'"), "when[0].situation: no situation is called `moon`"),
         ("licence/clock.toml", cause("test = 'a +'"), "when[0].test: broken template"),
         ("licence/clock.toml", cause("error = 'a'", "{{ prodcut }}"), "steps[0].en: `prodcut` is neither"),
         ("licence/clock.toml", cause("error = 'a'", "{{ product | lowr }}"), "steps[0].en: broken template"),

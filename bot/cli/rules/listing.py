@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 from rich.table import Column, Table
 from rich.text import Text
 
-from bot.base import RESPONSES
 from bot.cli.replay.summary import plain_console
 from bot.cli.rules.rendering import render
 from bot.diagnosis.catalog import Catalog
@@ -21,8 +20,7 @@ def describe(catalog: Catalog) -> list[dict[str, Any]]:
     """The JSON that programs read. Keys may be added, never renamed or removed."""
 
     def common(name: str, rule: Rule) -> dict[str, Any]:
-        path = catalog.paths[name]
-        built_in = path.resolve().is_relative_to(RESPONSES)
+        path, built_in = catalog.paths[name], catalog.is_built_in(name)
         return {"id": name, "file": str(path), "built_in": built_in, "sources": list(rule.sources)}
 
     return [

@@ -1,0 +1,74 @@
+"""Choose and render the steps that a reporter can follow and has not taken yet."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from bot.diagnosis.claims import says_tried, shows_done
+from bot.diagnosis.conditions import MatchInput, match_conditions
+from bot.diagnosis.rules import Step, Text
+from bot.diagnosis.situations import situations
+from bot.diagnosis.templating import Values, render
+from bot.patterns import replace_all
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """The steps to give, rendered. `first_was_taken` if the best that suits the report has already failed."""
+
+    steps: list[Text]
+    first_was_taken: bool
+
+
+def choose_advice(steps: Iterable[Step], given: MatchInput, values: Values, *, built_in: bool) -> Advice:
+    """The advice among these steps. A team knows its users, so only our own steps are vetted by their wording."""
+    chosen: list[Text] = []
+    first_was_taken = False
+    for step in steps:
+        text = _if_suitable(step, given, values)
+        if text is None:
+            continue
+        if built_in and is_ruled_out(text.en, given, step.despite):
+            continue
+        if not _was_taken(step, given):
+            chosen.append(text if chosen else _as_first(text))
+        elif not chosen:
+            first_was_taken = True
+    return Advice(chosen, first_was_taken)
+
+
+def is_ruled_out(english: str, given: MatchInput, despite: Collection[str] = ()) -> bool:
+    """Whether advice needs something that the reporter lacks, such as Python, an NVIDIA card or Paddle 2."""
+    for name, situation in situations().items():
+        if name in despite or not situation.rules_out or not given.is_in(name):
+            continue
+        if any(sign.regex.search(english) for sign in situation.rules_out):
+            return True
+    return False
+
+
+def render_text(text: Text, values: Values) -> Text | None:
+    """A rule's text in both languages, or None if it needs a value that the report lacks."""
+    english, chinese = render(text.en, values), render(text.zh, values)
+    return Text(en=english, zh=chinese) if english and chinese else None
+
+
+def _if_suitable(step: Step, given: MatchInput, values: Values) -> Text | None:
+    match = match_conditions(step.when, step.unless, given, values)
+    if match is None:
+        return None
+    return render_text(step, {**values, **match.captured})
+
+
+def _was_taken(step: Step, given: MatchInput) -> bool:
+    if any(says_tried(tried.regex, given.report) for tried in step.tried):
+        return True
+    return any(shows_done(done.regex, given.report) for done in step.done)
+
+
+def _as_first(text: Text) -> Text:
+    """A step without its opening "Or", for when those before it were left out."""
+    english = replace_all("^You can also ", replace_all("^(?:Or|Otherwise|If not|Then),? ", text.en), "You can ")
+    if english != text.en:
+        english = english[0].upper() + english[1:]
+    chinese = replace_all("^也可以", replace_all("^(?:或者|否则|然后)，?", text.zh), "可以")
+    return Text(en=english, zh=chinese)
