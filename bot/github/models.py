@@ -35,6 +35,7 @@ class User(_Object):
 class Authored(_Object):
     # Null once the account is deleted.
     user: User | None = None
+    author_association: Text = ""
 
     @property
     def author(self) -> str | None:
@@ -45,9 +46,16 @@ class Authored(_Object):
     def by_bot(self) -> bool:
         return self.user is not None and self.user.type == "Bot"
 
+    @property
+    def by_team(self) -> bool:
+        """Whether GitHub shows the author as one of the team. That is no permission, and misses private members."""
+        return self.author_association in ("OWNER", "MEMBER", "COLLABORATOR")
+
 
 class Label(_Object):
-    name: str
+    # An event may have lost it.
+    name: Text
+    archived_at: str | None = None
 
 
 class IssueHeader(Authored):
@@ -67,6 +75,8 @@ class Issue(IssueHeader):
     # How many there are.
     comments: int | None = None
     repository_url: str = ""
+    html_url: str = ""
+    node_id: str = ""
 
 
 class Reactions(_Object):
@@ -81,9 +91,12 @@ class CommentText(Authored):
 
 class Comment(CommentText):
     id: int
+    node_id: str = ""
     created_at: AwareDatetime
     updated_at: AwareDatetime
     issue_url: str = ""
+    # Set if it is hidden.
+    minimized: dict[str, Any] | None = None
     reactions: Reactions | None = None
 
 
@@ -186,6 +199,7 @@ INSTALLATIONS = TypeAdapter(list[Installation])
 ISSUE = TypeAdapter(Issue)
 ISSUES = TypeAdapter(list[Issue])
 OBJECTS = TypeAdapter(list[dict[str, Any]])
+LABEL = TypeAdapter(Label)
 PERMISSION = TypeAdapter(Permission)
 REACTIONS = TypeAdapter(list[Reaction])
 REPOSITORIES = TypeAdapter(list[Repository])

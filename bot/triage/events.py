@@ -77,11 +77,14 @@ def _opened_at(action: str, delivery: models.IssuesDelivery) -> datetime | None:
 
 
 def _may_matter(delivery: models.CommentDelivery) -> bool:
-    """Whether a comment is the reporter's, might be a command, or might have been one. The job looks closer."""
+    """Whether a comment is the reporter's, is or was a command, or might take a label off. The job looks closer."""
     comment = delivery.comment
     if comment.author is None or comment.by_bot:
         return False
     if comment.author == delivery.issue.author:
+        return True
+    # Only the job knows what this repository calls `needs-info` and `needs-human`, and who is a maintainer.
+    if delivery.issue.labels:
         return True
     lines = comment.body.splitlines()
     if delivery.changes and delivery.changes.body:

@@ -94,13 +94,14 @@ class Json:
 
     def label(self, repository, label):
         url = f"{self._repository_url(repository)}/labels/{quote(label.name, safe='')}"
-        rest = {"url": url, "default": False, "archived_at": None, "archived_by": None}
+        rest = {"url": url, "default": False, "archived_at": EPOCH if label.archived else None, "archived_by": None}
         return _ids(label.id) | {"name": label.name, "color": label.color, "description": label.description} | rest
 
     def labels(self, issue):
         return [self.label(issue.repository, issue.repository.labels[name.lower()]) for name in issue.labels]
 
-    def _written(self, thing, url, reactions):
+    def _written(self, thing, repository, url, reactions):
+        is_shown_as_team = thing.author in repository.roles.keys() - repository.private_members
         counts = {content: sum(content == given for _, given in reactions) for content in REACTIONS}
         return _ids(thing.id) | {
             "url": url,
@@ -109,7 +110,7 @@ class Json:
             "body": thing.body,
             "created_at": stamp(thing.created_at),
             "updated_at": stamp(thing.updated_at),
-            "author_association": "NONE",
+            "author_association": "COLLABORATOR" if is_shown_as_team else "NONE",
             "performed_via_github_app": None,
             "reactions": {"url": f"{url}/reactions", "total_count": len(reactions), **counts},
         }
@@ -119,7 +120,7 @@ class Json:
         url = f"{home}/issues/{issue.number}"
         pull_request = {"pull_request": _links(url, "diff html patch")} if issue.pull_request else {}
         return {
-            **self._written(issue, url, ()),
+            **self._written(issue, issue.repository, url, ()),
             **_links(url, "labels comments events"),
             **dict.fromkeys(("assignee", "milestone", "active_lock_reason")),
             **pull_request,
@@ -141,7 +142,7 @@ class Json:
 
     def comment(self, comment):
         issues = f"{self._repository_url(comment.issue.repository)}/issues"
-        written = self._written(comment, f"{issues}/comments/{comment.id}", comment.reactions)
+        written = self._written(comment, comment.issue.repository, f"{issues}/comments/{comment.id}", comment.reactions)
         minimized = {"minimized": {"reason": comment.hidden}} if comment.hidden else {}
         return written | minimized | {"issue_url": f"{issues}/{comment.issue.number}"}
 

@@ -187,6 +187,8 @@ def contents(call, json):
 
 @route("GET", REPO + "/collaborators/{username}/permission")
 def permission(call, json):
+    if call.login == call.github.TOKEN_LOGIN and call.repository.roles.get(call.login, "read") in ("read", "triage"):
+        raise Refused(403, "Must have push access to view collaborator permission.")
     return 200, json.permission(call.repository, call.parts["username"])
 
 
@@ -277,7 +279,10 @@ def react(call, json):
 
 @route("POST", ISSUE + "/labels")
 def add_labels(call, json):
-    for name in call.body if isinstance(call.body, list) else call.body["labels"]:
+    names = call.body if isinstance(call.body, list) else call.body["labels"]
+    if any(label.archived for label in map(call.repository.labels.get, map(str.lower, names)) if label):
+        raise Refused(422, "Validation Failed")
+    for name in names:
         call.issue.label(name, call.login)
     return 200, json.labels(call.issue)
 

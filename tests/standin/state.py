@@ -26,6 +26,7 @@ class Label:
     name: str
     color: str = "ededed"
     description: str | None = None
+    archived: bool = False
 
 
 @dataclass
@@ -165,6 +166,8 @@ class Repository:
         self.discussions = {}
         self.issues, self.comments, self.labels, self.files = {}, {}, {}, {}
         self.roles = {"maintainer": "write", github.TOKEN_LOGIN: "admin"}
+        # Logins that GitHub does not show as collaborators, as with an organisation's private members.
+        self.private_members = set()
         self.hook_events = ["issues", "issue_comment"]
 
     @property
