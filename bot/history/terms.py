@@ -3,27 +3,25 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from bot.history.vocabulary import search_words
+from bot.patterns import pattern
 
-_NAME = r"c\+\+|c#|[a-z0-9]+(?:[-_.][a-z0-9]+)*"
+_TOKEN = r"\p{Han}+|c\+\+|c#|[a-z0-9]+(?:[-_.][a-z0-9]+)*"
 _LONGEST_NAME = 60
+_LONGEST_CHINESE_WORD = 5
 _JOINERS = str.maketrans("-_.", "   ")
 _STEMMER = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
 
 
 def terms_of(text: str) -> list[str]:
     """The terms of a text, in order. Synonyms share a term, and words that say nothing have none."""
-    tokens = _tokenizer().analyze(unicodedata.normalize("NFKC", text).lower())
     terms: list[str] = []
-    for is_unknown_chinese, run in groupby(tokens, key=_is_unknown_chinese):
-        if is_unknown_chinese:
-            terms += _pairs(list(run))
-        else:
-            terms += (term for token in run for term in _terms_of_token(token))
+    for token in pattern(_TOKEN).findall(unicodedata.normalize("NFKC", text).lower()):
+        terms += _terms_of_token(token) if token.isascii() else _chinese_terms(token)
     return terms
 
 
@@ -53,20 +51,26 @@ def _concepts() -> frozenset[str]:
     return frozenset(_vocabulary().values()) | common_terms()
 
 
-@cache
-def _tokenizer() -> TextAnalyzer:
-    chinese = sorted((word for word in _vocabulary() if not word.isascii()), key=len, reverse=True)
-    # Any other character is a token too, so that punctuation ends a run of Chinese.
-    return TextAnalyzerBuilder(Tokenizer.regex("|".join([*chinese, _NAME, r"\S"]))).build()
+def _chinese_terms(text: str) -> Iterator[str]:
+    """The longest listed word at each position, and pairs of the characters that lie between such words."""
+    vocabulary = _vocabulary()
+    unknown_from = position = 0
+    while position < len(text):
+        choices = (text[position : position + length] for length in range(_LONGEST_CHINESE_WORD, 0, -1))
+        word = next(filter(vocabulary.__contains__, choices), None)
+        if word is None:
+            position += 1
+            continue
+        yield from _pairs(text[unknown_from:position])
+        if vocabulary[word]:
+            yield vocabulary[word]
+        unknown_from = position = position + len(word)
+    yield from _pairs(text[unknown_from:])
 
 
-def _is_unknown_chinese(token: str) -> bool:
-    return "一" <= token[0] <= "鿿" and token not in _vocabulary()
-
-
-def _pairs(characters: list[str]) -> Iterator[str]:
+def _pairs(characters: str) -> Iterator[str]:
     if len(characters) == 1:
-        yield characters[0]
+        yield characters
     yield from map("".join, pairwise(characters))
 
 
