@@ -1,7 +1,8 @@
 """What the index keeps of a thread, and what it is asked about a new report."""
 
-from collections import Counter
 from datetime import datetime
+from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 from bot.base import Frozen
@@ -10,7 +11,7 @@ from bot.history.comments import CommentDigest, digest_comment
 from bot.history.error_keys import ErrorKeys, error_keys
 from bot.history.terms import terms_of
 from bot.history.threads import PastThread
-from bot.patterns import encodable, replace_all
+from bot.patterns import pattern, replace_all
 from bot.report.model import Report
 from bot.report.reader import read_report
 
@@ -18,9 +19,18 @@ from bot.report.reader import read_report
 ENTRY_VERSION = 1
 _LONGEST_TITLE = 256
 _LONGEST_PROSE = 1500
-_MOST_PROSE_TERMS = 60
-_MOST_COMMENTS = 200
+_MOST_TERMS = 60
+_LONGEST_LOG = 20_000
+_MOST_COMPLAINTS = 4
 _TAG = r"^\s*(?:\[[^\]]{0,12}\]\s*)+"
+# A line that gives a fact about the machine, such as "- OS: Ubuntu".
+_FORM_FIELD = (
+    r"(?im)^\W*[^:：\n]{0,20}(?:版本|系统|平台|硬件|语言|环境|命令|version|\bos\b|platform|hardware|language)"
+    r"[^:：\n]{0,20}[:：].{0,100}$"
+)
+_COMPLAINT = r"(?im)^.*(?:error\W|\bfailed\b|\bcannot\b|\bnot (?:support|found)|\bunsupported\b).*$"
+# All of a path or an address but its last part.
+_FOLDERS = r"(?:https?:|[A-Za-z]:)?(?:[\w.~-]*[\\/]){3,}"
 
 
 class Problem(Frozen):
@@ -28,10 +38,13 @@ class Problem(Frozen):
 
     title_terms: tuple[str, ...]
     prose_terms: tuple[str, ...]
+    log_terms: tuple[str, ...]
     error: ErrorKeys | None
-    # Other errors that it shows, such as the wrapper around the root.
-    other_errors: tuple[ErrorKeys, ...]
     is_failure: bool
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset((*self.title_terms, *self.prose_terms, *self.log_terms))
 
 
 class Entry(Frozen):
@@ -52,13 +65,15 @@ class Entry(Frozen):
 
 
 class Query(Frozen):
-    """A report whose twins are wanted. Only what others wrote before `created_at`, else before `number`, counts."""
+    """A report whose twins are wanted. Only what others opened before `created_at`, else before `number`, counts."""
 
     problem: Problem
     repository: str = ""
     number: int | None = None
     author: str | None = None
     created_at: datetime | None = None
+    # For a replay: what was said or closed after this time is not yet known.
+    as_of: datetime | None = None
 
 
 def entry_of(thread: PastThread, report: Report | None = None) -> Entry:
@@ -86,16 +101,28 @@ def query_of(
 
 
 def _problem(title: str, report: Report) -> Problem:
-    title = replace_all(_TAG, encodable(title[:_LONGEST_TITLE]))
-    prose = Counter(terms_of(report.prose[:_LONGEST_PROSE]))
-    has_error = report.signature is not None and report.kind == "failure"
+    title = replace_all(_FOLDERS, replace_all(_TAG, mask(title[:_LONGEST_TITLE])), " ")
+    prose = replace_all(_FORM_FIELD, report.prose[:_LONGEST_PROSE])
+    signature = report.signature if report.kind == "failure" else None
     return Problem(
         title_terms=tuple(dict.fromkeys(terms_of(title))),
-        prose_terms=tuple(prose)[:_MOST_PROSE_TERMS],
-        error=error_keys(report.signature) if report.signature and has_error else None,
-        other_errors=(),
+        prose_terms=_terms(prose),
+        log_terms=_terms(_complaints(report)),
+        error=error_keys(signature) if signature else None,
         is_failure=report.kind == "failure",
     )
+
+
+def _terms(text: str) -> tuple[str, ...]:
+    terms = terms_of(replace_all(_FOLDERS, mask(text), " "), with_parts=True)
+    return tuple(dict.fromkeys(terms))[:_MOST_TERMS]
+
+
+def _complaints(report: Report) -> str:
+    """The root error, and the first other lines of the log that tell of something wrong."""
+    lines = islice(pattern(_COMPLAINT).finditer(report.log[-_LONGEST_LOG:]), _MOST_COMPLAINTS)
+    message = report.signature.message if report.signature else ""
+    return "\n".join([message, *(line[0][-300:] for line in lines)])
 
 
 def _digests(thread: PastThread) -> tuple[CommentDigest, ...] | None:

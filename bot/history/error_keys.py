@@ -1,10 +1,14 @@
 """Reduce an error to the parts that stay the same when someone else meets it."""
 
 from hashlib import sha256
+from pathlib import PureWindowsPath
+from typing import Literal
 
 from bot.base import Frozen
+from bot.diagnosis.inert import mask
+from bot.history.terms import terms_of
 from bot.history.vocabulary import scanner
-from bot.patterns import pattern, replace_all
+from bot.patterns import contains, pattern, replace_all
 from bot.report.model import Frame, Signature
 
 _MOST_WORDS = 40
@@ -19,47 +23,64 @@ _VARIABLE = (
     _OWN_FILE,
     r"\b0x[0-9a-fA-F]+|\b[0-9a-f]{12,}\b|\[Errno \d+\]",
     # Paddle numbers its variables in the order in which they were made.
-    r"_\d+\b|\.(?:tmp|[wb])\w*_?\b",
+    r"(?:_\d+)?\.(?:tmp|[wb])_\w+|_\d+(?:$|[^\w.])",
     r"\.cp(?:ython)?-?\d+[\w-]*",
 )
 # A number is part of a name, as in `libssl.so.1.1`, only if it follows a letter.
 _WORD = r"[a-z_][a-z0-9_]*(?:[.+-][a-z0-9_]+)*|\p{Han}+|(?:error|code)\W{1,2}\d+"
+_SHAPE = r"\[[-\d, ]*\]|\([-\dL]+,[-\d, L]*\)"
 _QUOTED = r"""['"`‘]([^\s'"`’]{2,80})['"`’]"""
 # Frames of these say how a call was made, and not what went wrong.
-_PLUMBING = r"(?:site|dist)-packages[\\/](?:paddle|numpy|decorator)\b|[\\/][Ll]ib[\\/](?:python[\d.]+[\\/])?\w+\.py$|^<"
+_PLUMBING = (
+    r"(?:site|dist)-packages[\\/](?:paddle|numpy|decorator|six)\b|[\\/][Ll]ib[\\/](?:python[\d.]+[\\/])?\w+\.py$|^<"
+)
+# Every script has these.
+_ENTRY_POINTS = frozenset({"", "<module>", "main", "run", "train"})
+_LEAST_SHAPES = 2
+
+# `generic`: many unrelated faults print it. `wrapper`: it only says that something else failed.
+Kind = Literal["specific", "generic", "wrapper"]
 
 
 class ErrorKeys(Frozen):
-    """An error as it is compared. The keys are digests, most exact first."""
+    """An error as it is compared, from its most exact form to its loosest."""
 
-    # The message and the place, if that is known; the message; the `v1` fingerprint.
-    keys: tuple[str, ...]
-    exception: str | None
+    # A digest of a message that states tensors' shapes, which seldom agree by chance.
+    exact: str | None = None
+    # The innermost function outside Paddle and Python, as `file:function`.
+    place: str | None = None
+    # The message without what differs between machines and runs.
     words: tuple[str, ...]
-    # The symbols, keys, operators and files that it names.
-    names: frozenset[str]
-    # The innermost function of the project's own code, as `file:function`.
-    place: str | None
-    # Many unrelated faults print this message.
-    generic: bool
+    fingerprint: str
+    # Of `words`, the symbols, keys, operators and files.
+    names: frozenset[str] = frozenset()
+    terms: tuple[str, ...]
+    exception: str | None = None
+    kind: Kind
+
+    def lookup_keys(self) -> list[str]:
+        """What the index finds this error by."""
+        message = _digest(" ".join(self.words) or self.exception or "")
+        in_place = self.place and f"{message} {self.place}"
+        return [key for key in (self.exact, in_place, message, self.fingerprint) if key]
 
 
 def error_keys(signature: Signature) -> ErrorKeys:
-    message = signature.message
+    message = mask(signature.message)
     for source in _VARIABLE:
         message = replace_all(source, message, " ")
     message = message.lower()
     words = tuple(match[0] for match in pattern(_WORD).finditer(message))[:_MOST_WORDS]
-    place = _place(signature.frames)
-    stated = " ".join(words) or signature.exception or ""
-    keys = [_digest(f"{stated} in {place}")] if place else []
+    quoted = {match[1] for match in pattern(_QUOTED).finditer(message)}
     return ErrorKeys(
-        keys=(*keys, _digest(stated), signature.fingerprint),
-        exception=signature.exception,
+        exact=_exact(signature.message),
+        place=_place(signature.frames),
         words=words,
-        names=_names(message, words),
-        place=place,
-        generic=not words or _is_generic(signature),
+        fingerprint=signature.fingerprint,
+        names=frozenset(word for word in words if word in quoted or not word.isalpha()),
+        terms=tuple(dict.fromkeys(terms_of(message))),
+        exception=signature.exception,
+        kind=_kind(signature, words),
     )
 
 
@@ -67,19 +88,23 @@ def _digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:12]
 
 
-def _names(message: str, words: tuple[str, ...]) -> frozenset[str]:
-    quoted = {match[1] for match in pattern(_QUOTED).finditer(message)}
-    return frozenset(word for word in words if word in quoted or not word.isalpha())
+def _exact(message: str) -> str | None:
+    shapes = list(pattern(_SHAPE).finditer(message))
+    return _digest(message) if len(shapes) >= _LEAST_SHAPES else None
 
 
-def _is_generic(signature: Signature) -> bool:
+def _kind(signature: Signature, words: tuple[str, ...]) -> Kind:
     line = ": ".join(filter(None, (signature.exception, signature.message)))
-    return bool(scanner("generic_errors.toml").names(line))
+    matched = scanner("generic_errors.toml").names(line)
+    if any(name.startswith("wrapper") for name in matched):
+        return "wrapper"
+    if matched or not words or contains(_OWN_FILE, signature.message):
+        return "generic"
+    return "specific"
 
 
 def _place(frames: tuple[Frame, ...]) -> str | None:
-    for frame in reversed(frames):
-        if frame.file and not pattern(_PLUMBING).search(frame.file):
-            file = frame.file.replace("\\", "/").rpartition("/")[2]
-            return f"{file}:{frame.function}"
-    return None
+    own = [frame for frame in frames if frame.file and not contains(_PLUMBING, frame.file)]
+    if not own or own[-1].function in _ENTRY_POINTS:
+        return None
+    return f"{PureWindowsPath(own[-1].file or '').name}:{own[-1].function}"

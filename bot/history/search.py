@@ -8,7 +8,7 @@ from functools import lru_cache
 from tempfile import TemporaryDirectory
 
 import tantivy
-from tantivy import Occur
+from tantivy import FieldType, Occur
 
 from bot.diagnosis.related import RelatedThread
 from bot.history.entries import Entry, Problem, Query
@@ -17,6 +17,7 @@ from bot.history.terms import common_terms
 from bot.history.twins import Rarity, Verdict, judge
 
 MOST_RELATED = 5
+_MOST_WEIGHED = 12
 _TEXT_CANDIDATES = 20
 _KEY_CANDIDATES = 10
 _MOST_QUERY_TERMS = 20
@@ -25,11 +26,12 @@ _WRITER_BYTES = 15_000_000
 # A small index counts as one of this size, in which a term that two threads share is still rare.
 _LEAST_THREADS = 300
 _COMMON_RARITY = 0.2
+_UNDATED = "undated"
 
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    for field in ("id", "repository", "author", "key"):
+    for field in ("id", "repository", "author", "time", "key"):
         builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
     for field in ("title", "text"):
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
@@ -55,6 +57,9 @@ class ThreadIndex:
         self._writing = threading.Lock()
         self._snapshot = _Snapshot(self._index.searcher())
 
+    def __len__(self) -> int:
+        return self._index.searcher().num_docs
+
     def put(self, entries: Iterable[Entry]) -> None:
         """Add threads, or replace them. A call costs a commit, so pass many at once."""
         self._write((_term("id", _id(entry.repository, entry.number)), _document(entry)) for entry in entries)
@@ -72,14 +77,9 @@ class ThreadIndex:
         for entry in snapshot.candidates(query, repositories):
             if verdict := judge(query.problem, entry.problem, snapshot.rarity):
                 judged.append((verdict, entry))
-        judged.sort(key=lambda pair: (-pair[0].sure, -pair[0].score, -pair[1].number))
-        related = [_related(entry, verdict, query.created_at) for verdict, entry in judged if verdict.sure]
-        # Of several twins, one that was solved helps most.
-        related.sort(key=lambda thread: (thread.fix is None, thread.unanswered))
-        related += (
-            _related(entry, verdict, query.created_at) for verdict, entry in judged[len(related) : MOST_RELATED]
-        )
-        return tuple(related[:MOST_RELATED])
+        judged.sort(key=lambda pair: (not pair[0].sure, -pair[0].score, -pair[1].number))
+        related = [_related(entry, verdict, query.as_of) for verdict, entry in judged[:_MOST_WEIGHED]]
+        return tuple(sorted(related, key=_usefulness)[:MOST_RELATED])
 
     def close(self) -> None:
         self._folder.cleanup()
@@ -114,11 +114,11 @@ class _Snapshot:
             yield Entry.model_validate_json(self._searcher.doc(address)["entry"][0])
 
     def _searches(self, problem: Problem) -> Iterator[tuple[tantivy.Query, int]]:
-        rarest = sorted(_text_terms(problem), key=lambda term: (-self.rarity(term), term))[:_MOST_QUERY_TERMS]
+        rarest = sorted(problem.terms, key=lambda term: (-self.rarity(term), term))[:_MOST_QUERY_TERMS]
         in_title = [_term(field, term) for term in problem.title_terms for field in ("title", "text")]
         yield _any([*in_title, *(_term("text", term) for term in rarest)]), _TEXT_CANDIDATES
         if problem.error:
-            yield _any([_term("key", key) for key in problem.error.keys]), _KEY_CANDIDATES
+            yield _any([_term("key", key) for key in problem.error.lookup_keys()]), _KEY_CANDIDATES
 
     def _rarity(self, term: str) -> float:
         threads = max(self._searcher.num_docs, _LEAST_THREADS)
@@ -129,17 +129,26 @@ class _Snapshot:
 
 def _filters(query: Query, repositories: Collection[str] | None) -> Iterator[tuple[Occur, tantivy.Query]]:
     if repositories is not None:
-        names = tantivy.Query.term_set_query(_SCHEMA, "repository", [name.lower() for name in repositories])
+        names = _any([_term("repository", name.lower()) for name in repositories])
         yield Occur.Must, tantivy.Query.const_score_query(names, 0)
     if query.author:
         yield Occur.MustNot, _term("author", query.author.lower())
+    if query.number is not None:
+        yield Occur.MustNot, _term("id", _id(query.repository, query.number))
     if query.created_at:
-        later = tantivy.Query.range_query(_SCHEMA, "created", tantivy.FieldType.Float, query.created_at.timestamp())
-        yield Occur.MustNot, later
+        moment = query.created_at.timestamp()
+        yield Occur.MustNot, tantivy.Query.range_query(_SCHEMA, "created", FieldType.Float, moment, include_lower=False)
+    if query.number is not None:
+        yield Occur.MustNot, _later_by_number(query.number, query.created_at)
 
 
-def _text_terms(problem: Problem) -> set[str]:
-    return {*problem.title_terms, *problem.prose_terms, *(problem.error.words if problem.error else ())}
+def _later_by_number(number: int, created_at: datetime | None) -> tantivy.Query:
+    """The threads with a higher number, among those whose time does not tell."""
+    higher = tantivy.Query.range_query(_SCHEMA, "number", FieldType.Integer, number)
+    if created_at is None:
+        return higher
+    undecided = _any([_term("time", _UNDATED), _term("time", str(created_at.timestamp()))])
+    return tantivy.Query.boolean_query([(Occur.Must, undecided), (Occur.Must, higher)])
 
 
 def _document(entry: Entry) -> tantivy.Document:
@@ -148,13 +157,14 @@ def _document(entry: Entry) -> tantivy.Document:
     document.add_text("repository", entry.repository.lower())
     document.add_text("author", entry.author or "")
     document.add_text("title", " ".join(problem.title_terms))
-    document.add_text("text", " ".join(_text_terms(problem)))
-    for key in problem.error.keys if problem.error else ():
+    document.add_text("text", " ".join(sorted(problem.terms)))
+    for key in problem.error.lookup_keys() if problem.error else ():
         document.add_text("key", key)
     document.add_integer("number", entry.number)
+    document.add_text("time", str(entry.created_at.timestamp()) if entry.created_at else _UNDATED)
     if entry.created_at:
         document.add_float("created", entry.created_at.timestamp())
-    document.add_bytes("entry", entry.model_dump_json().encode())
+    document.add_bytes("entry", entry.model_dump_json(exclude_defaults=True).encode())
     return document
 
 
@@ -178,6 +188,15 @@ def _related(entry: Entry, verdict: Verdict, moment: datetime | None) -> Related
         unanswered=entry.comments is not None and not fix and holds_no_answer(comments, entry.author),
         reasons=verdict.reasons,
     )
+
+
+def _usefulness(thread: RelatedThread) -> int:
+    """Of several twins, one that was solved helps most. Among equals, the likeliest stays first."""
+    if not thread.sure:
+        return 3
+    if thread.fix:
+        return 0
+    return 2 if thread.unanswered else 1
 
 
 def _is_after(time: datetime | None, moment: datetime | None) -> bool:

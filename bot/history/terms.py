@@ -17,11 +17,20 @@ _JOINERS = str.maketrans("-_.", "   ")
 _STEMMER = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
 
 
-def terms_of(text: str) -> list[str]:
-    """The terms of a text, in order. Synonyms share a term, and words that say nothing have none."""
+def terms_of(text: str, *, with_parts: bool = False) -> list[str]:
+    """The terms of a text, in order. Synonyms share a term, and words that say nothing have none.
+
+    With `with_parts`, a name such as `ctc_decoders` also gives the words that it is made of.
+    """
     terms: list[str] = []
-    for token in pattern(_TOKEN).findall(unicodedata.normalize("NFKC", text).lower()):
-        terms += _terms_of_token(token) if token.isascii() else _chinese_terms(token)
+    for match in pattern(_TOKEN).finditer(unicodedata.normalize("NFKC", text).lower()):
+        token = match[0]
+        if not token.isascii():
+            terms += _chinese_terms(token)
+            continue
+        terms += filter(None, [_term_of_word(token)])
+        if with_parts:
+            terms += _terms_of_parts(token)
     return terms
 
 
@@ -75,21 +84,21 @@ def _pairs(characters: str) -> Iterator[str]:
 
 
 @lru_cache(8192)
-def _terms_of_token(token: str) -> tuple[str, ...]:
-    """`PP-OCRv3` and `ppocrv3` are one term. A name that is made of words, such as `ctc_decoders`, also gives those."""
-    if len(token) > _LONGEST_NAME:
-        return ()
-    listed = _vocabulary().get(_stem(token))
-    if listed is not None:
-        return (listed,) if listed else ()
-    parts = token.translate(_JOINERS).split()
-    if not any(map(str.isalpha, token)) or len(token) == 1:
-        return ()
-    if len(parts) == 1:
-        return (_stem(token),)
-    words = [term for part in parts if len(part) > 2 for term in _terms_of_token(part)]
-    return (_stem(token), *words)
+def _term_of_word(word: str) -> str:
+    """`PP-OCRv3` and `ppocrv3` have one term. A number, a single letter and a hash have none."""
+    if not 1 < len(word) <= _LONGEST_NAME:
+        return ""
+    stem = _stem(word)
+    return _vocabulary().get(stem, stem if any(map(str.isalpha, word)) else "")
+
+
+def _terms_of_parts(name: str) -> Iterator[str]:
+    parts = name.translate(_JOINERS).split()
+    if len(parts) > 1:
+        yield from filter(None, (_term_of_word(part) for part in parts if len(part) > 2))
 
 
 def _stem(word: str) -> str:
-    return _STEMMER.analyze(word.translate(_JOINERS).replace(" ", "") or word)[0]
+    joined = word.translate(_JOINERS).replace(" ", "")
+    # A short word is more often a name, such as iOS, than a plural.
+    return _STEMMER.analyze(joined)[0] if len(joined) > 3 else joined

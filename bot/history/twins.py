@@ -1,18 +1,43 @@
 """Judge whether an earlier thread is about the same problem as a report."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 
 from bot.history.entries import Problem
+from bot.history.error_keys import ErrorKeys
+from bot.history.terms import common_terms
 
 # How rare a term is in the index, from 0 to 1.
 Rarity = Callable[[str], float]
 
+# Scores are log-odds that two threads are twins.
+_SURE = 0.7
+_WORTH_SHOWING = -3.6
+_SAME_ERROR = 8.0
+# What the wording counts for: a logistic fit to model-labelled pairs of real issues.
+_BASE = -5.7
+_TITLES_ALIKE = 3.4
+_TEXTS_ALIKE = 3.6
+_EACH_SHARED_TERM = 0.5
+_MOST_SHARED_TERMS = 4
+_RAREST_SHARED_TERM = 2.5
+_TITLE_NOT_COVERED = -0.7
+_ONE_IS_A_FAILURE = -0.6
+_ONE_SHOWS_AN_ERROR = -0.5
+_VAGUE_TITLE = -0.4
+# What the errors add to that.
+_SAME_SHORT_GENERIC_ERROR = 1.0
+_SAME_LONG_GENERIC_ERROR = 3.5
+_LOGS_ALIKE = 3.0
+_OTHER_ERROR = -1.0
+_LONG_MESSAGE = 8
+_RARE = 0.5
+
 
 @dataclass(frozen=True)
 class Verdict:
-    """How alike two problems are."""
+    """How alike two problems are, and why."""
 
     score: float
     sure: bool
@@ -22,9 +47,137 @@ class Verdict:
 
 def judge(new: Problem, old: Problem, rarity: Rarity) -> Verdict | None:
     """None if they are not alike enough to show."""
-    if new.error and old.error and new.error.words == old.error.words:
-        return Verdict(1, not new.error.generic, True, ("the same error",))
-    ours, theirs = set(new.title_terms), set(old.title_terms)
-    norm = math.sqrt(sum(map(rarity, ours)) * sum(map(rarity, theirs)))
-    score = sum(map(rarity, ours & theirs)) / norm if norm else 0
-    return Verdict(score, score > 0.85, False, ("a like title",)) if score > 0.4 else None
+    shared = _shared_terms(new, old)
+    score = _wording_score(new, old, shared, rarity)
+    reasons = _wording_reasons(shared, rarity)
+    if reason := _same_error(new, old, rarity):
+        return Verdict(_SAME_ERROR + score, sure=True, same_error=True, reasons=(reason, *reasons))
+    may_be_sure = _says_enough(shared)
+    same_message = False
+    if new.error and old.error:
+        same_message = _same_message(new.error, old.error)
+        score += _error_score(new.error, old.error, same_message) + _LOGS_ALIKE * _log_likeness(new, old, rarity)
+        may_be_sure = _errors_may_agree(new.error, old.error, same_message) and bool(shared - common_terms())
+    if score < _WORTH_SHOWING:
+        return None
+    if same_message:
+        reasons = ("the same error, though many faults print it", *reasons)
+    return Verdict(score, sure=may_be_sure and score >= _SURE, same_error=same_message, reasons=reasons)
+
+
+def _same_error(new: Problem, old: Problem, rarity: Rarity) -> str | None:
+    """Why the errors alone make the two twins."""
+    if new.error and old.error and (reason := _same_telling_error(new.error, old.error)):
+        return reason
+    if _quotes(old, new.error, rarity) or _quotes(new, old.error, rarity):
+        return "one quotes the other's error"
+    return None
+
+
+def _same_telling_error(new: ErrorKeys, old: ErrorKeys) -> str | None:
+    if not _same_message(new, old):
+        return None
+    if new.kind == "specific" == old.kind:
+        return "the same error message"
+    if "wrapper" in (new.kind, old.kind):
+        return None
+    if new.place and new.place == old.place:
+        return f"the same error, raised in {new.place}"
+    if new.exact and new.exact == old.exact:
+        return "the same error message, down to its numbers"
+    return None
+
+
+def _same_message(one: ErrorKeys, other: ErrorKeys) -> bool:
+    """Equal, or one is a clipped copy of the other, or a release reworded it around the same names."""
+    if one.words == other.words:
+        return bool(one.words) or one.exception == other.exception
+    shorter, longer = sorted((one, other), key=lambda error: len(error.words))
+    can_stand_alone = bool(shorter.names) or len(shorter.words) > 5 or shorter.kind != "specific"
+    if shorter.words and can_stand_alone and _spaced(shorter) in _spaced(longer):
+        return True
+    words, other_words = set(one.words), set(other.words)
+    odd_words = words ^ other_words
+    if not one.names or one.names != other.names or (words - other_words and other_words - words and len(words) < 8):
+        return False
+    return len(odd_words) <= len(words & other_words) / 2
+
+
+def _spaced(error: ErrorKeys) -> str:
+    return f" {' '.join(error.words)} "
+
+
+def _quotes(problem: Problem, error: ErrorKeys | None, rarity: Rarity) -> bool:
+    """Whether a thread with no telling error of its own has all the words of this one."""
+    if error is None or error.kind != "specific":
+        return False
+    if problem.error and problem.error.kind == "specific":
+        return False
+    rare = [term for term in error.terms if rarity(term) >= _RARE]
+    return len(rare) >= 2 and len(error.terms) >= 4 and problem.terms.issuperset(error.terms)
+
+
+def _error_score(new: ErrorKeys, old: ErrorKeys, same_message: bool) -> float:
+    if not same_message:
+        return _OTHER_ERROR
+    if _places_differ(new, old):
+        return 0
+    is_long = min(len(new.words), len(old.words)) >= _LONG_MESSAGE
+    return _SAME_LONG_GENERIC_ERROR if is_long and new.kind == "generic" else _SAME_SHORT_GENERIC_ERROR
+
+
+def _errors_may_agree(new: ErrorKeys, old: ErrorKeys, same_message: bool) -> bool:
+    if same_message:
+        return not _places_differ(new, old)
+    return "wrapper" in (new.kind, old.kind)
+
+
+def _places_differ(new: ErrorKeys, old: ErrorKeys) -> bool:
+    return bool(new.place and old.place) and new.place != old.place
+
+
+def _log_likeness(new: Problem, old: Problem, rarity: Rarity) -> float:
+    """Of what the logs complain of, apart from the root error."""
+    ours = set(new.log_terms).difference(new.error.terms if new.error else ())
+    theirs = set(old.log_terms).difference(old.error.terms if old.error else ())
+    return _cosine(ours, theirs, rarity) if len(ours & theirs) >= 3 else 0
+
+
+def _shared_terms(new: Problem, old: Problem) -> frozenset[str]:
+    """The terms of either title that the other thread has anywhere."""
+    return old.terms.intersection(new.title_terms) | new.terms.intersection(old.title_terms)
+
+
+def _says_enough(shared: Set[str]) -> bool:
+    """One shared name, such as a model's, makes no twins."""
+    return len(shared) >= 3 and not shared <= common_terms()
+
+
+def _wording_score(new: Problem, old: Problem, shared: Set[str], rarity: Rarity) -> float:
+    new_title, old_title = set(new.title_terms), set(old.title_terms)
+    new_text, old_text = new_title.union(new.prose_terms), old_title.union(old.prose_terms)
+    not_covered = sum(map(rarity, new_title - old.terms))
+    evidence = (
+        (_TITLES_ALIKE, _cosine(new_title, old_title, lambda term: 1)),
+        (_TEXTS_ALIKE, _cosine(new_text, old_text, rarity)),
+        (_EACH_SHARED_TERM, min(len(shared - common_terms()), _MOST_SHARED_TERMS)),
+        (_RAREST_SHARED_TERM, max(map(rarity, shared), default=0)),
+        (_TITLE_NOT_COVERED, min(not_covered, 2)),
+        (_ONE_IS_A_FAILURE, new.is_failure != old.is_failure),
+        (_ONE_SHOWS_AN_ERROR, (new.error is None) != (old.error is None)),
+        (_VAGUE_TITLE, min(len(new_title), len(old_title)) <= 2),
+    )
+    # Sets are summed in any order, and the last digits must not decide a rank.
+    return round(_BASE + sum(weight * amount for weight, amount in evidence), 6)
+
+
+def _wording_reasons(shared: Set[str], rarity: Rarity) -> tuple[str, ...]:
+    telling = sorted(shared - common_terms(), key=lambda term: (-rarity(term), term))
+    return (f"shared terms: {' '.join(telling[:8])}",) if telling else ()
+
+
+def _cosine(ours: Set[str], theirs: Set[str], weight: Rarity) -> float:
+    both = math.fsum(map(weight, ours & theirs))
+    if not both:
+        return 0
+    return both / math.sqrt(math.fsum(map(weight, ours)) * math.fsum(map(weight, theirs)))
