@@ -17,6 +17,8 @@ from bot.service.server import serve
 from bot.service.settings import ServiceSettings
 
 _M_ARENA_MAX = -8
+# Of IPv6 and IPv4 both: platforms differ in which they route.
+_EVERY_ADDRESS = "::"
 
 
 @click.command("serve")
@@ -49,16 +51,17 @@ def _log_to_stderr() -> None:
 
 
 def _share_one_heap() -> None:
-    """glibc gives each thread a heap, which keeps what the thread once used. Under the GIL that gains no speed."""
+    """Keep glibc to one heap. One for each thread keeps what that thread once used, and gains nothing under the GIL."""
     if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _bind(host: str, port: int) -> socket.socket:
     """Listen before anything else starts: a port in use is then a clean refusal, and early deliveries wait."""
+    if host == _EVERY_ADDRESS and not socket.has_dualstack_ipv6():
+        host = "0.0.0.0"
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=512
-        )
+        return socket.create_server((host, port), family=family, backlog=512, dualstack_ipv6=host == _EVERY_ADDRESS)
     except (OSError, TypeError) as error:
         raise Refusal(f"HOST and PORT: cannot listen on {host}:{port}: {error}") from error

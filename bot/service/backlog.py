@@ -4,10 +4,10 @@ A job reads its issue afresh, so one that has not started yet covers any number 
 the number of issues, however many events arrive. A row and its job are always written in one transaction.
 """
 
+import random
 import time
-import uuid
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
@@ -27,6 +27,7 @@ STEP = "run"
 # DBOS runs one job at a time in a lane, and serves the lanes at random. So an issue's jobs never overlap, and a
 # repository that is slow or flooded holds this many workers at most.
 LANES = 4
+_RECHECK = "-recheck"
 
 _THE_ISSUE = (backlog.c.repository_id == sa.bindparam("of"), backlog.c.number == sa.bindparam("issue"))
 _THE_JOB = (*_THE_ISSUE, backlog.c.job_id == sa.bindparam("job"))
@@ -57,18 +58,11 @@ class Job:
 
     id: str
     task: Task
+    # An earlier run of it was cut short.
+    resumed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class QueueCounts:
-    """How many issues are in each state, and how long the oldest have waited."""
-
-    ready: int
-    delayed: int
-    running: int
-    failed: int
-    oldest_seconds: float
-    overdue_seconds: float
+_REHEARSAL = Task(IssueRef(repository=Repository(name="no/repository", id=2**63 - 1), number=1), Priority.FLOODED)
 
 
 class Backlog:
@@ -89,6 +83,7 @@ class Backlog:
         ).returning(backlog)
         self._update_issue = backlog.update().where(*_THE_ISSUE)
         self._update_job = backlog.update().where(*_THE_JOB).returning(backlog)
+        self._update_waiting_job = self._update_job.where(backlog.c.state == "waiting")
         self._delete_job = backlog.delete().where(*_THE_JOB)
 
     def add(self, tasks: Sequence[Task]) -> None:
@@ -98,12 +93,39 @@ class Backlog:
             for task in sorted(tasks, key=lambda task: (task.issue.repository.id, task.issue.number)):
                 self._add_one(connection, task)
 
+    def add_if_idle(self, task: Task) -> None:
+        """Add a task, unless its issue has a job waiting or has been given up."""
+        values = _waiting(task, time.time())
+        insert = upsert(self._engine, backlog).on_conflict_do_nothing().returning(backlog.c.job_id)
+        with self._engine.begin() as connection:
+            if connection.execute(insert, _identity(task) | values).first():
+                self._enqueue(connection, task, values["job_id"], 0)
+
+    def recheck(self, issue: IssueRef, seconds: float) -> None:
+        """Look at an issue once more after a delay, whatever its other jobs do meanwhile.
+
+        This job has no row, so no delivery can supersede it. A release that knows no rechecks skips it.
+        """
+        with self._engine.begin() as connection:
+            self._enqueue(connection, Task(issue, Priority.CAUGHT_UP), _new_job_id() + _RECHECK, seconds)
+
+    def rehearse(self) -> None:
+        """Go through all that storing a delivery takes, and leave nothing behind."""
+        with self._engine.begin() as connection:
+            rehearse_row(connection)
+            with connection.begin_nested() as savepoint:
+                self._enqueue(connection, _REHEARSAL, _new_job_id(), 0)
+                savepoint.rollback()
+
     def start(self, job_id: str, repository_id: int, number: int) -> Job | None:
         """Mark the job as running, so that a later delivery gets a job of its own. None if it has been superseded."""
+        values = {"of": repository_id, "issue": number, "job": job_id, "state": "running"}
         with self._engine.begin() as connection:
-            values = {"of": repository_id, "issue": number, "job": job_id, "state": "running"}
-            row = connection.execute(self._update_job, values).first()
-        return None if row is None else _job(row)
+            if row := connection.execute(self._update_waiting_job, values).first():
+                return _job(row)
+            if row := connection.execute(self._update_job, values).first():
+                return replace(_job(row), resumed=True)
+        return None
 
     def finish(self, job: Job) -> None:
         """Forget the issue, unless a newer job is waiting for it."""
@@ -135,24 +157,15 @@ class Backlog:
             connection.execute(backlog.delete().where(backlog.c.state == "failed", backlog.c.due_at < before))
 
     def _add_one(self, connection: sa.Connection, task: Task) -> None:
-        repository, now = task.issue.repository, time.time()
+        now = time.time()
         values = _waiting(task, now)
-        identity = {
-            "repository_id": repository.id,
-            "number": task.issue.number,
-            "repository": repository.name,
-            "installation_id": repository.installation_id,
-            "opened_at": task.opened_at,
-        }
-        row = connection.execute(self._add, identity | values).one()
+        row = connection.execute(self._add, _identity(task) | values).one()
         if row.job_id != values["job_id"]:
             if row.state == "waiting":
-                # Only a delivery cuts a delay short: it may be Redeliver, or a command that can be served sooner.
-                sooner = task.priority == Priority.DELIVERED and (row.due_at > now or row.priority > task.priority)
-                if not sooner:
+                if not _hastens(task, row, now):
                     return
                 values["asked_at"] = row.asked_at
-            connection.execute(self._update_issue, {"of": repository.id, "issue": task.issue.number} | values)
+            connection.execute(self._update_issue, _issue_keys(task.issue) | values)
         self._enqueue(connection, task, values["job_id"], 0)
 
     def _enqueue(self, connection: sa.Connection, task: Task, job_id: str, delay: float) -> None:
@@ -170,31 +183,49 @@ class Backlog:
         self._client.enqueue_in_transaction(connection, options, repository_id, number)
 
 
-def census(engine: sa.Engine) -> QueueCounts:
-    """Count the backlog of all processes."""
-    now, state = time.time(), backlog.c.state
-    ready = sa.and_(state == "waiting", backlog.c.due_at <= now)
-    delayed = sa.and_(state == "waiting", backlog.c.due_at > now)
-    query = sa.select(
-        *(sa.func.count().filter(which) for which in (ready, delayed, state == "running", state == "failed")),
-        now - sa.func.coalesce(sa.func.min(backlog.c.asked_at).filter(state != "failed"), now),
-        now - sa.func.coalesce(sa.func.min(backlog.c.due_at).filter(ready), now),
-    )
-    with engine.connect() as connection:
-        counts: Sequence[Any] = connection.execute(query).one()
-    return QueueCounts(*counts)
+def is_recheck(job_id: str) -> bool:
+    """Whether a job came from `Backlog.recheck`."""
+    return job_id.endswith(_RECHECK)
+
+
+def rehearse_row(connection: sa.Connection) -> None:
+    """Add a row and delete it. Committing that needs the rights and the disk that a real row would."""
+    connection.execute(backlog.insert(), _identity(_REHEARSAL) | _waiting(_REHEARSAL, time.time()))
+    connection.execute(backlog.delete().where(*_THE_ISSUE), _issue_keys(_REHEARSAL.issue))
 
 
 def failures(connection: sa.Connection) -> list[tuple[IssueRef, str]]:
-    """The issues that ran out of attempts, each with its last fault, newest first."""
+    """The issues that ran out of attempts, each with its last error, newest first."""
     query = sa.select(backlog).where(backlog.c.state == "failed").order_by(backlog.c.due_at.desc())
     return [(_job(row).task.issue, row.reason) for row in connection.execute(query)]
 
 
-def _waiting(task: Task, due_at: float) -> dict[str, Any]:
+def _hastens(task: Task, waiting: sa.Row[Any], now: float) -> bool:
+    """Whether a task replaces the waiting job. Only a delivery does: it may be Redeliver, or a command."""
+    if task.priority != Priority.DELIVERED:
+        return False
+    return bool(waiting.due_at > now or waiting.priority > task.priority)
+
+
+def _new_job_id() -> str:
     # DBOS breaks ties by id, and its clock on SQLite before 3.42 has whole seconds: so ids sort by time.
+    return f"{time.time_ns():016x}-{random.getrandbits(48):012x}"
+
+
+def _identity(task: Task) -> dict[str, Any]:
+    repository = task.issue.repository
     return {
-        "job_id": f"{time.time_ns():016x}-{uuid.uuid4().hex[:12]}",
+        "repository_id": repository.id,
+        "number": task.issue.number,
+        "repository": repository.name,
+        "installation_id": repository.installation_id,
+        "opened_at": task.opened_at,
+    }
+
+
+def _waiting(task: Task, due_at: float) -> dict[str, Any]:
+    return {
+        "job_id": _new_job_id(),
         "state": "waiting",
         "priority": int(task.priority),
         "asked_at": task.asked_at,
@@ -204,8 +235,12 @@ def _waiting(task: Task, due_at: float) -> dict[str, Any]:
     }
 
 
+def _issue_keys(issue: IssueRef) -> dict[str, Any]:
+    return {"of": issue.repository.id, "issue": issue.number}
+
+
 def _keys(job: Job) -> dict[str, Any]:
-    return {"of": job.task.issue.repository.id, "issue": job.task.issue.number, "job": job.id}
+    return _issue_keys(job.task.issue) | {"job": job.id}
 
 
 def _job(row: sa.Row[Any]) -> Job:

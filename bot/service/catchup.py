@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from bot.github.errors import GitHubError
+from bot.github.refs import IssueRef, Repository
 from bot.service import metrics
 from bot.service.backlog import Backlog, Priority, Task
 from bot.service.queue import Queue
@@ -42,10 +43,12 @@ class CatchUp:
         starting, self._starting = self._starting, False
         recently = time.time() - self._settings.triage_catch_up_seconds / 2
         for record in self._repositories.records():
-            # Another process may have just done it.
-            due = starting or (record.scanned_until or 0) < recently
-            if stopping.is_set() or not due or not self._settings.serves(record.repository.name):
+            if stopping.is_set():
+                return
+            if not self._settings.serves(record.repository.name):
                 continue
+            if not starting and (record.scanned_until or 0) >= recently:
+                continue  # Another process has just done it.
             try:
                 self._scan(record)
             except sa.exc.SQLAlchemyError:
@@ -60,25 +63,39 @@ class CatchUp:
     def _discover(self) -> None:
         try:
             listed = served_repositories(self._triage.github)
-        except GitHubError as fault:
-            log.warning("catch-up cannot list the repositories, and scans those that it knows: %s", fault)
+        except GitHubError as error:
+            log.warning("catch-up cannot list the repositories, and scans those that it knows: %s", error)
             return
         for repository in listed:
             self._repositories.note(repository)
 
     def _scan(self, record: Record) -> None:
-        repository, began, configured = record.repository, time.time(), self._settings.triage_since
-        since = configured.timestamp() if configured else record.served_since
+        repository, began = record.repository, time.time()
+        since = record.served_since
+        if self._settings.triage_since:
+            since = self._settings.triage_since.timestamp()
         # A scan counts only for the start of service that it was made under, and a dry run has none.
-        served_since = since if since is not None and self._triage.is_live(repository) else None
-        after = 0.0
-        if record.scanned_until is not None and record.scanned_for == served_since:
-            overlap = min(self._settings.triage_catch_up_seconds, LONGEST_OVERLAP)
-            after = record.scanned_until - overlap - 1  # GitHub's times are whole seconds.
-        issues = missed_issues(self._triage, repository, datetime.fromtimestamp(after, UTC), as_datetime(since))
+        served_since = None
+        if since is not None and self._triage.is_live(repository):
+            served_since = since
+        found: list[IssueRef] = []
+        try:
+            for issue in missed_issues(self._triage, repository, self._mark(record, served_since), as_datetime(since)):
+                found.append(issue)
+        finally:  # A list that fails must not cost us what the ones before it showed.
+            self._enqueue(repository, found)
+        self._repositories.mark_scanned(repository, began, served_since)
+
+    def _mark(self, record: Record, served_since: float | None) -> datetime:
+        """The time up to which earlier scans have covered the repository."""
+        if record.scanned_until is None or record.scanned_for != served_since:
+            return datetime.fromtimestamp(0, UTC)
+        overlap = min(self._settings.triage_catch_up_seconds, LONGEST_OVERLAP)
+        return datetime.fromtimestamp(record.scanned_until - overlap - 1, UTC)  # GitHub's times are whole seconds.
+
+    def _enqueue(self, repository: Repository, issues: list[IssueRef]) -> None:
         for first in range(0, len(issues), BATCH):
             self._backlog.add([Task(issue, Priority.CAUGHT_UP) for issue in issues[first : first + BATCH]])
-        self._repositories.mark_scanned(repository, began, served_since)
         if issues:
             log.info("%s: catch-up queued %d issues", repository.name, len(issues))
             self._queue.wake()

@@ -15,7 +15,7 @@ BEATS_TO_TAKEOVER = 10
 
 
 class Heartbeat:
-    """Counts beats rather than comparing times, so the machines' clocks need not agree.
+    """This process's sign of life. It counts beats and compares no times, so the machines' clocks need not agree.
 
     Only our own unbroken beats count against another process. After a database outage, or a pause of our own, the
     count starts again: otherwise every process would find the others dead, and run their live jobs a second time.

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import sqlalchemy as sa
 from dbos import DBOS, WorkflowStatus
 
-from bot.service.backlog import Backlog
+from bot.service.backlog import QUEUE, Backlog
 from bot.service.heartbeat import living
 from bot.service.queue import CRASHES, Queue
 from bot.service.worker import Worker
@@ -16,6 +16,8 @@ log = logging.getLogger(__name__)
 
 BATCH = 500
 KEEP_FAILURES = timedelta(days=30)
+# Far longer than DBOS takes between claiming a job and running it, or between running it and recording that.
+_STRANDED_SECONDS = 5
 _CRASHED = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 
 
@@ -27,6 +29,30 @@ def take_over(engine: sa.Engine, queue: Queue) -> None:
         recovered = DBOS.recover_workflows(dead)
         log.warning("took over %d jobs from process %s", len(recovered), ", ".join(dead))
         queue.wake()
+
+
+class StrandedJobs:
+    """Our own jobs that the database shows as running, though no thread is in them.
+
+    DBOS leaves one behind when it cannot record the job's end, as on a full disk. It would block its lane for good.
+    """
+
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._first_seen: dict[str, float] = {}
+
+    def requeue(self) -> None:
+        """Put those that have stayed so for a while back in the queue."""
+        now = time.monotonic()
+        claimed = self._queue.client.list_workflows(
+            status="PENDING", queue_name=QUEUE, executor_id=self._queue.process_id, load_input=False, load_output=False
+        )
+        idle = [job for job in claimed if job.workflow_id not in self._queue.running]
+        self._first_seen = {job.workflow_id: self._first_seen.get(job.workflow_id, now) for job in idle}
+        for job in idle:
+            if now - self._first_seen[job.workflow_id] > _STRANDED_SECONDS:
+                DBOS.resume_workflow(job.workflow_id, queue_name=QUEUE, queue_partition_key=job.queue_partition_key)
+                log.warning("job %s ended unrecorded, and runs again", job.workflow_id)
 
 
 def rescue(queue: Queue, backlog: Backlog, worker: Worker) -> None:

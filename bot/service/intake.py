@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from bot.service.backlog import Backlog, Priority, Task
 from bot.service.database import explain
+from bot.service.storage import StorageFault, fault_of
 from bot.triage.events import Event
 
 log = logging.getLogger(__name__)
@@ -25,9 +26,10 @@ _Held = tuple[Task, "asyncio.Future[bool]"]
 
 
 class Intake:
-    """A delivery that misses its deadline is still held, and stored once the database is back.
+    """The deliveries on their way to the database.
 
-    Catch-up would find it too, but not if it was the opening that starts a repository's service.
+    One that misses its deadline is still held, and stored once the database is back. Catch-up would find it too, but
+    not if it was the opening that starts a repository's service.
     """
 
     def __init__(self, backlog: Backlog, on_stored: Callable[[], None]) -> None:
@@ -37,6 +39,8 @@ class Intake:
         self._arrived = threading.Event()
         self._senders: Counter[str] = Counter()
         self._minute = 0.0
+        # Why the held deliveries are not being stored.
+        self.fault: StorageFault | None = None
         self.thread = threading.Thread(target=self._write_for_ever, name="intake", daemon=True)
 
     async def store(self, event: Event) -> bool:
@@ -80,18 +84,19 @@ class Intake:
             _answer(batch, stored=True)
 
     def _add_when_possible(self, tasks: list[Task]) -> None:
-        outage = False
         while True:
             try:
                 self._backlog.add(tasks)
-                return
             except sa.exc.DBAPIError as error:
-                if not (isinstance(error, sa.exc.OperationalError) or error.connection_invalidated):
+                earlier, self.fault = self.fault, fault_of(error)
+                if self.fault is None:
                     raise
-                if not outage:
+                if earlier is None:
                     log.error("deliveries cannot be stored until the database is back: %s", explain(error))
-                outage = True
                 time.sleep(0.5)
+            else:
+                self.fault = None
+                return
 
 
 def _answer(batch: list[_Held], *, stored: bool) -> None:

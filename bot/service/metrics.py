@@ -4,7 +4,7 @@ import math
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, disable_created_metrics
 
-from bot.service.backlog import QueueCounts
+from bot.service.counts import QueueCounts
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 registry = CollectorRegistry()
@@ -23,7 +23,7 @@ time_to_answer = Histogram(
     buckets=(1, 2, 5, 10, 30, 60, 300, 900, 3600, 6 * 3600, 24 * 3600),
     registry=registry,
 )
-_database_up = Gauge("triage_database_up", "Whether the database answered this scrape.", registry=registry)
+database_up = Gauge("triage_database_up", "Whether the database answers, and can store deliveries.", registry=registry)
 _depth = Gauge("triage_queue_depth", "Issues with work outstanding.", ["state"], registry=registry)
 _age = Gauge("triage_queue_age_seconds", "How long the oldest of those has waited.", registry=registry)
 _failed = Gauge("triage_failed_issues", "Issues whose job ran out of attempts.", registry=registry)
@@ -42,10 +42,9 @@ def count_request(method: str, status: int) -> None:
     api_requests.labels(method, status).inc()
 
 
-def show_queue(census: QueueCounts | None) -> None:
+def show_queue(counts: QueueCounts | None) -> None:
     """Set the queue's gauges. Without the database they are unknown, which is not the same as zero."""
-    _database_up.set(census is not None)
     for state in ("ready", "delayed", "running"):
-        _depth.labels(state).set(getattr(census, state, math.nan))
-    _age.set(census.oldest_seconds if census else math.nan)
-    _failed.set(census.failed if census else math.nan)
+        _depth.labels(state).set(getattr(counts, state, math.nan))
+    _age.set(counts.oldest_seconds if counts else math.nan)
+    _failed.set(counts.failed if counts else math.nan)

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import sqlalchemy as sa
@@ -11,44 +11,61 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.service import metrics
-from bot.service.backlog import QueueCounts, census
+from bot.service.counts import QueueCounts, count_queue
 from bot.service.queue import Queue
+from bot.service.storage import StorageFault, fault_of
 
 DEADLINE = 3
 
 
 class Monitor:
-    """Both routes are public, so neither names a repository, an issue or the database."""
+    """The two handlers. Both routes are public, so neither names a repository, an issue or the database."""
 
-    def __init__(self, engine: sa.Engine, queue: Queue, threads: Sequence[threading.Thread], stall: float) -> None:
+    def __init__(
+        self,
+        engine: sa.Engine,
+        queue: Queue,
+        threads: Sequence[threading.Thread],
+        stall_seconds: float,
+        write_fault: Callable[[], StorageFault | None],
+    ) -> None:
         self._engine = engine
         self._queue = queue
         self._threads = threads
-        self._stall = stall
+        self._stall_seconds = stall_seconds
+        self._write_fault = write_fault
         self._executor = ThreadPoolExecutor(1, "monitor")
 
     async def health(self, _request: web.Request) -> web.Response:
         """200 if this process can store deliveries and run jobs; otherwise 503, and which part is at fault."""
-        count = await self._census()
-        parts = {"database": "ok" if count else "unreachable", "workers": self._workers(count)}
-        healthy = set(parts.values()) == {"ok"}
-        body = {"status": "ok" if healthy else "failing", **parts, "failed_issues": count.failed if count else None}
-        return web.json_response(body, status=200 if healthy else 503)
+        counts, fault = await self._inspect()
+        workers = self._workers(counts)
+        body = {"status": "ok", "database": "ok", "workers": workers, "failed_issues": counts and counts.failed}
+        if fault:
+            body |= {"database": fault.name.lower(), "cause": fault.cause}
+        if fault or workers != "ok":
+            return web.json_response(body | {"status": "failing"}, status=503)
+        return web.json_response(body)
 
     async def metrics(self, _request: web.Request) -> web.Response:
         """Prometheus's text format."""
-        metrics.show_queue(await self._census())
+        counts, fault = await self._inspect()
+        metrics.database_up.set(fault is None)
+        metrics.show_queue(counts)
         return web.Response(body=generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    def _workers(self, count: QueueCounts | None) -> str:
+    def _workers(self, counts: QueueCounts | None) -> str:
         if not all(thread.is_alive() for thread in self._threads):
             return "stopped"
-        idle = time.monotonic() - self._queue.last_progress
-        return "stalled" if count and min(count.overdue_seconds, idle) > self._stall else "ok"
+        idle_seconds = time.monotonic() - self._queue.last_progress
+        if counts and min(counts.overdue_seconds, idle_seconds) > self._stall_seconds:
+            return "stalled"
+        return "ok"
 
-    async def _census(self) -> QueueCounts | None:
+    async def _inspect(self) -> tuple[QueueCounts | None, StorageFault | None]:
         try:
             async with asyncio.timeout(DEADLINE):
-                return await asyncio.get_running_loop().run_in_executor(self._executor, census, self._engine)
-        except (TimeoutError, sa.exc.SQLAlchemyError):
-            return None
+                counts = await asyncio.get_running_loop().run_in_executor(self._executor, count_queue, self._engine)
+        except (TimeoutError, sa.exc.SQLAlchemyError) as error:
+            return None, fault_of(error) or StorageFault.UNREACHABLE
+        return counts, self._write_fault()

@@ -22,7 +22,7 @@ def repeat(name: str, chore: Callable[[], None], seconds: float, stopping: threa
                 outage = False
             except sa.exc.SQLAlchemyError as error:
                 if not outage:
-                    log.warning("%s cannot reach the database: %s", name, explain(error))
+                    log.warning("%s cannot use the database: %s", name, explain(error))
                 outage = True
             except Exception:
                 if not stopping.is_set():

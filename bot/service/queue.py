@@ -32,6 +32,8 @@ class Queue:
             retry_connection_errors=False,
         )
         self.last_progress = time.monotonic()
+        # The ids of the jobs that our threads are in.
+        self.running: set[str] = set()
         self._job_ended = threading.Event()
         self._open = False
         self._waking = threading.Lock()
@@ -55,9 +57,12 @@ class Queue:
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=CRASHES)
         def update_issue(repository_id: int, number: int) -> None:
             self.last_progress = time.monotonic()
+            job_id = str(DBOS.workflow_id)
+            self.running.add(job_id)
             try:
-                DBOS.run_step({"name": STEP}, run, str(DBOS.workflow_id), repository_id, number)
+                DBOS.run_step({"name": STEP}, run, job_id, repository_id, number)
             finally:
+                self.running.discard(job_id)
                 self._job_ended.set()
 
         DBOS.launch()

@@ -1,13 +1,17 @@
 """What is remembered about each repository: that it exists, when its service began, and how far catch-up has got."""
 
+import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 import sqlalchemy as sa
 
 from bot.github.refs import Repository
 from bot.service.database import upsert
 from bot.service.schema import repositories
+
+_CLOCK_SKEW = 86400
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,42 +30,51 @@ def as_datetime(seconds: float | None) -> datetime | None:
 
 
 class Repositories:
-    """Rows are keyed by GitHub's id, so a renamed repository keeps its history."""
+    """The table of repositories. Rows are keyed by GitHub's id, so a renamed repository keeps its history."""
 
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
         self._by_id = sa.select(repositories).where(repositories.c.id == sa.bindparam("id"))
 
-    def note(self, repository: Repository, opened_at: float | None = None) -> float | None:
-        """Remember the repository, and return when its service began.
-
-        `opened_at` starts the service, or moves its start earlier: openings may be delivered out of order.
-        """
-        with self._engine.begin() as connection:
-            row = connection.execute(self._by_id, {"id": repository.id}).first()
-            names = {"name": repository.name, "installation_id": repository.installation_id}
-            if row is None or (row.name, row.installation_id) != (repository.name, repository.installation_id):
-                insert = upsert(connection, repositories).values(id=repository.id, **names)
-                connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=names))
-            since: float | None = None if row is None else row.served_since
-            if opened_at is None or (since is not None and since <= opened_at):
-                return since
-            later = sa.or_(repositories.c.served_since.is_(None), repositories.c.served_since > opened_at)
-            start = repositories.update().where(repositories.c.id == repository.id, later)
-            connection.execute(start.values(served_since=opened_at))
-            return opened_at
+    def get(self, repository_id: int) -> Record | None:
+        with self._engine.connect() as connection:
+            row = connection.execute(self._by_id, {"id": repository_id}).first()
+        return _record(row) if row else None
 
     def records(self) -> list[Record]:
         """Every repository that has been noted."""
         with self._engine.connect() as connection:
-            rows = connection.execute(sa.select(repositories)).all()
-        return [
-            Record(Repository(name=name, id=id_, installation_id=installation_id), *times)
-            for id_, name, installation_id, *times in rows
-        ]
+            return [_record(row) for row in connection.execute(sa.select(repositories))]
+
+    def note(self, repository: Repository) -> Record:
+        """Remember a repository, or its new name or installation."""
+        names = {"name": repository.name, "installation_id": repository.installation_id}
+        insert = upsert(self._engine, repositories).values(id=repository.id, **names)
+        statement = insert.on_conflict_do_update(index_elements=["id"], set_=names).returning(repositories)
+        with self._engine.begin() as connection:
+            return _record(connection.execute(statement).one())
+
+    def start_service(self, repository: Repository, opened_at: float) -> float | None:
+        """Start the service or move its start earlier, as openings may come out of order, and return the start."""
+        since = repositories.c.served_since
+        earliest = sa.case((since <= opened_at, since), else_=opened_at)
+        update = repositories.update().where(repositories.c.id == repository.id).values(served_since=earliest)
+        with self._engine.begin() as connection:
+            return connection.execute(update.returning(since)).scalar()
+
+    def forget_impossible_starts(self) -> None:
+        """Release 0.1 stored whatever time a delivery named. The next opening starts such a service anew."""
+        impossible = ~repositories.c.served_since.between(0, time.time() + _CLOCK_SKEW)
+        with self._engine.begin() as connection:
+            connection.execute(repositories.update().where(impossible).values(served_since=None))
 
     def mark_scanned(self, repository: Repository, until: float, served_since: float | None) -> None:
         """Record that catch-up has queued all that changed before `until`."""
         update = repositories.update().where(repositories.c.id == repository.id)
         with self._engine.begin() as connection:
             connection.execute(update.values(scanned_until=until, scanned_for=served_since))
+
+
+def _record(row: sa.Row[Any]) -> Record:
+    repository = Repository(name=row.name, id=row.id, installation_id=row.installation_id)
+    return Record(repository, row.served_since, row.scanned_until, row.scanned_for)

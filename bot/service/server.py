@@ -22,15 +22,15 @@ from bot.service.periodic import repeat
 from bot.service.queue import Queue
 from bot.service.repositories import Repositories
 from bot.service.settings import ServiceSettings
+from bot.service.storage import PROBE_SECONDS, StorageFault, StorageWatch
 from bot.service.webhook import LARGEST_DELIVERY, Webhook
 from bot.service.worker import Worker
 from bot.triage.update import Triage
 
 log = logging.getLogger(__name__)
 
-# Platforms send SIGKILL 30 s after SIGTERM. Running jobs get most of our share; the rest is for leaving cleanly.
-JOBS_DRAIN_SECONDS = 18
-DRAIN_SECONDS = 22
+# What a process gets for leaving cleanly, after its jobs have had TRIAGE_DRAIN_SECONDS.
+LEAVING_SECONDS = 4
 # Jobs share these; intake, the heartbeat and the monitor have one each. Two processes fit a limit of 20.
 CONNECTIONS = 6
 
@@ -45,11 +45,15 @@ class Service:
         self._triage = Triage(settings, catalog, on_request=metrics.count_request)
         self._queue = Queue(self._engine)
         self._backlog = Backlog(self._engine, self._queue.client)
-        repositories = Repositories(self._engine)
+        repositories = self._repositories = Repositories(self._engine)
+        self._stranded = housekeeping.StrandedJobs(self._queue)
         self._worker = Worker(settings, self._triage, self._backlog, repositories)
         self._catch_up = CatchUp(settings, self._triage, repositories, self._backlog, self._queue)
         self._intake = intake.Intake(Backlog(database.connect(url, synced=True), self._queue.client), self._queue.wake)
         self._heartbeat = Heartbeat(database.connect(url), self._queue.process_id, settings.triage_takeover_seconds)
+        # One connection for both, so that a write which hangs makes the health check miss its deadline.
+        self._monitor_engine = database.connect(url)
+        self._storage = StorageWatch(Backlog(self._monitor_engine, self._queue.client), self._engine)
         self._threads: list[threading.Thread] = []
         self._stopping = threading.Event()
         self._drained = threading.Event()
@@ -57,6 +61,7 @@ class Service:
     def start(self) -> None:
         """Start the jobs and the chores around them."""
         with database.explained(self._url):
+            self._repositories.forget_impossible_starts()
             self._heartbeat.beat()
             # It goes on through the drain, or another process would take over the jobs that are finishing.
             self._beating = repeat("heartbeat", self._heartbeat.beat, self._heartbeat.interval, self._drained)
@@ -66,6 +71,7 @@ class Service:
         self._threads += [
             self._beating,
             self._intake.thread,
+            repeat("storage", self._storage.probe, PROBE_SECONDS, self._stopping),
             repeat("takeover", self._recover, self._heartbeat.interval, self._stopping),
             repeat(
                 "purge", partial(housekeeping.purge, self._queue, self._backlog, keep), min(keep, 60), self._stopping
@@ -78,7 +84,7 @@ class Service:
         webhook = Webhook(self._settings, self._intake)
         # Longer than a takeover, during which a dead process's lanes are rightly blocked.
         stall = 6 * self._settings.triage_takeover_seconds
-        monitor = Monitor(database.connect(self._url), self._queue, self._threads, stall)
+        monitor = Monitor(self._monitor_engine, self._queue, self._threads, stall, self._write_fault)
         # Not inflated: the signature is of the bytes as sent, and comes before any work on them.
         app = web.Application(client_max_size=LARGEST_DELIVERY, handler_args={"auto_decompress": False})
         app.router.add_post("/webhook", webhook.receive)
@@ -89,15 +95,19 @@ class Service:
     def drain(self) -> None:
         """Let the running jobs end. Waiting ones stay in the database."""
         self._stopping.set()
-        self._queue.stop(JOBS_DRAIN_SECONDS)
+        self._queue.stop(self._settings.triage_drain_seconds)
         self._triage.close()
         self._drained.set()
         self._beating.join()
         with suppress(sa.exc.SQLAlchemyError):  # Then the others will notice for themselves.
             self._heartbeat.leave()
 
+    def _write_fault(self) -> StorageFault | None:
+        return self._storage.fault or self._intake.fault
+
     def _recover(self) -> None:
         housekeeping.take_over(self._engine, self._queue)
+        self._stranded.requeue()
         housekeeping.rescue(self._queue, self._backlog, self._worker)
 
 
@@ -108,10 +118,10 @@ def serve(settings: ServiceSettings, catalog: Catalog, listener: socket.socket) 
         service = Service(settings, catalog, url)
         service.start()
         log.info("using the %s", database.describe(url))
-        runner.run(_listen(service, listener))
+        runner.run(_listen(service, listener, settings.triage_drain_seconds + LEAVING_SECONDS))
 
 
-async def _listen(service: Service, listener: socket.socket) -> None:
+async def _listen(service: Service, listener: socket.socket, drain_seconds: float) -> None:
     signalled = asyncio.Event()
     _on_signals(signalled.set)
     runner = web.AppRunner(service.application(), access_log=None, shutdown_timeout=intake.DEADLINE + 1)
@@ -124,7 +134,7 @@ async def _listen(service: Service, listener: socket.socket) -> None:
     log.info("draining")
     draining = threading.Thread(target=service.drain, name="drain", daemon=True)
     draining.start()
-    await asyncio.gather(runner.cleanup(), asyncio.to_thread(draining.join, DRAIN_SECONDS))
+    await asyncio.gather(runner.cleanup(), asyncio.to_thread(draining.join, drain_seconds))
     log.info("stopped")
 
 

@@ -23,7 +23,9 @@ class ServiceSettings(Settings):
     host: str = "127.0.0.1"
     port: int = Field(default=8080, ge=0, le=65535)
     triage_catch_up_seconds: float = Field(default=300, gt=0, le=86400)
-    triage_takeover_seconds: float = Field(default=20, ge=1, le=3600)
+    triage_takeover_seconds: float = Field(default=20, ge=0.5, le=3600)
     triage_retry_seconds: float = Field(default=1, gt=0, le=3600)
+    triage_recheck_seconds: float = Field(default=20, gt=0, le=3600)
+    triage_drain_seconds: int = Field(default=18, ge=0, le=3600)
     triage_attempts: int = Field(default=20, ge=1, le=100)
     triage_purge_seconds: float = Field(default=3600, gt=0, le=365 * 86400)

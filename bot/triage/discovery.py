@@ -1,12 +1,13 @@
-"""Find the repositories that we serve, and the issues there whose deliveries we may have missed."""
+"""Finds the repositories that we serve, and the issues there whose deliveries we may have missed."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import takewhile
 
 from bot.github import models
-from bot.github.client import GitHub
+from bot.github.client import Api, GitHub
 from bot.github.errors import GitHubError
 from bot.github.refs import MAX_AGE, IssueRef, Repository
 from bot.triage.commands import read_command
@@ -35,43 +36,68 @@ def served_repositories(github: GitHub) -> list[Repository]:
 
 
 def installed_repositories(github: GitHub, installation_id: int) -> Iterator[Repository]:
+    """An installation's repositories that can have new issues."""
     api = github.installation(installation_id)
-    for each in api.items("/installation/repositories", models.REPOSITORIES, under="repositories"):
-        if each.has_issues and not each.archived:
-            yield Repository(name=each.full_name, id=each.id, installation_id=installation_id)
+    for repository in api.items("/installation/repositories", models.REPOSITORIES, under="repositories"):
+        if repository.has_issues and not repository.archived:
+            yield Repository(name=repository.full_name, id=repository.id, installation_id=installation_id)
 
 
-def missed_issues(triage: Triage, repository: Repository, after: datetime, since: datetime | None) -> list[IssueRef]:
-    """The issues changed since `after` on which an update might do something, oldest first."""
+def missed_issues(
+    triage: Triage, repository: Repository, after: datetime, since: datetime | None
+) -> Iterator[IssueRef]:
+    """The issues changed since `after` on which an update might do something: new or labelled ones, then commanded."""
     if not triage.settings.serves(repository.name):
-        return []
-    oldest = datetime.now(UTC) - MAX_AGE
+        return
+    after = max(after, datetime.now(UTC) - MAX_AGE)
     since = triage.settings.triage_since or since
-    api, path = triage.github.api(repository), f"/repos/{repository.name}/issues"
-    labels = label_names(triage.catalog, triage.policy(repository).config.label_prefix)
-    # In this order, and with closed issues, a change during the listing cannot push an item off a page unseen.
-    query = {
-        "since": max(after, oldest).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "sort": "created",
-        "direction": "asc",
-    }
-    numbers, barred = set(), set()
-    for issue in api.items(path, models.ISSUES, state="all", **query):
-        is_new = since is not None and issue.created_at >= max(since, oldest)
+    api = triage.github.api(repository)
+    our_labels = label_names(triage.catalog, triage.policy(repository).config.label_prefix)
+    settled: set[int] = set()
+    for issue in _changed_issues(api, repository, after):
         if issue.pull_request or issue.locked:
-            barred.add(issue.number)
-        elif issue.state == "open" and (is_new or any(label.name.lower() in labels for label in issue.labels)):
-            numbers.add(issue.number)
-    for comment in api.items(f"{path}/comments", models.COMMENTS, **query):
+            settled.add(issue.number)
+        elif _may_need_an_update(issue, since, our_labels):
+            settled.add(issue.number)
+            yield IssueRef(repository=repository, number=issue.number)
+    for number in _commanded_issues(api, repository, after):
+        if number not in settled:
+            settled.add(number)
+            yield IssueRef(repository=repository, number=number)
+
+
+def _changed_issues(api: Api, repository: Repository, after: datetime) -> Iterator[models.Issue]:
+    # In this order, and with closed issues, a change during the listing cannot push an item off a page unseen.
+    return api.items(
+        f"/repos/{repository.name}/issues",
+        models.ISSUES,
+        state="all",
+        since=after.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        sort="created",
+        direction="asc",
+    )
+
+
+def _may_need_an_update(issue: models.Issue, since: datetime | None, our_labels: Container[str]) -> bool:
+    if issue.state != "open":
+        return False
+    if any(label.name.lower() in our_labels for label in issue.labels):
+        return True
+    return since is not None and issue.created_at >= max(since, datetime.now(UTC) - MAX_AGE)
+
+
+def _commanded_issues(api: Api, repository: Repository, after: datetime) -> Iterator[int]:
+    # Newest first and without `since`, which this list answers with server errors in a large repository.
+    comments = api.items(f"/repos/{repository.name}/issues/comments", models.COMMENTS, sort="updated", direction="desc")
+    for comment in takewhile(lambda comment: comment.updated_at >= after, comments):
         number = comment.issue_url.rpartition("/")[2]
         if number.isdecimal() and not comment.by_bot and read_command(comment.body):
-            numbers.add(int(number))
-    return [IssueRef(repository=repository, number=number) for number in sorted(numbers - barred)]
+            yield int(number)
 
 
 @contextmanager
 def _skipping(what: str) -> Iterator[None]:
     try:
         yield
-    except GitHubError as fault:
-        log.warning("Skipped %s: %s", what, fault)
+    except GitHubError as error:
+        log.warning("Skipped %s: %s", what, error)

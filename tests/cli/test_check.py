@@ -11,8 +11,9 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from tests.service.conftest import postgres, postgres_url, repo  # noqa: F401
+from tests.service.forked import ForkedServer
 from tests.service.postgres import free_port
-from tests.service.server import Server, environment, report
+from tests.service.server import environment, report
 
 # ruff: noqa: F811
 
@@ -102,7 +103,7 @@ def test_a_postgres_user_must_be_able_to_create_tables(check, postgres_url):
 
 
 def test_beside_a_running_server_it_lists_the_jobs_given_up(check, github, repo, tmp_path):
-    with Server(tmp_path, github.environment("app") | {"TRIAGE_ATTEMPTS": 1}) as server:
+    with ForkedServer(tmp_path, github.environment("app") | {"TRIAGE_ATTEMPTS": 1}) as server:
         issue = repo.open_issue("训练报错", report("evaluator"))
         github.fail("502", method="POST", path="/comments")
         server.send(*github.take_deliveries())

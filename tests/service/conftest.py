@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from tests.service.forked import ForkedServer
 from tests.service.postgres import MISSING, Postgres, find_binaries
-from tests.service.server import Server
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +45,7 @@ def launch(github, tmp_path):
 
     def launch(*arguments, credentials="app", **settings):
         settings = github.environment(credentials) | {"TRIAGE_RETRY_SECONDS": 0.05} | settings
-        servers.append(Server(tmp_path, settings, *arguments))
+        servers.append(ForkedServer(tmp_path, settings, *arguments))
         return servers[-1]
 
     yield launch

@@ -46,14 +46,14 @@ class Server:
         self.http = requests.Session()
         self.http.trust_env = False
         self._log = Path(folder) / f"server-{uuid.uuid4().hex[:8]}.log"
-        with self._log.open("wb") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "bot", "serve", *map(str, arguments)],
-                cwd=folder,
-                env=environment({"PORT": 0} | settings),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+        self._log.touch()
+        self.process = self._spawn(folder, {"PORT": 0} | settings, ["serve", *map(str, arguments)])
+
+    def _spawn(self, folder, settings, arguments):
+        command = [sys.executable, "-m", "bot", *arguments]
+        with self._log.open("ab") as log:
+            return subprocess.Popen(
+                command, cwd=folder, env=environment(settings), stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )
 
     def __enter__(self):
@@ -104,7 +104,9 @@ class Server:
 
     def metric(self, name, **labels):
         """The sum of the samples that have this name and these labels."""
-        families = text_string_to_metric_families(self.get("/metrics").text)
+        # Parsing the whole page at every poll would cost more than the server's work.
+        lines = [line for line in self.get("/metrics").text.splitlines() if line.startswith(name)]
+        families = text_string_to_metric_families("\n".join(lines))
         samples = [sample for family in families for sample in family.samples if sample.name == name]
         return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from tests.service.server import report, wait_for
 
-OFTEN = {"TRIAGE_CATCH_UP_SECONDS": 0.5}
+OFTEN = {"TRIAGE_CATCH_UP_SECONDS": 0.2}
 TITLE, BODY = "训练报错", report("evaluator")
 
 
@@ -44,11 +44,23 @@ def test_a_token_finds_at_start_what_it_missed_in_a_repository_seen_in_deliverie
     assert len(missed.answers) == 1
 
 
-def test_a_dry_run_starts_no_service(start, github, repo):
+def test_a_dry_run_shows_its_plans_and_starts_no_service(start, github, repo):
+    older = repo.open_issue(TITLE, BODY, age=timedelta(hours=1))
+    github.take_deliveries()
     server = start(TRIAGE_MODE="dry-run", **OFTEN)
     unseen = repo.open_issue(TITLE, BODY)
     server.send(*github.take_deliveries())
+    server.settle()
+    assert f"{unseen.ref}: dry run, would " in server.log
+    assert "triage/tensor-not-initialized" in server.log
+
+    for issue in (older, unseen):
+        issue.edit(body=report("gradient-clip"))
+    server.send(*github.take_deliveries())
     server.scan()
+    assert "gradient-clip" in server.log
+    assert f"{older.ref}: dry run" not in server.log
+    assert not github.writes
     server.kill()
     start(**OFTEN).scan()
     assert not unseen.answers
@@ -99,3 +111,15 @@ def test_a_repository_that_fails_keeps_its_place_and_holds_up_no_other(start, gi
     assert not held.answers
     github.heal()
     wait_for(lambda: held.answers)
+
+
+def test_a_failing_list_of_comments_does_not_lose_the_issues_found(start, github, repo):
+    missed = repo.open_issue(TITLE, BODY, age=timedelta(minutes=30))
+    commanded = repo.open_issue(TITLE, BODY, age=timedelta(days=30))
+    commanded.comment("/diagnose", age=timedelta(minutes=30))
+    github.fail("502", method="GET", path="/issues/comments$", times=None)
+    start(TRIAGE_SINCE=ago(hours=1), **OFTEN)
+    wait_for(lambda: missed.answers)
+    assert not commanded.answers
+    github.heal()
+    wait_for(lambda: commanded.answers)

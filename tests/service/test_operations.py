@@ -19,7 +19,7 @@ def execute(database_url, statement):
 
 
 def test_metrics_count_the_work_and_finished_jobs_are_purged(start, github, repo, database_url):
-    server = start(DATABASE_URL=database_url, TRIAGE_PURGE_SECONDS=1)
+    server = start(DATABASE_URL=database_url, TRIAGE_PURGE_SECONDS=0.2)
     repo.open_issue(TITLE, BODY)
     server.send(*github.take_deliveries())
     server.settle()
@@ -37,7 +37,7 @@ def test_metrics_count_the_work_and_finished_jobs_are_purged(start, github, repo
 
 
 def test_health_fails_when_jobs_wait_and_no_worker_takes_them(start, github, repo, sqlite_url):
-    server = start(DATABASE_URL=sqlite_url, TRIAGE_TAKEOVER_SECONDS=1)
+    server = start(DATABASE_URL=sqlite_url, TRIAGE_TAKEOVER_SECONDS=0.5)
     assert server.get("/healthz").status_code == 200
     execute(sqlite_url, "DELETE FROM queues")  # DBOS stops serving a queue that it no longer finds.
     repo.open_issue(TITLE, BODY)
@@ -45,7 +45,7 @@ def test_health_fails_when_jobs_wait_and_no_worker_takes_them(start, github, rep
     wait_for(lambda: server.get("/healthz").status_code == 503)
     assert server.get("/healthz").json()["workers"] == "stalled"
     assert server.metric("triage_queue_depth", state="ready") == 1
-    assert server.metric("triage_queue_age_seconds") > 6
+    assert server.metric("triage_queue_age_seconds") > 3
 
 
 def test_with_the_database_down_a_delivery_gets_503_and_is_not_lost(start, github, repo, postgres, postgres_url):
@@ -71,10 +71,11 @@ def test_with_the_database_down_a_delivery_gets_503_and_is_not_lost(start, githu
 def test_a_job_cut_off_from_the_database_is_settled_afterwards(start, github, repo, postgres, postgres_url):
     server = start(DATABASE_URL=postgres_url, TRIAGE_TAKEOVER_SECONDS=2)
     issue = repo.open_issue(TITLE, BODY)
-    github.fail("slow", method="POST", path="/comments$", seconds=5)
+    gate = github.hold(method="POST", path="/comments$")
     server.send(*github.take_deliveries())
-    wait_for(lambda: github.writes)
+    wait_for(lambda: gate.held)
     postgres.stop()
+    gate.open()
     wait_for(lambda: f"{issue.ref}: " in server.log)
     postgres.start()
     server.settle()

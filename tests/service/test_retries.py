@@ -19,7 +19,7 @@ def test_the_delay_doubles_up_to_a_limit(failures, longest):
 
 
 def test_attempts_are_counted_across_a_restart(start, github, repo, database_url):
-    server = start(DATABASE_URL=database_url, TRIAGE_RETRY_SECONDS=0.5)
+    server = start(DATABASE_URL=database_url, TRIAGE_RETRY_SECONDS=0.1)
     issue = repo.open_issue(TITLE, BODY)
     github.fail("502", method="POST", path="/comments", times=None)
     server.send(*github.take_deliveries())
@@ -35,7 +35,7 @@ def test_attempts_are_counted_across_a_restart(start, github, repo, database_url
 
 
 def test_a_job_out_of_attempts_is_visible_and_redeliver_or_a_command_runs_it_again(start, github, repo, database_url):
-    server = start(DATABASE_URL=database_url, TRIAGE_ATTEMPTS=2)
+    server = start(DATABASE_URL=database_url, TRIAGE_ATTEMPTS=2, TRIAGE_RECHECK_SECONDS=0.1)
     redelivered, commanded = repo.open_issue(TITLE, BODY), repo.open_issue(TITLE, BODY)
     github.fail("500", method="POST", path="/comments", times=None)
     deliveries = github.take_deliveries()
@@ -51,6 +51,32 @@ def test_a_job_out_of_attempts_is_visible_and_redeliver_or_a_command_runs_it_aga
     server.settle()
     assert (len(redelivered.answers), len(commanded.answers)) == (1, 1)
     assert server.metric("triage_failed_issues") == 0
+
+
+def test_a_write_that_lands_before_the_retry_is_not_repeated(start, github, repo):
+    server = start(TRIAGE_RETRY_SECONDS=0.2)
+    issue = repo.open_issue(TITLE, BODY)
+    gate = github.hold("504", method="POST", path="/comments$")
+    server.send(*github.take_deliveries())
+    wait_for(lambda: "next in 1.0 s" in server.log)
+    gate.open()
+    server.settle()
+    assert len(issue.answers) == 1
+    assert not any(write.method == "DELETE" for write in github.writes)
+
+
+def test_a_write_that_lands_after_the_retry_is_removed_with_no_catch_up(start, github, repo, database_url):
+    server = start(DATABASE_URL=database_url, credentials="token", TRIAGE_RECHECK_SECONDS=3)
+    issue = repo.open_issue(TITLE, BODY)
+    gate = github.hold("504", method="POST", path="/comments$")
+    github.on_reply = lambda call, *_: call.template.endswith("{issue_number}/labels") and gate.open()
+    [opening] = github.take_deliveries()
+    server.send(opening)
+    wait_for(lambda: "attempt 1 of" in server.log)
+    server.send(opening)  # A delivery in between must not cancel the second look.
+    wait_for(lambda: gate.passed)
+    wait_for(lambda: len(issue.answers) == 1)
+    assert [write.method for write in github.writes if "/comments" in write.path] == ["POST", "POST", "DELETE"]
 
 
 def test_what_can_never_succeed_is_dropped_with_its_reason(start, github, repo):
@@ -69,17 +95,18 @@ def test_what_can_never_succeed_is_dropped_with_its_reason(start, github, repo):
 def test_a_rate_limit_is_waited_out_and_uses_no_attempt(start, github, repo):
     server = start(TRIAGE_ATTEMPTS=1)
     issue = repo.open_issue(TITLE, BODY)
-    github.fail("429", method="POST", path="/comments", seconds=2)
+    github.fail("429", method="POST", path="/comments", seconds=1)
     server.send(*github.take_deliveries())
     server.settle()
     limited, posted = (request for request in github.writes if request.path.endswith("/comments"))
-    assert posted.at - limited.at >= 2
+    assert posted.at - limited.at >= 1
     assert len(issue.answers) == 1
 
 
 def test_with_pacing_on_a_burst_is_spread_out_and_uses_no_attempt(start, github, repo):
     server = start(TRIAGE_WRITE_PACING=None, TRIAGE_ATTEMPTS=1)
-    issues = [repo.open_issue(TITLE, BODY) for _ in range(LANES)]
+    repo.create_label("triage/tensor-not-initialized")
+    issues = [repo.open_issue(TITLE, BODY) for _ in range(3)]
     began = time.monotonic()
     server.send(*github.take_deliveries())
     server.settle()
@@ -105,7 +132,7 @@ def test_a_repository_that_hangs_holds_only_its_own_lanes(start, github, repo):
     server = start()
     for _ in range(2 * WORKERS):
         repo.open_issue(TITLE, BODY)
-    github.fail("slow", path=rf"/{repo.name}/issues/\d+$", seconds=12, times=None)
+    github.hold(path=rf"/{repo.name}/issues/\d+$", times=None)
     server.send(*github.take_deliveries())
     wait_for(lambda: server.metric("triage_queue_depth", state="running") >= LANES)
     assert server.metric("triage_queue_depth", state="running") == LANES
@@ -127,8 +154,11 @@ def test_a_flood_is_folded_into_few_jobs_and_goes_behind_other_people(start, git
     for number in range(30):
         first.edit(body=f"{BODY}\n{number}")
     edits = github.take_deliveries()
-    github.fail("slow", path=f"/issues/{first.number}$", seconds=8)
-    server.send(openings[0], *edits, *openings[1:])
+    gate = github.hold(path=f"/issues/{first.number}$")
+    server.send(openings[0])
+    wait_for(lambda: gate.held)
+    server.send(*edits, *openings[1:])
+    gate.open()
     server.settle()
 
     assert others.answers[0].id < min(issue.answers[0].id for issue in flooded)

@@ -1,13 +1,17 @@
 """What the server needs in order to start, and what it says when it will not."""
 
+import os
 import socket
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from tests.service.postgres import free_port
-from tests.service.server import ROOT, report
+from tests.service.server import ROOT, Server, environment, report
 
 
 def refusal(server):
@@ -75,3 +79,21 @@ def test_a_second_process_on_a_sqlite_file_is_refused_and_the_first_serves_on(st
     settings = github.environment("token")
     assert settings["GITHUB_TOKEN"] not in first.log
     assert settings["GITHUB_WEBHOOK_SECRET"] not in first.log
+
+
+class ProcfileServer(Server):
+    """Started as Dokku does it: the line is expanded, and then run with no shell."""
+
+    def _spawn(self, folder, settings, arguments):
+        line = (ROOT / "Procfile").read_text().removeprefix("web:").strip()
+        variables = environment(settings | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"})
+        with self._log.open("ab") as log:
+            command = ["bash", "-c", 'exec $(eval echo "$@")', "--", line]
+            return subprocess.Popen(command, cwd=folder, env=variables, stdout=log, stderr=log)
+
+
+def test_the_procfile_needs_no_shell_and_serves_ipv4_and_ipv6(github, tmp_path):
+    with ProcfileServer(tmp_path, github.environment("token")) as server:
+        port = server.url.rpartition(":")[2]
+        for host in ("127.0.0.1", "[::1]")[: 1 + socket.has_dualstack_ipv6()]:
+            assert server.http.get(f"http://{host}:{port}/healthz").status_code == 200

@@ -4,14 +4,15 @@ import gzip
 import hmac
 import http.client
 import json
+from datetime import timedelta
 from itertools import count
 
 import pytest
 
-from bot.diagnosis.catalog import load_catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.report.reader import read_report
-from tests.service.server import Server, report
+from tests.service.forked import ForkedServer
+from tests.service.server import report
 from tests.standin import StandIn
 
 # With it, GitHub's documentation gives a signature to test against.
@@ -42,7 +43,7 @@ def repo(github):
 @pytest.fixture(scope="module")
 def server(shared_github, tmp_path_factory):
     settings = shared_github.environment("app") | {"GITHUB_WEBHOOK_SECRET": SECRET, "TRIAGE_RETRY_SECONDS": 0.05}
-    with Server(tmp_path_factory.mktemp("webhook"), settings) as running:
+    with ForkedServer(tmp_path_factory.mktemp("webhook"), settings) as running:
         yield running
         assert "Traceback" not in running.log
 
@@ -68,11 +69,11 @@ def opening(github, repo, name="evaluator"):
         ("reader-end", "reader-exhausted"),
     ],
 )
-def test_each_first_report_gets_its_own_cause_in_chinese(server, github, repo, name, cause):
+def test_each_first_report_gets_its_own_cause_in_chinese(server, github, repo, catalog, name, cause):
     issue, delivery = opening(github, repo, name)
     assert post(server, delivery.body).status_code == 202
     server.settle()
-    expected = diagnose(read_report("训练报错", report(name)), load_catalog())
+    expected = diagnose(read_report("训练报错", report(name)), catalog)
     assert (expected.findings[0].rule, expected.language) == (cause, "zh")
     [answer] = issue.answers
     assert expected.reply.strip() in answer.body
@@ -186,3 +187,19 @@ def test_odd_fields_in_a_payload_are_handled(server, github, repo, change):
     assert post(server, delivery.payload | {"issue": delivery.payload["issue"] | change}).status_code in (200, 202)
     server.settle()
     assert server.metric("triage_failed_issues") == 0
+
+
+@pytest.mark.parametrize(
+    "time", ["0001-01-01T00:00:00Z", "0001-01-01T00:00:00+23:59", "1999-01-01T00:00:00Z", "9999-12-31T23:59:59-23:59"]
+)
+def test_an_odd_time_in_one_delivery_neither_breaks_nor_widens_the_service(server, github, repo, time):
+    older = repo.open_issue("训练报错", report("evaluator"), age=timedelta(hours=1))
+    odd, delivery = opening(github, repo)
+    post(server, delivery.payload | {"issue": delivery.payload["issue"] | {"created_at": time}})
+    server.settle()
+    older.edit(title="报错")
+    post(server, github.take_deliveries()[-1].body)
+    later, delivery = opening(github, repo)
+    post(server, delivery.body)
+    server.settle()
+    assert [len(issue.answers) for issue in (older, odd, later)] == [0, 1, 1]

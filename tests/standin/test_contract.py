@@ -151,7 +151,7 @@ def test_the_bots_requests_are_as_described(github, repo, start, since, replies,
     start(kind).update(issue.ref, since)
 
     assert served_repositories(triage.github) == ([repo.ref] if kind == "app" else [])
-    assert missed_issues(triage, repo.ref, since, since) == [issue.ref]
+    assert list(missed_issues(triage, repo.ref, since, since)) == [issue.ref]
     assert len(list(read_history(load_settings(), repo.name, None))) == 1
     for login in (None, issue.answers[0].author):
         settings = load_settings().model_copy(update={"triage_login": login})

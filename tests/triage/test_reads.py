@@ -40,11 +40,24 @@ def test_missed_issues_and_commands_cost_two_requests(github, repo, start, since
     answered.label(FAMILY)
     edited.edit(title="Edited")
     stale.comment("/diagnose", age=timedelta(days=4))
-    assert missed_issues(triage, repo.ref, since, since) == [new.ref, commanded.ref, answered.ref]
+    assert list(missed_issues(triage, repo.ref, since, since)) == [answered.ref, new.ref, commanded.ref]
     github.requests.clear()
-    assert missed_issues(triage, repo.ref, since, None) == [commanded.ref, answered.ref]
+    assert list(missed_issues(triage, repo.ref, since, None)) == [answered.ref, commanded.ref]
     assert len(github.requests) == 2
-    assert missed_issues(triage, repo.ref, datetime.now(UTC) + timedelta(minutes=1), since) == []
+    assert list(missed_issues(triage, repo.ref, datetime.now(UTC) + timedelta(minutes=1), since)) == []
+
+
+def test_comments_are_listed_newest_first_and_only_back_to_the_mark(github, repo, start):
+    github.largest_page = 2
+    issue = repo.open_issue(*KNOWN, age=timedelta(days=9))
+    edited = issue.comment("Help", age=timedelta(days=8))
+    for _ in range(20):
+        issue.comment("+1", age=timedelta(days=1))
+    edited.edit("/diagnose")
+    queries = []
+    github.on_call = lambda call: call.path.endswith("/issues/comments") and queries.append(call.query)
+    assert list(missed_issues(start(), repo.ref, datetime.now(UTC) - timedelta(minutes=5), None)) == [issue.ref]
+    assert queries == [{"per_page": "100", "sort": "updated", "direction": "desc"}]
 
 
 @pytest.mark.parametrize(("kind", "variables"), [("app", {}), ("token", {}), ("token", {"GITHUB_TOKEN": ""})])
