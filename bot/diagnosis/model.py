@@ -94,6 +94,7 @@ class Diagnosis(Frozen):
             "language": self.language,
             "kind": report.kind,
             "environment": report.environment.model_dump(),
+            "packages": report.packages,
             "deduced_paddle_version": deduced and deduced.model_dump(mode="json"),
             "signature": signature and signature.model_dump(mode="json", exclude={"text", "origin"}),
             "findings": [{"rule": finding.rule, "family": finding.family} for finding in self.findings],

@@ -1,6 +1,6 @@
 """The tables in `responses/` that reading a report needs."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import TypeVar
 
 import rtoml
@@ -23,14 +23,21 @@ class Forms(Frozen):
 class Gpus(Frozen):
     """Cards by name, each with its compute capability."""
 
+    look_alikes: tuple[str, ...]
     named: dict[str, str]
     geforce: dict[str, str]
 
 
 class Suites(Frozen):
-    """For each suite, the names of its packages."""
+    """The names of packages: each suite's, and other libraries'."""
 
+    libraries: tuple[str, ...]
+    not_packages: frozenset[str]
     packages: dict[str, tuple[str, ...]]
+
+    @cached_property
+    def known_packages(self) -> frozenset[str]:
+        return frozenset(self.libraries).union(*self.packages.values())
 
 
 class Series(Frozen):

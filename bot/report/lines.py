@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report import data
 from bot.report.cleanup import unwrap
+from bot.report.forms import PADDLE_FORMS, Form
 
 Role = Literal["blank", "prose", "code", "log"]
 Section = Literal["environment", "prose", "request", "other"]
@@ -109,13 +110,6 @@ BLANK = Line("", "blank")
 
 
 @cache
-def _form() -> Scanner:
-    forms = data.forms()
-    sources = {"questions": forms.questions, "prompts": forms.prompts, "labels": forms.labels}
-    return Scanner({name: "(?i)" + any_of(parts) for name, parts in sources.items()})
-
-
-@cache
 def _headings() -> Scanner:
     forms = data.forms()
     sources = {
@@ -133,12 +127,12 @@ def title_line(title: str) -> Line:
     return Line(text, "prose", text, is_title=True) if text else BLANK
 
 
-def read_lines(text: str, *, is_comment: bool = False) -> list[Line]:
+def read_lines(text: str, *, is_comment: bool = False, form: Form = PADDLE_FORMS) -> list[Line]:
     """The lines of a cleaned text. A blank one stands for every gap, fence and piece of the form."""
     raw = text.split("\n")
     if is_comment:
         raw = [line for line in raw if not _is_borrowed(line)]
-    reader = _Reader()
+    reader = _Reader(form)
     lines = [BLANK]
     previous = None
     for line in unwrap([_unquoted(line) for line in raw]):
@@ -171,7 +165,8 @@ def _unquoted(line: str) -> str:
 class _Reader:
     """Keeps what one line means for the next: an open fence, and the form's current field."""
 
-    def __init__(self) -> None:
+    def __init__(self, form: Form) -> None:
+        self.form = form
         self.fenced = False
         self.section: Section = "other"
 
@@ -205,7 +200,7 @@ class _Reader:
         spoken = "voice" in traits or ("han" in traits and not text.lstrip().startswith("//"))
         if stamped and not spoken:
             return Line(text, "log", section=self.section)
-        text, words = _without_form(text)
+        text, words = self.form.remove_from(text)
         if not any(map(str.isalnum, text)):
             return BLANK
         if (self.fenced or text.startswith("    ")) and not spoken and self.section != "prose":
@@ -224,18 +219,6 @@ class _Reader:
         sections: tuple[Section, ...] = ("request", "prose", "environment")
         self.section = next((section for section in sections if section in kinds), "other")
         return of_form
-
-
-def _without_form(text: str) -> tuple[str, str]:
-    """A line without the form's prompts, and the same without its labels too."""
-    form = _form()
-    found = form.names(text)
-    if "questions" in found:
-        for question, label in data.forms().questions.items():
-            text = replace_all(question, text, label)
-    if "prompts" in found:
-        text = replace_all(form.sources["prompts"], text)
-    return text, replace_all(form.sources["labels"], text) if found else text
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -7,6 +7,12 @@ from bot.base import Frozen
 Language = Literal["zh", "en", "both"]
 Cards = Literal["single", "multi"]
 System = Literal["linux", "windows", "macos"]
+Architecture = Literal["x86_64", "arm64"]
+Build = Literal["cpu", "gpu"]
+Device = Literal[
+    "npu", "xpu", "dcu", "mlu", "gcu", "iluvatar", "metax", "jetson", "apple-silicon", "rockchip", "sophgo"
+]
+Product = Literal["cpp", "serving", "lite", "fastdeploy", "js"]
 
 
 class Environment(Frozen):
@@ -24,6 +30,14 @@ class Environment(Frozen):
     driver_version: str | None = None
     driver_cuda_version: str | None = None
     compute_capability: str | None = None
+    architecture: Architecture | None = None
+    # None on an ordinary CPU or NVIDIA card.
+    device: Device | None = None
+    # What runs the model, where that is not Paddle's Python package.
+    product: Product | None = None
+    paddle_build: Build | None = None
+    # The CUDA that the installed wheel was built for.
+    wheel_cuda_version: str | None = None
 
 
 class Deduction(Frozen):
@@ -64,6 +78,8 @@ class Report(Frozen):
     # `failure` if something crashed, errored or would not install.
     kind: Literal["failure", "other"]
     environment: Environment
+    # Each package's version, by its name as PyPI normalizes it.
+    packages: dict[str, str]
     deduced_paddle_version: Deduction | None
     signature: Signature | None
     # Other readings of the root error, best first, for when no rule knows `signature`.

@@ -9,6 +9,7 @@ from bot.report.cleanup import clean, clip
 from bot.report.errors.finder import Error, find_errors
 from bot.report.errors.formats import Rank
 from bot.report.errors.frames import RawFrame
+from bot.report.forms import PADDLE_FORMS, Form
 from bot.report.lines import Line, read_lines, title_line
 
 _LONGEST_TITLE = 1000
@@ -80,10 +81,10 @@ class Parts:
         return all(error.statement[:40] in whole.text for error in quoted)
 
 
-def read_parts(title: str, body: str, comments: Sequence[str], screenshots: Sequence[str]) -> Parts:
+def read_parts(title: str, body: str, comments: Sequence[str], screenshots: Sequence[str], form: Form) -> Parts:
     return Parts(
         title=_read_title(title),
-        body=read_part(body),
+        body=read_part(body, form=form),
         comments=read_part("\n\n".join(map(_with_fences_closed, comments)), is_comment=True),
         screenshots=read_part("\n\n".join(screenshots)),
     )
@@ -102,12 +103,12 @@ def _read_title(title: str) -> Part:
     return Part(*find_errors([title_line(cleaned)]))
 
 
-def read_part(text: str, *, is_comment: bool = False) -> Part:
+def read_part(text: str, *, is_comment: bool = False, form: Form = PADDLE_FORMS) -> Part:
     if not text:
         return EMPTY
     clipped, truncated = clip(text)
     cleaned, images = clean(clipped)
-    lines, errors, loose_frames = find_errors(read_lines(cleaned, is_comment=is_comment))
+    lines, errors, loose_frames = find_errors(read_lines(cleaned, is_comment=is_comment, form=form))
     return Part(lines, _unsolved(lines, errors), loose_frames, images, truncated)
 
 

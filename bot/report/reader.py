@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.report import kind, prose
-from bot.report.environment.facts import Mention, read_facts
+from bot.report.environment.facts import Facts, read_facts
 from bot.report.environment.series import deduce_version
 from bot.report.errors.formats import Rank
+from bot.report.forms import form_of
 from bot.report.lines import Line
 from bot.report.model import Environment, Language, Report
 from bot.report.parts import EMPTY, Part, Parts, read_part, read_parts
@@ -33,30 +34,32 @@ def read_report(
     *,
     log: str | None = None,
     screenshots: Sequence[str] = (),
+    form_wording: Sequence[str] = (),
 ) -> Report:
     """The facts of an issue.
 
     The reporter's `comments`, and then the text of `screenshots`, only fill gaps. A `log` given with a command stands
-    in for the issue's own.
+    in for the issue's own. `form_wording` holds the repository's issue templates, each as the body of a new issue.
     """
-    parts = read_parts(title, body, comments, screenshots)
+    parts = read_parts(title, body, comments, screenshots, form_of(tuple(form_wording)))
     is_request = kind.is_request(parts)
     if log is None:
         run = _reported_run(parts, is_request, has_comments=bool(comments), has_screenshots=bool(screenshots))
     else:
         run = _commanded_run(parts, read_part(log))
     tells_of_own_run = run.is_failure or not (is_request or prose.is_question(parts.words))
-    facts, mentioned = _read_facts(run.fact_sources, tells_of_own_run)
+    facts = _read_facts(run.fact_sources, tells_of_own_run)
     logs = "\n".join(line.text for line in run.shown if line.role in ("code", "log") or line.words != line.text)
     return Report(
         language=_language(parts),
         kind="failure" if run.is_failure else "other",
-        environment=Environment.model_validate({fact: mention.value for fact, mention in facts.items()}),
-        deduced_paddle_version=None if "paddle_version" in facts else deduce_version(logs),
+        environment=Environment.model_validate({fact: mention.value for fact, mention in facts.decided.items()}),
+        packages=facts.packages,
+        deduced_paddle_version=None if "paddle_version" in facts.decided else deduce_version(logs),
         signature=run.readings.root,
         alternatives=tuple(run.readings.alternatives),
-        mentioned=frozenset(mentioned),
-        origins={fact: mention.origin for fact, mention in facts.items()},
+        mentioned=facts.mentioned,
+        origins={fact: mention.origin for fact, mention in facts.decided.items()},
         text="\n".join(line.text for line in run.shown if line.text),
         prose=parts.words,
         log=logs,
@@ -96,16 +99,13 @@ def _without_logs(lines: list[Line]) -> list[Line]:
     return [line for line in lines if line.role != "log" and not line.in_error]
 
 
-def _read_facts(sources: list[list[Line]], tells_of_own_run: bool) -> tuple[dict[str, Mention], set[str]]:
-    """Each fact from the first source that decides it, and the names of all that are spoken of."""
-    facts: dict[str, Mention] = {}
-    mentioned: set[str] = set()
-    for lines in filter(None, reversed(sources)):
+def _read_facts(sources: list[list[Line]], tells_of_own_run: bool) -> Facts:
+    """Each fact from the first source that decides it."""
+    facts = Facts()
+    for lines in filter(None, sources):
         is_own_run = tells_of_own_run or any(line.is_pasted for line in lines)
-        decided, named = read_facts(lines, is_own_run=is_own_run)
-        facts |= decided
-        mentioned |= named
-    return facts, mentioned
+        facts = facts.filled_from(read_facts(lines, is_own_run=is_own_run))
+    return facts
 
 
 def _language(parts: Parts) -> Language:

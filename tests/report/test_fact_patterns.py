@@ -3,8 +3,9 @@
 import pytest
 
 from bot.patterns import pattern
+from bot.report.environment.mentions import find_mentions
 from bot.report.environment.patterns import fact_patterns
-from bot.report.reader import read_report
+from bot.report.lines import read_lines
 
 WORDINGS = [
     pytest.param(fact_pattern, wording, id=f"{fact_pattern.fact}: {wording.name}")
@@ -15,6 +16,6 @@ WORDINGS = [
 
 @pytest.mark.parametrize(("fact_pattern", "wording"), WORDINGS)
 def test_a_wording_reads_its_example(fact_pattern, wording):
-    assert pattern(wording.source).search(wording.example)
-    environment = read_report("", f"{wording.example}\n\nValueError: something broke").environment
-    assert getattr(environment, fact_pattern.fact) == (wording.reads or fact_pattern.value)
+    assert pattern(wording.source).search(wording.example.replace("\n", " "))
+    mentions = find_mentions(read_lines(wording.example))[fact_pattern.fact]
+    assert (wording.reads or fact_pattern.value) in {mention.value for mention in mentions}

@@ -1,33 +1,50 @@
 """Decide each fact of the environment from its mentions."""
 
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from bot.patterns import contains, pattern
 from bot.report import data
 from bot.report.environment.mentions import LONGEST_LINE, Mention, Mentions, find_mentions
 from bot.report.environment.patterns.model import Weight
+from bot.report.environment.patterns.products import LLM_SERVER, PYTHON
 from bot.report.lines import Line
 
-__all__ = ["Mention", "read_facts"]
-
 _DRIVERS_CUDA = r"(?i)(?:nvidia-smi\D{0,30}|(?:驱动|driver\b)[^\d,，;；]{0,12})cuda\D{0,12}([\d.]+)"
+# Each of these may run on those after it, so a report that shows two is about the first.
+_PRODUCTS = (LLM_SERVER, "fastdeploy", "serving", "js", PYTHON, "lite", "cpp")
 
 
-def read_facts(lines: list[Line], *, is_own_run: bool) -> tuple[dict[str, Mention], set[str]]:
-    """The facts, by Environment's field names; and the names of all that are spoken of, decided or not."""
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What a text tells of the reporter's environment."""
+
+    # By Environment's field names.
+    decided: dict[str, Mention] = field(default_factory=dict)
+    packages: dict[str, str] = field(default_factory=dict)
+    # The facts that are spoken of, decided or not.
+    mentioned: frozenset[str] = frozenset()
+
+    def filled_from(self, other: "Facts") -> "Facts":
+        return Facts(other.decided | self.decided, other.packages | self.packages, other.mentioned | self.mentioned)
+
+
+def read_facts(lines: list[Line], *, is_own_run: bool) -> Facts:
     mentions = find_mentions(lines)
-    named = set(mentions)
+    mentioned = frozenset(mentions)
     if not is_own_run:
         mentions = _without_passing_mentions(mentions)
     mentions["cuda_version"], of_driver = _split_cuda(mentions)
     mentions["driver_cuda_version"] += of_driver
     mentions["os"] = _without_wsl_host(mentions["os"])
+    mentions["device"] = _without_other_makers_npu(mentions["device"])
+    mentions["product"] = _outermost_product(mentions["product"])
+    packages = _decide_each(_by_name(mentions.pop("package", [])))
     suite_facts = _decide_suite(mentions.pop("suite", []), mentions.pop("suite_version", []))
     if suite_facts:
         mentions["paddle_version"] = _without_unnamed_branch(mentions["paddle_version"])
-    facts = {fact: best for fact, found in mentions.items() if (best := _decide(found))}
-    return facts | suite_facts, named
+    versions = {name: mention.value for name, mention in sorted(packages.items())}
+    return Facts(_decide_each(mentions) | suite_facts, versions, mentioned)
 
 
 def _without_passing_mentions(mentions: Mentions) -> Mentions:
@@ -66,9 +83,37 @@ def _without_wsl_host(systems: list[Mention]) -> list[Mention]:
     return [mention for mention in systems if mention.value != "windows" or mention.weight == Weight.SHOWN]
 
 
+def _without_other_makers_npu(devices: list[Mention]) -> list[Mention]:
+    """In Paddle, "NPU" is Ascend's. Rockchip has one too."""
+    if any(mention.value == "rockchip" for mention in devices):
+        return [mention for mention in devices if mention.value != "npu"]
+    return devices
+
+
+def _outermost_product(products: list[Mention]) -> list[Mention]:
+    """The one mention that decides the product, or none if that is Paddle's Python package."""
+    if not products:
+        return []
+    best = min(products, key=lambda mention: (mention.weight != Weight.SHOWN, _PRODUCTS.index(mention.value)))
+    return [] if best.value in (PYTHON, LLM_SERVER) else [best]
+
+
 def _without_unnamed_branch(versions: list[Mention]) -> list[Mention]:
     """Where a suite is in use, "the develop branch" with no name is the suite's."""
     return [mention for mention in versions if (mention.value, mention.weight) != ("develop", Weight.HINTED)]
+
+
+def _by_name(versions: list[Mention]) -> Mentions:
+    """Mentions such as "numpy 1.26", as those of each name's version."""
+    named: Mentions = defaultdict(list)
+    for mention in versions:
+        name, version = mention.value.split()
+        named[name].append(replace(mention, value=version))
+    return named
+
+
+def _decide_each(mentions: Mentions) -> dict[str, Mention]:
+    return {name: best for name, found in mentions.items() if (best := _decide(found))}
 
 
 def _decide(mentions: list[Mention]) -> Mention | None:
@@ -98,10 +143,7 @@ def _decide_suite(names: list[Mention], versions: list[Mention]) -> dict[str, Me
     if not names:
         return {}
     order = list(data.suites().packages)
-    numbered: Mentions = defaultdict(list)
-    for mention in versions:
-        suite, version = mention.value.split()
-        numbered[suite].append(replace(mention, value=version))
+    numbered = _by_name(versions)
 
     def precedence(name: Mention) -> tuple[bool, bool, int]:
         return name.weight != Weight.SHOWN, name.value not in numbered, order.index(name.value)

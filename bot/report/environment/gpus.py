@@ -9,6 +9,7 @@ from bot.report import data
 _VENDOR = r"(?:nvidia|tesla|geforce|quadro)"
 _GPU_WORD = rf"(?i){_VENDOR}|gpu|cuda|colab|\bcard|卡|显存|\d ?gb?\b"
 _VENDOR_SIGN = rf"(?i){_VENDOR}|[rg]tx|^\|\s+\d+\s+\w+-(?:SXM|PCI)"
+_AFTER_GPU_WORD = rf"(?i)(?:{_VENDOR}|gpu|显卡)[\s:是为]*\w+$"
 # Lower numbers are also years and sizes.
 _LOWEST_UNMISTAKABLE = 3050
 _SHAPE_END = r"\d ?[x×*,] ?(\d+) ?[\])]"
@@ -47,7 +48,7 @@ def _loosely(name: str) -> str:
     is_letter_and_number = len(name) > 2 and name[1:].isdigit()
     if is_letter_and_number:
         return f"{name[0]}-?{name[1:]}"
-    return name.replace(" ", "[ _-]?")
+    return name.replace("(", r"\(?").removesuffix(")").replace(" ", "[ _-]?")
 
 
 @cache
@@ -68,13 +69,15 @@ def find_gpus(text: str, *, needs_vendor: bool) -> Iterator[tuple[str, int]]:
     if needs_vendor and not contains(_VENDOR_SIGN, text):
         return
     for match in pattern(name_pattern()).finditer(text):
-        name = _named_card(match["named"], text) if match["named"] else _numbered_card(match, text, needs_vendor)
+        name = _named_card(match, text) if match["named"] else _numbered_card(match, text, needs_vendor)
         if name:
             yield name, match.end()
 
 
-def _named_card(spelling: str, text: str) -> str | None:
-    name = _by_spelling()[_squeezed(spelling)]
+def _named_card(match: Match, text: str) -> str | None:
+    name = _by_spelling()[_squeezed(match["named"])]
+    if name in data.gpus().look_alikes and not contains(_AFTER_GPU_WORD, text[: match.end()]):
+        return None
     # P4 is also a level of a feature pyramid, and L4 a layer.
     is_ambiguous = len(name) == 2 and name != "T4"
     if is_ambiguous and not contains(_GPU_WORD, text):

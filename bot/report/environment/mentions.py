@@ -6,20 +6,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from bot.patterns import PatternSet, contains, pattern, replace_all
 from bot.report import data
 from bot.report.environment.gpus import find_gpus, name_pattern
+from bot.report.environment.listings import listed_packages
 from bot.report.environment.patterns import fact_patterns
 from bot.report.environment.patterns.model import FactPattern, Weight
 from bot.report.environment.weighing import weigh
 from bot.report.errors.messages import LOCATION
-from bot.report.lines import Line
+from bot.report.lines import BLANK, Line
 
 LONGEST_LINE = 1000
 # A log repeats itself, so each pattern is followed on this many lines only.
 _MOST_GPU_LINES = 400
+_MOST_PACKAGE_LINES = 400
 _MOST_LOOSE_LINES = 40
 _MOST_EXACT_LINES = 6
 _LABEL_ALONE = r"(?i)(?:版本号?|version|操作系统|cuda|cudnn|python|paddle)\W*:\W*$|^Name: \S+$|__version__\)?$"
@@ -70,6 +73,9 @@ def find_mentions(lines: list[Line]) -> Mentions:
             followed[index] += 1
             if followed[index] <= _most_lines(fact_pattern, line):
                 mentions[fact_pattern.fact] += _pattern_mentions(fact_pattern, line, text)
+    for name, version in listed_packages("\n".join(line.text for line in lines if line.text)):
+        if value := _normalize("package", name, version):
+            mentions["package"].append(Mention(value, Weight.FIELD, BLANK))
     return mentions
 
 
@@ -78,6 +84,8 @@ def _is_output(line: Line) -> bool:
 
 
 def _most_lines(fact_pattern: FactPattern, line: Line) -> int:
+    if fact_pattern.fact == "package":
+        return _MOST_PACKAGE_LINES
     if fact_pattern.is_loose or line.role == "prose":
         return _MOST_LOOSE_LINES
     return _MOST_EXACT_LINES
@@ -93,7 +101,7 @@ def _distinct_texts(lines: list[Line]) -> Iterator[tuple[Line, str]]:
             text = unicodedata.normalize("NFKC", text)[:LONGEST_LINE]
         if following and line.role != "log":
             text = _with_value_below(text, following)
-        is_comment = line.role == "code" and text.lstrip().startswith("#")
+        is_comment = line.role == "code" and text.lstrip().startswith("#") and "#include" not in text
         if is_comment or text in seen:
             continue
         seen.add(text)
@@ -143,28 +151,29 @@ def _gpu_mentions(line: Line, text: str) -> Iterator[Mention]:
 
 
 def _normalize(fact: str, value: str, *more: str) -> str | None:
-    """A value as the report's JSON spells it. A suite's version is given as "PaddleOCR 3.1"."""
+    """A value as the report's JSON spells it. The version of a suite or a package follows its name."""
     if fact.startswith("suite"):
         return " ".join([_suite_of(value), *more])
+    if fact == "package":
+        version = _version(more[0])
+        return version and f"{canonicalize_name(value)} {version}"
     if fact == "paddle_version":
-        return _paddle_version(value)
+        return "develop" if value.lower() in ("develop", "dev", "0.0.0") else _version(value)
     if "." in value:
         return value
     if fact == "python_version":
         return f"{value[0]}.{value[1:]}"
-    if fact == "compute_capability":
+    if fact in ("compute_capability", "wheel_cuda_version"):
         return f"{value[:-1]}.{value[-1]}"
     return value
 
 
 def _suite_of(name: str) -> str:
-    package = name.lower().replace(" ", "")
+    package = "".join(filter(str.isalnum, name.lower()))
     return next((suite for suite, packages in data.suites().packages.items() if package in packages), "")
 
 
-def _paddle_version(text: str) -> str | None:
-    if text.lower() in ("develop", "dev", "0.0.0"):
-        return "develop"
+def _version(text: str) -> str | None:
     try:
         return str(Version(text.replace(" ", "")))
     except InvalidVersion:

@@ -64,7 +64,7 @@ def _is_one_of_several(fact: str, signs: list[str], text: str, end: int) -> bool
     """Whether the failing run may have used another of the versions or cards that are named."""
     if fact == "cards":
         return "owned" in signs
-    if not fact.endswith("_version"):
+    if fact != "package" and not fact.endswith("_version"):
         return False
     if "tried" in signs:
         return True

@@ -2,10 +2,18 @@
 
 from functools import cache
 
-from bot.report.environment.patterns import cards, suites, systems, versions
+from bot.report.environment.patterns import cards, hardware, packages, products, suites, systems, versions
 from bot.report.environment.patterns.model import FactPattern
 
 
 @cache
 def fact_patterns() -> tuple[FactPattern, ...]:
-    return (*versions.PATTERNS, *systems.PATTERNS, *cards.PATTERNS, *suites.patterns())
+    return (
+        *versions.PATTERNS,
+        *systems.PATTERNS,
+        *cards.PATTERNS,
+        *hardware.PATTERNS,
+        *products.PATTERNS,
+        *suites.patterns(),
+        *packages.patterns(),
+    )

@@ -5,12 +5,14 @@ from bot.report import data
 from bot.report.environment.patterns.model import GAP, FactPattern, Weight, Wording
 
 _VERSION = r"(\d\.\d{1,2}(?:\.\d{1,2}){0,2}(?:(?:rc|b)\d)?)"
+# As in fastdeploy-gpu-python and fastdeploy-win-x64-gpu.
+_VARIANT = r"(?:[-_](?:[cgx]pu|python|server|linux|win|osx|android|x64|x86_64|aarch64|arm64))*"
 
 
 def patterns() -> tuple[FactPattern, ...]:
     """The first group of each is a package's name, and the second its version."""
     packages = (package for packages in data.suites().packages.values() for package in packages)
-    name = f"({any_of(package.replace('paddle', 'paddle ?') for package in packages)})"
+    name = f"({any_of(package.replace('paddle', 'paddle[ _-]?') for package in packages)})"
     return (
         FactPattern(
             "suite",
@@ -28,16 +30,18 @@ def patterns() -> tuple[FactPattern, ...]:
         FactPattern(
             "suite_version",
             Weight.SAID,
-            Wording("name, then version", rf"(?i){name}(?:-gpu)?{GAP}{_VERSION}", "PaddleSeg release/2.8", "2.8"),
+            Wording(
+                "name, then version", rf"(?i){name}{_VARIANT}{GAP}{_VERSION}", "PaddleSeg release/2.8", "PaddleSeg 2.8"
+            ),
         ),
         FactPattern(
             "suite_version",
             Weight.COMMAND,
             Wording(
                 "requirement or folder",
-                rf"(?i){name}(?:\[[\w-]+\])?(?:==|-release-|-){_VERSION}",
+                rf"(?i){name}{_VARIANT}(?:\[[\w-]+\])?(?:==|-release-|-){_VERSION}",
                 "cd /PaddleOCR-release-2.6/",
-                "2.6",
+                "PaddleOCR 2.6",
             ),
         ),
     )

@@ -1,0 +1,107 @@
+"""Tell an issue form's own wording from what the reporter wrote into it."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from bot.patterns import Scanner, any_of, contains, pattern, replace_all
+from bot.report import data
+from bot.report.cleanup import clean, clip
+
+_BULLET = r"^[\s#>*+-]*(?:\[[ xX]\] )?(?:\w[.)）] ?)?[\s*]*"
+_INTRODUCES_EXAMPLE = r"(?i)\be\.?g\b\.?|for example|such as|例如|比如|如"
+# What the form suggests for a field follows a colon, or a bracket or a comma that introduces an example.
+_LABEL_END = rf"[:：]\**(?:\s|$|[^/])|[(（\[,，]\s*(?:{_INTRODUCES_EXAMPLE})"
+_BETWEEN_EXAMPLES = r"[,，、;；]| / |\s{2,}"
+_SHORTEST_LINE = 4
+_LONGEST_LABEL = 60
+_MOST_FIELDS = 500
+
+
+class _Field(NamedTuple):
+    """One line of a form: a label, and the instruction or example after it. Either may be empty."""
+
+    label: str
+    hint: str
+
+
+@cache
+def _known_wording() -> Scanner:
+    forms = data.forms()
+    sources = {"questions": forms.questions, "prompts": forms.prompts, "labels": forms.labels}
+    return Scanner({name: "(?i)" + any_of(parts) for name, parts in sources.items()})
+
+
+class Form:
+    """The wording of Paddle's forms, and of a repository's own templates, each as the Markdown of a new issue."""
+
+    def __init__(self, templates: tuple[str, ...] = ()) -> None:
+        fields = list(dict.fromkeys(field for template in templates for field in _fields(template)))
+        # The longest first, since one label may begin another.
+        self._fields = sorted(fields[:_MOST_FIELDS], key=lambda field: (-len(field.label), -len(field.hint)))
+        self._openings = tuple(field.label or field.hint for field in self._fields)
+
+    def remove_from(self, text: str) -> tuple[str, str]:
+        """A line without the form's instructions and examples, and the same without its labels too."""
+        known = _known_wording()
+        found = known.names(text)
+        if "questions" in found:
+            for question, label in data.forms().questions.items():
+                text = replace_all(question, text, label)
+        text, own_label = self._without_own_hint(text)
+        if "prompts" in found:
+            text = replace_all(known.sources["prompts"], text)
+        words = text.replace(own_label, "", 1)
+        if found:
+            words = replace_all(known.sources["labels"], words)
+        return text, words
+
+    def _without_own_hint(self, text: str) -> tuple[str, str]:
+        """A line without what the repository's templates suggest there, and its label."""
+        if not self._fields:
+            return text, ""
+        line = replace_all(_BULLET, text)
+        if not line.startswith(self._openings):
+            return text, ""
+        fields = [field for field in self._fields if line.startswith(field.label or field.hint)]
+        for field in fields:
+            if field.hint and field.hint in line:
+                return text.replace(field.hint, "", 1), field.label
+        return _without_examples_left(text, fields[0].hint), fields[0].label
+
+
+PADDLE_FORMS = Form()
+
+
+@lru_cache(64)
+def form_of(templates: tuple[str, ...]) -> Form:
+    return Form(templates)
+
+
+def _fields(template: str) -> Iterator[_Field]:
+    text, _ = clean(clip(template)[0])
+    for raw in text.split("\n"):
+        line = replace_all(_BULLET, raw).rstrip()
+        if len(line) < _SHORTEST_LINE and line.isascii():
+            continue
+        end = pattern(_LABEL_END).search(line[:_LONGEST_LABEL])
+        if end:
+            split = end.start() + (end[0][0] in ":：")
+            yield _Field(line[:split], line[split:].lstrip("* "))
+        elif raw.lstrip().startswith("#") or contains(r"(?i)版本|version|cuda|python|gpu", line[-12:]):
+            # It names a value that follows.
+            yield _Field(line, "")
+        else:
+            yield _Field("", line)
+
+
+def _without_examples_left(text: str, hint: str) -> str:
+    """A line whose hint was edited, without the examples that still stand as the form introduced them."""
+    introduction = pattern(_INTRODUCES_EXAMPLE).search(hint)
+    if introduction is None:
+        return text
+    between = pattern(_BETWEEN_EXAMPLES).search(hint[introduction.end() :])
+    if between is None:
+        return text
+    # With the separator gone too, the reporter chose the first example by deleting the others.
+    return text.replace(hint[: introduction.end() + between.end()], "", 1)
