@@ -8,14 +8,16 @@ from packaging.version import Version
 
 from bot.diagnosis import versions
 from bot.diagnosis.claims import find_claim
-from bot.diagnosis.rules import PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
+from bot.diagnosis.rules import CHOICE_KEYS, PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
 from bot.diagnosis.situations import situations
 from bot.diagnosis.templating import Values, passes
 from bot.patterns import Match
 from bot.report.environment.gpus import capability_of
 from bot.report.model import Environment, Report, Signature
 
-VALUE_NAMES = frozenset({*Environment.model_fields, "capability", "exception", "operator", "newest", "upgrade"})
+VALUE_NAMES = frozenset(
+    {*Environment.model_fields, "packages", "capability", "exception", "operator", "newest", "upgrade"}
+)
 _WHOLE_NAMES = ("exception", "operator", "gpu", "suite")
 _HOLD_PROSE = ("prose", "text")
 _NO_ERROR = Signature(exception=None, operator=None, message="", fingerprint="")
@@ -66,6 +68,7 @@ class MatchInput:
             "cudnn": versions.readings(environment.cudnn_version),
             "python": versions.readings(environment.python_version),
             "driver_cuda": versions.readings(environment.driver_cuda_version),
+            "wheel_cuda": versions.readings(environment.wheel_cuda_version),
             "capability": versions.readings(self.capability),
             "suite_version": versions.readings(environment.suite_version, 3),
         }
@@ -74,6 +77,7 @@ class MatchInput:
     def values(self) -> Values:
         """Those of VALUE_NAMES that this report has."""
         values = self.report.environment.model_dump() | {
+            "packages": self.report.packages,
             "capability": self.capability,
             "exception": self.signature.exception,
             "operator": self.signature.operator,
@@ -117,7 +121,7 @@ def _first_match(conditions: Iterable[Condition], given: MatchInput, values: Val
 
 def _match(condition: Condition, given: MatchInput, values: Values) -> ConditionMatch | None:
     match = ConditionMatch()
-    for holds in (_facts_hold, _versions_hold, _patterns_hold, _situation_holds):
+    for holds in (_facts_hold, _versions_hold, _packages_hold, _patterns_hold, _situation_holds):
         if not holds(condition, given, match):
             return None
     for inner in condition.all:
@@ -138,15 +142,12 @@ def _match(condition: Condition, given: MatchInput, values: Values) -> Condition
 
 
 def _facts_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
-    environment = given.report.environment
-    if condition.os:
-        if environment.os not in condition.os:
-            return False
-        match.reasons.append(f"os is {environment.os}")
-    if condition.cards:
-        if environment.cards != condition.cards:
-            return False
-        match.reasons.append(f"cards is {environment.cards}")
+    for key, fact in CHOICE_KEYS.items():
+        if choices := getattr(condition, key):
+            found = getattr(given.report.environment, fact)
+            if found not in choices:
+                return False
+            match.reasons.append(f"{key} is {found}")
     return True
 
 
@@ -156,6 +157,14 @@ def _versions_hold(condition: Condition, given: MatchInput, match: ConditionMatc
             if not versions.all_within(given.versions[key], wanted):
                 return False
             match.reasons.append(f"{key} is {wanted}")
+    return True
+
+
+def _packages_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
+    for name, wanted in condition.packages.items():
+        if not versions.all_within(versions.readings(given.report.packages.get(name), 3), wanted):
+            return False
+        match.reasons.append(f"{name} is {wanted}")
     return True
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -19,7 +20,7 @@ from pydantic import (
 
 from bot.base import Frozen
 from bot.patterns import Pattern, compile_pattern
-from bot.report.model import Cards, System
+from bot.report.model import Architecture, Build, Cards, Device, Product, System
 
 Evidence = Literal["reproduced", "confirmed", "documented", "inferred"]
 Trigger = Literal["error", "symptom", "facts"]
@@ -28,7 +29,16 @@ Askable = Literal[
 ]
 
 PATTERN_KEYS = ("error", "exception", "operator", "gpu", "suite", "frames", "log", "prose", "text")
-VERSION_KEYS = ("paddle", "cuda", "cudnn", "python", "driver_cuda", "capability", "suite_version")
+# The keys that choose among a fact's values, and each one's field of the environment.
+CHOICE_KEYS = {
+    "os": "os",
+    "cards": "cards",
+    "architecture": "architecture",
+    "device": "device",
+    "product": "product",
+    "build": "paddle_build",
+}
+VERSION_KEYS = ("paddle", "cuda", "cudnn", "python", "driver_cuda", "wheel_cuda", "capability", "suite_version")
 
 
 class RulePattern(str):
@@ -73,6 +83,7 @@ Patterns = OneOrMore[
     Annotated[RulePattern, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(_valid_pattern)]
 ]
 Range = Annotated[str, Field(min_length=1), AfterValidator(_valid_range)]
+PackageName = Annotated[str, AfterValidator(lambda name: canonicalize_name(name, validate=True))]
 Id = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
 Url = Annotated[str, Field(pattern=r"^https?://[^\s<>()]+$")]
 _ID = TypeAdapter(Id)
@@ -99,12 +110,18 @@ class Condition(Frozen):
     gpu: Patterns = ()
     suite: Patterns = ()
     os: OneOrMore[System] = ()
-    cards: Cards | None = None
+    cards: OneOrMore[Cards] = ()
+    architecture: OneOrMore[Architecture] = ()
+    device: OneOrMore[Device] = ()
+    product: OneOrMore[Product] = ()
+    build: OneOrMore[Build] = ()
+    packages: dict[PackageName, Range] = Field(default_factory=dict, min_length=1)
     paddle: Range | None = None
     cuda: Range | None = None
     cudnn: Range | None = None
     python: Range | None = None
     driver_cuda: Range | None = None
+    wheel_cuda: Range | None = None
     capability: Range | None = None
     suite_version: Range | None = None
     situation: OneOrMore[Id] = ()
