@@ -37,6 +37,12 @@ class Catalog:
             for cause_id, cause in self.causes[family_id].items():
                 yield cause_id, cause, family
 
+    def family_of(self, rule_id: str) -> str | None:
+        """The id of a rule's family, which for a family is its own. None if there is no such rule."""
+        if rule_id in self.families:
+            return rule_id
+        return next((family_id for family_id, causes in self.causes.items() if rule_id in causes), None)
+
     def is_built_in(self, rule_id: str) -> bool:
         """Whether the rule is one of ours, and not a team's."""
         return self.paths[rule_id].absolute().is_relative_to(RESPONSES)

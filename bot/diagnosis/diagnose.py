@@ -1,24 +1,53 @@
 """From a report's facts to its findings, reply and labels."""
 
+from collections.abc import Sequence
+
 from bot.diagnosis import reply
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.conditions import MatchInput
+from bot.diagnosis.links import choose_links
 from bot.diagnosis.matching import FamilyMatch, find_answer
-from bot.diagnosis.model import FIXED_LABELS, Diagnosis, Finding, Label, Options
+from bot.diagnosis.model import NEEDS_INFO, SEEN_BEFORE, Diagnosis, Finding, Label, Options
+from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.reply import Ending
+from bot.diagnosis.rules import Cause, Family
 from bot.report.model import Language, Report
 
 _FAMILY_COLOR = "c5def5"
 _LONGEST_DESCRIPTION = 100  # GitHub's limit
 
 
-def diagnose(report: Report, catalog: Catalog, options: Options = Options()) -> Diagnosis:  # noqa: B008 (frozen)
-    """Answer a known error, ask for one that is not shown, and otherwise stay silent."""
+def diagnose(
+    report: Report,
+    catalog: Catalog,
+    options: Options = Options(),  # noqa: B008 (frozen)
+    related: Sequence[RelatedThread] = (),
+) -> Diagnosis:
+    """Answer a known error, ask for one that is not shown, link to `related` threads, and otherwise stay silent."""
+    links = choose_links(related, commanded=options.commanded)
+    diagnosis = _by_rules(report, catalog, options, Ending(links, options.repository, options.footer_link))
+    labels = diagnosis.labels
+    if any(thread.sure for thread in links):
+        labels += (options.fixed_label(SEEN_BEFORE),)
+    return diagnosis.model_copy(update={"related": tuple(related), "links": links, "labels": labels})
+
+
+def rule_labels(family_id: str, family: Family, cause: Cause | None, options: Options) -> list[Label]:
+    """The labels that go with a rule's answer, whatever the report."""
+    description = family.title.en.replace("`", "")[:_LONGEST_DESCRIPTION]
+    labels = [Label(name=options.label_name(family_id), color=_FAMILY_COLOR, description=description)]
+    if cause and cause.known_bug:
+        labels.append(options.fixed_label("known-bug"))
+    return labels
+
+
+def _by_rules(report: Report, catalog: Catalog, options: Options, ending: Ending) -> Diagnosis:
     language = options.language or report.language
     if _may_answer(report, options) and (answer := find_answer(report, catalog, options.disabled_rules)):
-        return _answered(answer, language, options)
+        return _answered(answer, language, options, ending)
     if _lacks_error_text(report):
-        return _asked(report, language, options)
-    text = reply.unknown(report, language) if options.commanded else None
+        return _asked(report, language, options, ending)
+    text = reply.unknown(report, language, ending) if options.commanded or ending.links else None
     return Diagnosis(
         report=report, language=language, outcome="unknown", findings=(), missing=(), labels=(), reply=text
     )
@@ -30,7 +59,7 @@ def _may_answer(report: Report, options: Options) -> bool:
     return options.commanded or not quotes_an_error
 
 
-def _answered(answer: FamilyMatch, language: Language, options: Options) -> Diagnosis:
+def _answered(answer: FamilyMatch, language: Language, options: Options, ending: Ending) -> Diagnosis:
     report = answer.given.report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
     rule = answer.causes[0].rule if answer.causes else answer.family
     missing = reply.askable((fact for fact in rule.asks if fact not in report.mentioned), answer.given)
@@ -40,12 +69,12 @@ def _answered(answer: FamilyMatch, language: Language, options: Options) -> Diag
         outcome="answer",
         findings=_findings(answer),
         missing=missing,
-        labels=tuple(_labels(answer, options.label_prefix)),
-        reply=reply.answer(answer, missing, language),
+        labels=tuple(_labels(answer, options)),
+        reply=reply.answer(answer, missing, language, ending),
     )
 
 
-def _asked(report: Report, language: Language, options: Options) -> Diagnosis:
+def _asked(report: Report, language: Language, options: Options, ending: Ending) -> Diagnosis:
     wanted = ("error_text",) if report.environment.paddle_version else ("error_text", "paddle_version")
     missing = reply.askable(wanted, MatchInput(report, report.signature))
     return Diagnosis(
@@ -54,8 +83,8 @@ def _asked(report: Report, language: Language, options: Options) -> Diagnosis:
         outcome="ask",
         findings=(),
         missing=missing,
-        labels=(_fixed_label("needs-info", options.label_prefix),),
-        reply=reply.ask(report, missing, language),
+        labels=(options.fixed_label(NEEDS_INFO),),
+        reply=reply.ask(report, missing, language, ending),
     )
 
 
@@ -76,16 +105,9 @@ def _findings(answer: FamilyMatch) -> tuple[Finding, ...]:
     )
 
 
-def _labels(answer: FamilyMatch, prefix: str) -> list[Label]:
-    description = answer.family.title.en.replace("`", "")[:_LONGEST_DESCRIPTION]
-    labels = [Label(name=prefix + answer.family_id, color=_FAMILY_COLOR, description=description)]
-    if answer.causes and answer.causes[0].rule.known_bug:
-        labels.append(_fixed_label("known-bug", prefix))
+def _labels(answer: FamilyMatch, options: Options) -> list[Label]:
+    cause = answer.causes[0].rule if answer.causes else None
+    labels = rule_labels(answer.family_id, answer.family, cause, options)
     if answer.given.report.environment.cards == "multi":
-        labels.append(_fixed_label("multi-card", prefix))
+        labels.append(options.fixed_label("multi-card"))
     return labels
-
-
-def _fixed_label(name: str, prefix: str) -> Label:
-    color, description = FIXED_LABELS[name]
-    return Label(name=prefix + name, color=color, description=description)

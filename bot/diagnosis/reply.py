@@ -1,6 +1,7 @@
 """Fill the frames in `responses/templates`, in one language or both."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
@@ -13,12 +14,26 @@ from bot.diagnosis.advice import is_ruled_out
 from bot.diagnosis.conditions import MatchInput
 from bot.diagnosis.inert import inert_code
 from bot.diagnosis.matching import FamilyMatch
+from bot.diagnosis.model import FooterLink
+from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.rules import Cause, Family, Text
 from bot.patterns import pattern, replace_all
 from bot.report.errors.fingerprint import FOLDERS, HINT
 from bot.report.model import Language, Report, Signature
 
 _TEMPLATES = RESPONSES / "templates"
 _LONGEST_QUOTE = 110
+
+Notice = Literal["withdrawn", "wrong", "off", "usage", "broken_config"]
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """What follows a reply's own text. `repository` is the one that the reply is posted in."""
+
+    links: Sequence[RelatedThread] = ()
+    repository: str = ""
+    footer_link: FooterLink | None = None
 
 
 def _quiet_link(url: str) -> str:
@@ -53,7 +68,7 @@ def _fill(frame: str, language: Language, **values: object) -> str:
     return replace_all(r"\n{3,}", "\n\n---\n\n".join(parts), "\n\n")
 
 
-def answer(found: FamilyMatch, missing: Sequence[str], language: Language) -> str:
+def answer(found: FamilyMatch, missing: Sequence[str], language: Language, ending: Ending) -> str:
     """The reply to a known error."""
     report, signature = found.given.report, found.given.signature
     return _fill(
@@ -67,24 +82,38 @@ def answer(found: FamilyMatch, missing: Sequence[str], language: Language) -> st
         facts=report.environment,
         deduced=report.deduced_paddle_version,
         commands=_commands(missing),
+        ending=ending,
     )
 
 
-def ask(report: Report, missing: Sequence[str], language: Language) -> str:
+def ask(report: Report, missing: Sequence[str], language: Language, ending: Ending) -> str:
     """The request for an error's text."""
     runs_python = not MatchInput(report, report.signature).is_in("no-python")
     return _fill(
-        "ask", language, has_pictures=bool(report.images), runs_python=runs_python, commands=_commands(missing)
+        "ask",
+        language,
+        has_pictures=bool(report.images),
+        runs_python=runs_python,
+        commands=_commands(missing),
+        ending=ending,
     )
 
 
-def unknown(report: Report, language: Language) -> str:
-    """The reply to a command where no rule matches."""
+def unknown(report: Report, language: Language, ending: Ending) -> str:
+    """The reply where no rule matches: the sure links if there are any, and else "no known error"."""
+    frame = "related" if any(thread.sure for thread in ending.links) else "unknown"
     signature = report.signature
-    return _fill("unknown", language, quote=signature and _quote(signature, ""))
+    return _fill(frame, language, quote=signature and _quote(signature, ""), ending=ending)
 
 
-def notice(name: Literal["withdrawn", "off", "broken_config"], language: Language, detail: str = "") -> str:
+def canned(
+    family: Family, cause: Cause | None, sentence: Text | None, steps: list[Text], language: Language, ending: Ending
+) -> str:
+    """The reply for a rule that a maintainer has named."""
+    return _fill("canned", language, family=family, cause=cause, sentence=sentence, steps=steps, ending=ending)
+
+
+def notice(name: Notice, language: Language, detail: str = "") -> str:
     """A reply that is about the bot itself."""
     return _fill("notice", language, name=name, detail=detail and inert_code(detail, 400))
 

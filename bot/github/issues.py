@@ -8,7 +8,7 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from bot.github import models
-from bot.github.client import Api
+from bot.github.client import ACTIONS_LOGIN, Api
 from bot.github.errors import Permanent
 from bot.github.refs import IssueRef
 
@@ -39,6 +39,11 @@ class IssueApi:
     ref: IssueRef
     login: str
 
+    @property
+    def is_own_account(self) -> bool:
+        """Whether no one else acts under our login, as people do under a token's and other workflows under Actions'."""
+        return self.login.endswith("[bot]") and self.login != ACTIONS_LOGIN
+
     def comments(self) -> Iterator[models.Comment]:
         return self.api.items(f"{self._issue_path}/comments", models.COMMENTS)
 
@@ -52,21 +57,23 @@ class IssueApi:
     def is_private(self) -> bool:
         return self.api.get(self._repository_path).read(models.REPOSITORY).private
 
-    def may_triage(self, login: str) -> bool:
-        """Whether this person has the Triage role here, or a higher one."""
+    def may_triage(self, login: str) -> bool | None:
+        """Whether this person has the Triage role here, or a higher one. None if our own role is too low to ask."""
         try:
             response = self.api.get(f"{self._repository_path}/collaborators/{quote(login, safe='')}/permission")
         except Permanent as error:
-            if error.status in (403, 404):
+            if error.status == 403:
+                return None
+            if error.status == 404:
                 return False
             raise
         return response.read(models.PERMISSION).may_triage
 
-    def label_exists(self, name: str) -> bool:
+    def find_label(self, name: str) -> models.Label | None:
+        """The repository's label of this name, if it has one."""
         with _unless_gone():
-            self.api.get(f"{self._repository_path}/labels/{quote(name, safe='')}")
-            return True
-        return False
+            return self.api.get(f"{self._repository_path}/labels/{quote(name, safe='')}").read(models.LABEL)
+        return None
 
     def post_comment(self, body: str) -> models.Comment:
         return self.api.write("POST", f"{self._issue_path}/comments", {"body": body}).read(models.COMMENT)

@@ -1,19 +1,25 @@
-"""Find `/diagnose` in a comment, where its writer meant it as a command."""
+"""Find `/diagnose` in a comment, where its writer meant it as a command, and read what it asks for."""
 
 from collections.abc import Sequence
-from typing import cast
+from functools import cache
+from typing import Literal
 
+import rtoml
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from bot.base import Frozen
+from bot.base import RESPONSES, Frozen
 from bot.patterns import contains, encodable, pattern, replace_all
 from bot.report.model import Language
 
 NAME = "/diagnose"
 _AT_LINE_START = r"(?im)(?:^|\r) {0,3}/diagnose\b"
-_LINE = r"(?i)/diagnose(?:[\s\x{3000}\x{a0}]+(zh|en|both|off)\b(?:[^-].*)?|[\s\x{3000}\x{a0}].*|[.。!！,，].*)?"
+_LINE = r"(?i)/diagnose([\s\x{3000}\x{a0}.。!！,，].*)?"
+_PUNCTUATION = " .。!！,，:：;；"
+# Chinese has no spaces, so a short run of it is taken for one word.
+_FIRST_WORD = r"^`?([\w-]+|\p{Han}+)`?"
+_ONE_WORD = r"^(?:[[:graph:]]{1,60}|[\p{Han}？]{1,8})$"
 # Only what can hide a command is parsed: lists and the inline rules are slow on hostile text.
 # With a nesting of 1, the inside of a quote is skipped.
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": 1}).disable(["inline", "lheading", "list", "reference"])
@@ -33,16 +39,41 @@ def _skip_the_rest(state: StateBlock, start: int, end: int, silent: bool) -> boo
 
 _BLOCKS.block.ruler.before("code", "skip_the_rest", _skip_the_rest)
 
+Action = Literal["diagnose", "off", "help", "wrong"]
+_Meaning = Literal["diagnose", "off", "wrong", "zh", "en", "both"]
+
+
+class _Words(Frozen):
+    """The content of `responses/commands.toml`."""
+
+    leading: dict[_Meaning, tuple[str, ...]]
+    alone: dict[_Meaning, tuple[str, ...]]
+
 
 class ParsedCommand(Frozen):
     """A command as it was written, whoever wrote it."""
 
+    action: Action = "diagnose"
     language: Language | None = None
-    off: bool = False
+    # The first word after `/diagnose`, in lower case. It may be a rule's id.
+    word: str = ""
+    # The rest of the line: an error, or the writer's own words.
+    text: str = ""
     # The comment's fenced text, to diagnose in place of the issue's.
     log: str | None = None
-    # The comment says nothing else, so it is no reply to the reporter.
-    bare: bool = True
+    # The comment has no other line of prose.
+    only_line: bool = True
+
+    @property
+    def bare(self) -> bool:
+        """Whether the comment says nothing else, and so is no reply to anyone."""
+        return self.only_line and not self.text
+
+    def as_version_1(self) -> "ParsedCommand":
+        """The command as the release that wrote version 1 markers read it: it knew four words, and skipped the rest."""
+        if self.word in ("zh", "en", "both", "off"):
+            return self.model_copy(update={"text": ""})
+        return ParsedCommand(log=self.log, only_line=self.only_line)
 
 
 def read_command(body: str) -> ParsedCommand | None:
@@ -57,26 +88,61 @@ def read_command(body: str) -> ParsedCommand | None:
     match = next(filter(None, map(pattern(_LINE).fullmatch, lines)), None)
     if match is None:
         return None
-    word = (match[1] or "").lower()
-    return ParsedCommand(
-        language=cast(Language, word) if word in ("zh", "en", "both") else None,
-        off=word == "off",
-        log=_fenced(tokens),
-        bare=len(lines) == 1,
-    )
+    return _read_arguments(match[1] or "").model_copy(update={"log": _fenced(tokens), "only_line": len(lines) == 1})
 
 
-def without_commands(body: str) -> str:
-    """A reporter's comment as part of the report: the command says nothing about their language."""
-    return "\n".join(line for line in body.splitlines() if not line.lstrip().lower().startswith(NAME))
+def without_command(body: str, command: ParsedCommand) -> str:
+    """What a comment says besides its command, whose words are no part of a report."""
+    lines = [line for line in body.splitlines() if not line.lstrip().lower().startswith(NAME)]
+    return "\n".join([command.text, *lines] if command.text else lines)
+
+
+def _read_arguments(arguments: str) -> ParsedCommand:
+    arguments = " ".join(arguments.split()).lstrip(_PUNCTUATION)
+    whole = arguments.rstrip(_PUNCTUATION).lower()
+    if not whole:
+        return ParsedCommand()
+    match = pattern(_FIRST_WORD).match(whole)
+    word = match[1] if match else ""
+    for meaning, phrases in _words().alone.items():
+        if whole.strip("`") in phrases:
+            return _command(meaning, word, "")
+    for meaning, phrases in _words().leading.items():
+        for phrase in phrases:
+            if _begins_with(whole, phrase):
+                return _command(meaning, word, arguments[len(phrase) :].lstrip(_PUNCTUATION))
+    if word == "help" or contains(_ONE_WORD, whole):
+        return ParsedCommand(action="help", word=word)
+    return ParsedCommand(word=word, text=arguments)
+
+
+def _begins_with(text: str, phrase: str) -> bool:
+    """Whether `text` begins with the whole of `phrase`: `offline` is not `off`."""
+    if not text.startswith(phrase):
+        return False
+    same_word = r"^[\w-]" if phrase.isascii() else r"^\p{Han}"
+    return not contains(same_word, text[len(phrase) :])
+
+
+def _command(meaning: _Meaning, word: str, text: str) -> ParsedCommand:
+    match meaning:
+        case "zh" | "en" | "both":
+            return ParsedCommand(language=meaning, word=word, text=text)
+        case _:
+            return ParsedCommand(action=meaning, word=word, text=text)
+
+
+@cache
+def _words() -> _Words:
+    return _Words.model_validate(rtoml.load(RESPONSES / "commands.toml"))
 
 
 def _lines(paragraph: Token) -> list[str]:
-    """A paragraph's lines, with a stand-in for each code span, which may run over several."""
+    """A paragraph's lines. A code span that runs over several is joined into one."""
     text = paragraph.content
     if "`" in text:
         parts = _CODE_SPANS.parseInline(text)[0].children or []
-        text = "".join("`" if part.type == "code_inline" else part.content for part in parts)
+        text = "".join(f"`{part.content}`" if part.type == "code_inline" else part.content for part in parts)
     return [line.rstrip() for line in text.split("\n")]
 
 

@@ -1,15 +1,21 @@
 """The hidden last line of our comments, which says what each one answered."""
 
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 
+from pydantic import TypeAdapter
+
 from bot.base import Frozen
+from bot.diagnosis.related import RelatedThread
 from bot.patterns import encodable, pattern
 
-VERSION = 1
+VERSION = 2
 ISSUE = "issue"
 FOLLOW_UP = "follow-up"
 _COMMAND = "command-"
 _MARKER = r"<!-- paddle-triage:v(\d{1,4})((?: [a-z-]+=[^\s>]+)*) -->"
+_LINKS = TypeAdapter(tuple[RelatedThread, ...])
 
 
 class Marker(Frozen):
@@ -18,7 +24,7 @@ class Marker(Frozen):
     version: int = VERSION
     # `issue`, `follow-up`, or `command-` and the id of that comment.
     occasion: str = ""
-    # `answer`, `ask`, `unknown`, or a notice: `withdrawn`, `off`, `broken_config`.
+    # `answer`, `ask`, `related`, `unknown`, or a notice: `withdrawn`, `off`, `usage`, `broken_config`.
     outcome: str = ""
     # Of the text above the marker, as we wrote it.
     digest: str = ""
@@ -26,10 +32,24 @@ class Marker(Frozen):
     rule: str = ""
     # The comment asked for more, and so a follow-up may come.
     asked: bool = False
+    # Its follow-up has been posted.
+    followed: bool = False
     # The digest of the pictures' addresses, if the error was read from them.
     pictures: str = ""
     # It is about a log that came with the command, not about the issue's.
     log: bool = False
+    # A maintainer chose the rule.
+    canned: bool = False
+    # The digest of the error or title for which earlier threads were looked up.
+    topic: str = ""
+    # The earlier threads that it links to; see `encode_links`.
+    links: str = ""
+    # The `subject` of a comment before it was withdrawn.
+    was: str = ""
+    # The maintainers who called it wrong, with commas between.
+    wrong: str = ""
+    # The comment was posted with a version 1 marker, and has been edited since.
+    upgraded: bool = False
 
     @property
     def command_id(self) -> int | None:
@@ -42,7 +62,7 @@ class Marker(Frozen):
 
     @property
     def is_about_the_bot(self) -> bool:
-        return self.outcome in ("off", "broken_config")
+        return self.outcome in ("off", "usage", "broken_config")
 
     @property
     def only_asked(self) -> bool:
@@ -50,11 +70,41 @@ class Marker(Frozen):
         return self.asked and self.outcome != "answer"
 
     @property
+    def subject(self) -> str:
+        """What the comment offers, or did until it was withdrawn: a rule's id, `ask`, `related`, or nothing."""
+        if self.outcome in ("ask", "related"):
+            return self.outcome
+        return self.rule or self.was
+
+    @property
     def named_a_finding(self) -> bool:
-        """Whether the comment is, or was until it was withdrawn, an answer."""
+        """Whether the comment is, or was until it was withdrawn, a rule's answer."""
         if self.outcome == "withdrawn":
             return not self.asked
         return self.outcome == "answer"
+
+    @property
+    def posted_as_version_1(self) -> bool:
+        return self.version == 1 or self.upgraded
+
+    @property
+    def called_wrong_by(self) -> list[str]:
+        return self.wrong.split(",") if self.wrong else []
+
+    @property
+    def linked_threads(self) -> tuple[RelatedThread, ...]:
+        try:
+            return _LINKS.validate_json(urlsafe_b64decode(self.links))
+        except ValueError:  # There are none, or a person's edit of the comment has damaged them.
+            return ()
+
+
+def encode_links(threads: Sequence[RelatedThread]) -> str:
+    """All that a reply shows of these threads, so that it can be written again without the index."""
+    if not threads:
+        return ""
+    shown = _LINKS.dump_json(tuple(threads), exclude={"__all__": {"reasons"}}, exclude_defaults=True)
+    return urlsafe_b64encode(shown).decode()
 
 
 def command_occasion(comment_id: int) -> str:
@@ -78,9 +128,12 @@ def read_marker(body: str) -> Marker | None:
     match = pattern(_MARKER).fullmatch(_split(body)[1])
     if not match:
         return None
-    fields = dict(pair.split("=", 1) for pair in match[2].split())
-    known = {key: fields.get(key, "") for key in ("occasion", "outcome", "digest", "rule", "pictures")}
-    return Marker(version=int(match[1]), asked=fields.get("asked") == "yes", log=fields.get("log") == "yes", **known)
+    known: dict[str, object] = {}
+    for pair in match[2].split():
+        key, _, value = pair.partition("=")
+        if field := Marker.model_fields.get(key):
+            known[key] = value == "yes" if field.annotation is bool else value
+    return Marker.model_validate(known | {"version": int(match[1])})
 
 
 def without_marker(body: str) -> str:

@@ -1,41 +1,22 @@
 """Read an issue's thread from GitHub, in as few requests as are safe."""
 
-from collections import deque
-from collections.abc import Container, Iterator
+import logging
+from collections.abc import Iterator
 from datetime import datetime
 
 from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.issues import IssueApi
-from bot.github.refs import MAX_AGE
-from bot.triage.commands import read_command, without_commands
-from bot.triage.thread import AuthorizedCommand, HumanComment, LabelEvent, Thread, as_bot_comment
+from bot.triage.commands import ParsedCommand
+from bot.triage.comments import thread_of
+from bot.triage.config import Policy
+from bot.triage.thread import MAX_AGE, AuthorizedCommand, HumanComment, LabelEvent, Thread
 from bot.triage.writes import REACTION
 
-# Characters kept at each end of the reporter's comments: no fewer than a report reads.
-_END = 1 << 20
+log = logging.getLogger(__name__)
 
-
-class _Ends:
-    """The first and the last comments of a thread, however long it is."""
-
-    def __init__(self) -> None:
-        self._first: list[tuple[int, str]] = []
-        self._last: deque[tuple[int, str]] = deque()
-        self._first_size = self._last_size = 0
-
-    def add(self, comment_id: int, text: str) -> None:
-        if self._first_size < _END:
-            self._first.append((comment_id, text))
-            self._first_size += len(text)
-            return
-        self._last.append((comment_id, text))
-        self._last_size += len(text)
-        while self._last_size - len(self._last[0][1]) >= _END:
-            self._last_size -= len(self._last.popleft()[1])
-
-    def kept(self) -> dict[int, str]:
-        return dict([*self._first, *self._last])
+# Of the people who replied and are not shown as the team, the newest whose rank is asked for.
+_MOST_OUTSIDERS = 5
 
 
 class ThreadReader:
@@ -46,89 +27,129 @@ class ThreadReader:
         self._reacted: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
 
     def read(self, issue_api: IssueApi, issue: models.Issue, now: datetime, *, trust_count: bool) -> Thread:
-        """The thread without its label events."""
+        """The issue with its comments and commands."""
         if trust_count and issue.comments == 0:
             return Thread(issue=issue)
-        bot_comments, human_comments, texts = [], [], _Ends()
-        for comment in issue_api.comments():
-            if ours := as_bot_comment(comment, issue_api.login):
-                bot_comments.append(ours)
-            elif not comment.by_bot:
-                human = _human_comment(comment, issue)
-                human_comments.append(human)
-                if human.by_reporter:
-                    texts.add(comment.id, without_commands(comment.body) if human.command else comment.body)
-        return Thread(
-            issue=issue,
-            bot_comments=tuple(bot_comments),
-            human_comments=tuple(human_comments),
-            commands=tuple(self._authorized_commands(issue_api, issue, human_comments, now)),
-            reporter_texts=texts.kept(),
-        )
+        thread = thread_of(issue, issue_api.comments(), issue_api.login)
+        return thread.model_copy(update={"commands": tuple(self._authorized_commands(issue_api, thread, now))})
+
+    def complete(self, issue_api: IssueApi, thread: Thread, policy: Policy) -> Thread:
+        """The thread with its label events and its maintainers, which only a plan that may write needs."""
+        events = _our_labels_events(issue_api, policy)
+        has_spoken = bool(thread.bot_comments or thread.commands or events)
+        maintainers = self._replying_maintainers(issue_api, thread) if has_spoken else frozenset()
+        return thread.model_copy(update={"label_events": events, "maintainers": maintainers})
 
     def note_reaction(self, comment_id: int) -> None:
         self._reacted.put(comment_id, True)
 
-    def _authorized_commands(
-        self, issue_api: IssueApi, issue: models.Issue, comments: list[HumanComment], now: datetime
-    ) -> Iterator[AuthorizedCommand]:
-        maintainers = self._commanding_maintainers(issue_api, issue, comments)
-        for comment in comments:
+    def _authorized_commands(self, issue_api: IssueApi, thread: Thread, now: datetime) -> Iterator[AuthorizedCommand]:
+        maintainers = self._commanding_maintainers(issue_api, thread)
+        for comment in thread.human_comments:
             if comment.command is None or comment.author is None:
                 continue
-            if comment.by_reporter or comment.author in maintainers:
-                yield AuthorizedCommand(
-                    id=comment.id,
-                    author=comment.author,
-                    parsed=comment.command,
-                    at=comment.updated_at,
-                    by_maintainer=comment.author in maintainers,
-                    handled=now - comment.updated_at > MAX_AGE or self._we_reacted(issue_api, comment),
-                )
+            if not comment.by_reporter and comment.author not in maintainers:
+                continue
+            handled = self._is_handled(issue_api, comment, now)
+            is_old = handled and _met_version_1(thread, comment.id)
+            yield AuthorizedCommand(
+                id=comment.id,
+                author=comment.author,
+                parsed=comment.command.as_version_1() if is_old else comment.command,
+                at=comment.updated_at,
+                by_maintainer=comment.author in maintainers,
+                handled=handled,
+            )
 
-    def _commanding_maintainers(
-        self, issue_api: IssueApi, issue: models.Issue, comments: list[HumanComment]
-    ) -> set[str]:
-        others = {comment.author for comment in comments if comment.command and not comment.by_reporter}
-        maintainers = {login for login in filter(None, others) if self._is_maintainer(issue_api, login)}
-        # The reporter's rank matters only where there is a maintainer to overrule.
-        if maintainers and issue.author and self._is_maintainer(issue_api, issue.author):
-            maintainers.add(issue.author)
+    def _commanding_maintainers(self, issue_api: IssueApi, thread: Thread) -> set[str | None]:
+        comments = [comment for comment in thread.human_comments if comment.command]
+        others = [comment for comment in comments if not comment.by_reporter]
+        maintainers = {comment.author for comment in others if self._by_maintainer(issue_api, comment)}
+        for comment in comments:
+            # The reporter's rank matters only against another maintainer, or for a maintainer's command.
+            rank_matters = bool(maintainers) or _may_need_rank(comment.command)
+            if comment.by_reporter and rank_matters and self._by_maintainer(issue_api, comment):
+                maintainers.add(comment.author)
         return maintainers
 
-    def _is_maintainer(self, issue_api: IssueApi, login: str) -> bool:
-        return self._maintainers.recall((issue_api.ref.repository.id, login), lambda: issue_api.may_triage(login))
+    def _replying_maintainers(self, issue_api: IssueApi, thread: Thread) -> frozenset[str | None]:
+        """A private member of the organisation looks like an outsider, but each person costs a request."""
+        people = {reply.author: reply for reply in reversed(thread.other_replies)}.values()
+        team = [reply for reply in people if reply.by_team]
+        outsiders = [reply for reply in people if not reply.by_team][:_MOST_OUTSIDERS]
+        return frozenset(reply.author for reply in team + outsiders if self._by_maintainer(issue_api, reply))
 
-    def _we_reacted(self, issue_api: IssueApi, comment: HumanComment) -> bool:
-        if not comment.may_have_eyes:
+    def _by_maintainer(self, issue_api: IssueApi, comment: HumanComment) -> bool:
+        login = comment.author
+        if login is None:
             return False
-        if self._reacted.get(comment.id):
+
+        def ask() -> bool:
+            may_triage = issue_api.may_triage(login)
+            if may_triage is not None:
+                return may_triage
+            log.warning(
+                "%s: %s needs the Write role to see that of %s, so members and collaborators count as maintainers",
+                issue_api.ref,
+                issue_api.login,
+                login,
+            )
+            return comment.by_team
+
+        return self._maintainers.recall((issue_api.ref.repository.id, login), ask)
+
+    def _is_handled(self, issue_api: IssueApi, command: HumanComment, now: datetime) -> bool:
+        if command.hidden or now - command.updated_at > MAX_AGE:
             return True
-        reactions = issue_api.reactions(comment.id, REACTION)
+        if not command.may_have_eyes:
+            return False
+        if self._reacted.get(command.id):
+            return True
+        reactions = issue_api.reactions(command.id, REACTION)
         if any((reaction.author, reaction.content) == (issue_api.login, REACTION) for reaction in reactions):
-            self.note_reaction(comment.id)
+            self.note_reaction(command.id)
             return True
         return False
 
 
-def read_label_events(issue_api: IssueApi, names: Container[str]) -> Iterator[LabelEvent]:
-    """The events of the labels in `names`, which are in lower case."""
+def _may_need_rank(command: ParsedCommand | None) -> bool:
+    """Whether it is `wrong`, or has a word that may be a rule's id."""
+    if command is None or command.language:
+        return False
+    return command.action == "wrong" or bool(command.word and command.action != "off")
+
+
+def _met_version_1(thread: Thread, command_id: int) -> bool:
+    """Whether a command that is done was dealt with by the release that wrote version 1 markers.
+
+    Its own answer tells. If it got only a reaction, our last comment above it does, or else the first one below.
+    """
+    own = [comment for comment in thread.bot_comments if comment.marker.command_id == command_id]
+    above = [comment for comment in reversed(thread.bot_comments) if comment.id < command_id]
+    witness = next(iter([*own, *above, *thread.bot_comments]), None)
+    return witness is not None and witness.marker.posted_as_version_1
+
+
+def _our_labels_events(issue_api: IssueApi, policy: Policy) -> tuple[LabelEvent, ...]:
+    """The events of the labels that we might add, and of those that we added under an earlier config."""
+    label_ids = dict(policy.label_ids)
+    events = []
     for event in issue_api.events():
         if event.event not in ("labeled", "unlabeled") or event.label is None:
             continue
         name = event.label.name.lower()
-        if name in names:
-            by_us = event.actor is not None and event.actor.login.lower() == issue_api.login
-            yield LabelEvent(name=name, added=event.event == "labeled", by_us=by_us, at=event.created_at)
+        by_us = event.actor is not None and event.actor.login.lower() == issue_api.login
+        if by_us and name not in label_ids:
+            former_id = _id_under_any_prefix(name, policy)
+            if former_id or issue_api.is_own_account:
+                label_ids[name] = former_id
+        if name in label_ids:
+            added = event.event == "labeled"
+            events.append(
+                LabelEvent(name=name, label_id=label_ids[name], added=added, by_us=by_us, at=event.created_at)
+            )
+    return tuple(events)
 
 
-def _human_comment(comment: models.Comment, issue: models.Issue) -> HumanComment:
-    return HumanComment(
-        id=comment.id,
-        author=comment.author,
-        by_reporter=comment.author is not None and comment.author == issue.author,
-        created_at=comment.created_at,
-        updated_at=comment.updated_at,
-        command=read_command(comment.body),
-        may_have_eyes=comment.reactions is None or comment.reactions.eyes > 0,
-    )
+def _id_under_any_prefix(name: str, policy: Policy) -> str:
+    return max(filter(name.endswith, policy.label_ids.values()), key=len, default="")

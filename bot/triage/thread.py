@@ -1,20 +1,26 @@
 """An issue with its comments and label events, which is all that the bot knows about it."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pydantic import Field
 
 from bot.base import Frozen
 from bot.github import models
+from bot.report.replies import Stance
 from bot.triage.commands import ParsedCommand
 from bot.triage.markers import Marker, digest, read_marker, without_marker
+
+# An issue or a command that waited longer than this is no longer answered.
+MAX_AGE = timedelta(days=3)
 
 
 class BotComment(Frozen):
     """A comment that is ours by both author and marker."""
 
     id: int
+    node_id: str = ""
+    created_at: datetime
     marker: Marker
     body: str
 
@@ -32,16 +38,25 @@ class HumanComment(Frozen):
     id: int
     author: str | None
     by_reporter: bool
+    # GitHub shows its author as an owner, member or collaborator, which is a hint of rank and no proof.
+    by_team: bool = False
     created_at: datetime
     updated_at: datetime
     command: ParsedCommand | None = None
+    stances: frozenset[Stance] = frozenset()
+    # A maintainer has hidden it. Only its command still counts, as one that is done.
+    hidden: bool = False
     # Its count of 👀 is above zero, or unknown. Whose they are takes a request.
     may_have_eyes: bool = False
 
     @property
     def is_reply(self) -> bool:
-        """Whether it says more than a command."""
-        return self.command is None or not self.command.bare
+        """Whether it says more than a command, or than someone else's "me too"."""
+        if self.hidden:
+            return False
+        if self.command and self.command.bare:
+            return False
+        return self.by_reporter or "me_too" not in self.stances
 
 
 class AuthorizedCommand(Frozen):
@@ -52,15 +67,17 @@ class AuthorizedCommand(Frozen):
     parsed: ParsedCommand
     at: datetime
     by_maintainer: bool
-    # It has our reaction, which comes last and so means done; or it is too old to answer.
+    # It has our reaction, which comes last and so means done; or it is hidden, or too old to answer.
     handled: bool
 
 
 class LabelEvent(Frozen):
-    """The adding or removing of a label."""
+    """The adding or removing of one of the bot's labels."""
 
     # In lower case.
     name: str
+    # A family's id or a fixed label's, such as `needs-info`. Empty if the name no longer tells.
+    label_id: str
     added: bool
     by_us: bool
     at: datetime
@@ -72,23 +89,33 @@ class Thread(Frozen):
     issue: models.Issue
     bot_comments: tuple[BotComment, ...] = ()
     human_comments: tuple[HumanComment, ...] = ()
-    commands: tuple[AuthorizedCommand, ...] = ()
     # What the reporter's comments add to the report, by id.
     reporter_texts: dict[int, str] = Field(default_factory=dict)
-    # Only of labels that we might add: in an Action, other workflows label under our login.
+    commands: tuple[AuthorizedCommand, ...] = ()
     label_events: tuple[LabelEvent, ...] = ()
+    # Those who have replied and have the Triage role or a higher one.
+    maintainers: frozenset[str | None] = frozenset()
 
     @property
     def reporter_replies(self) -> list[HumanComment]:
         return [comment for comment in self.human_comments if comment.by_reporter and comment.is_reply]
 
     @property
-    def others_replied(self) -> bool:
-        return any(comment.is_reply for comment in self.human_comments if not comment.by_reporter)
+    def other_replies(self) -> list[HumanComment]:
+        return [comment for comment in self.human_comments if not comment.by_reporter and comment.is_reply]
+
+    @property
+    def maintainer_replies(self) -> list[HumanComment]:
+        return [comment for comment in self.other_replies if comment.author in self.maintainers]
 
     @property
     def our_label_events(self) -> list[LabelEvent]:
         return [event for event in self.label_events if event.by_us]
+
+    @property
+    def diagnoses(self) -> list[BotComment]:
+        """Our comments about the issue, as against those about the bot."""
+        return [comment for comment in self.bot_comments if not comment.marker.is_about_the_bot]
 
     def reporter_replied_after(self, comment_id: int) -> bool:
         return any(reply.id > comment_id for reply in self.reporter_replies)
@@ -99,7 +126,11 @@ def as_bot_comment(comment: models.Comment, login: str) -> BotComment | None:
     if comment.author != login:
         return None
     marker = read_marker(comment.body)
-    return BotComment(id=comment.id, marker=marker, body=comment.body) if marker else None
+    if marker is None:
+        return None
+    return BotComment(
+        id=comment.id, node_id=comment.node_id, created_at=comment.created_at, marker=marker, body=comment.body
+    )
 
 
 def split_duplicates(comments: Iterable[BotComment]) -> tuple[list[BotComment], list[BotComment]]:

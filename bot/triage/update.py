@@ -1,5 +1,6 @@
 """Bring an issue up to date: read it, plan, and apply the plan. A second run changes nothing."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from bot.base import Frozen
@@ -12,14 +13,15 @@ from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.github.settings import Settings
 from bot.github.transport import OnRequest
-from bot.triage.config import Policy, fetch_policy, label_names
-from bot.triage.diagnoser import IssueDiagnoser
+from bot.triage.config import Policy, fetch_policy
+from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
 from bot.triage.downloads import Screenshots
+from bot.triage.feedback import Answer, answers_in
 from bot.triage.plan import plan, skip_reason
-from bot.triage.reading import ThreadReader, read_label_events
+from bot.triage.reading import ThreadReader
 from bot.triage.thread import Thread
-from bot.triage.writes import Plan, Post, React
-from bot.triage.writing import Writer, WrongLogin
+from bot.triage.writes import Edit, Plan, Post, React, Write
+from bot.triage.writing import Applied, Writer, WrongLogin
 
 _POLICY_SECONDS = 300
 
@@ -33,6 +35,11 @@ class Result(Frozen):
     # Of the comments newly posted: their families, and the seconds that each was waited for.
     families: tuple[str, ...] = ()
     waited: tuple[float, ...] = ()
+    # The texts that a dry run would have written.
+    drafts: tuple[str, ...] = ()
+    # The issue as it was read, and our answers on it after the writes. None if its thread was not read.
+    issue: models.Issue | None = None
+    answers: tuple[Answer, ...] | None = None
 
 
 class Triage:
@@ -45,8 +52,11 @@ class Triage:
         *,
         on_request: OnRequest | None = None,
         wait_for_screenshots: bool = False,
+        history: History | None = None,
+        muted_rules: MutedRules | None = None,
     ) -> None:
         self.settings, self.catalog = settings, catalog
+        self._history, self._muted_rules = history, muted_rules
         self.github = GitHub(settings, on_request)
         self._policies: LockedTTLCache[int, Policy] = LockedTTLCache(4096, _POLICY_SECONDS)
         self._reader, self._writer = ThreadReader(), Writer()
@@ -80,14 +90,16 @@ class Triage:
             return Result(summary="nothing to do: a pull request")
         issue_api, now = IssueApi(api, ref, login), datetime.now(UTC)
         thread, policy = self._read(issue_api, issue, now)
-        diagnoser = IssueDiagnoser(issue_api, issue, self.catalog, self._screenshots)
+        diagnoser = IssueDiagnoser(issue_api, issue, policy, self._screenshots, self._history, self._muted_rules)
         planned = plan(thread, policy, diagnoser, self.settings.triage_since or since, now)
         dry_run = policy.mode == "dry-run"
-        if not planned.writes:
-            return Result(summary=f"nothing to do: {planned.reason}", dry_run=dry_run)
-        if dry_run:
-            return Result(summary=f"dry run, would {', '.join(map(str, planned.writes))}", dry_run=True)
-        return self._apply(issue_api, planned)
+        if planned.writes and not dry_run:
+            return self._apply(issue_api, thread, planned)
+        summary = (
+            f"dry run, would {_in_words(planned.writes)}" if planned.writes else f"nothing to do: {planned.reason}"
+        )
+        drafts = tuple(write.text for write in planned.writes if isinstance(write, Post | Edit))
+        return Result(summary=summary, dry_run=dry_run, drafts=drafts, issue=issue, answers=answers_in(thread))
 
     def close(self) -> None:
         self._screenshots.close()
@@ -98,26 +110,36 @@ class Triage:
         commanded = not all(command.handled for command in thread.commands)
         # Whoever has just changed the file tries it with a command.
         policy = self.policy(issue_api.ref.repository, fresh=commanded)
-        if commanded or not skip_reason(issue, policy):
-            events = read_label_events(issue_api, label_names(self.catalog, policy.config.label_prefix))
-            thread = thread.model_copy(update={"label_events": tuple(events)})
+        if commanded or policy.has_waiting_label(issue) or not skip_reason(issue, policy):
+            thread = self._reader.complete(issue_api, thread, policy)
         return thread, policy
 
-    def _apply(self, issue_api: IssueApi, planned: Plan) -> Result:
+    def _apply(self, issue_api: IssueApi, thread: Thread, planned: Plan) -> Result:
         writes = planned.writes[: issue_api.api.pacer.admit(len(planned.writes), planned.person)]
-        waited = []
-        for write in writes:
-            try:
-                self._writer.apply(issue_api, write)
-            except WrongLogin:
-                self.github.forget_login()  # The App or the account may have been renamed.
-                raise
+        try:
+            applied = self._writer.apply(issue_api, writes, thread.bot_comments)
+        except WrongLogin:
+            self.github.forget_login()  # The App or the account may have been renamed.
+            raise
+        for write in applied.writes:
             if isinstance(write, React):
                 self._reader.note_reaction(write.comment_id)
-            elif isinstance(write, Post) and write.prompted_at:
-                waited.append(max((datetime.now(UTC) - write.prompted_at).total_seconds(), 0))
-        done = tuple(map(str, writes))
-        if len(writes) < len(planned.writes):
-            raise RetryLater(f"giving others a turn after {', '.join(done)}", 1)
-        families = tuple(write.family for write in writes if isinstance(write, Post) and write.family)
-        return Result(summary=", ".join(done), writes=done, families=families, waited=tuple(waited))
+        if planned.unfinished or len(writes) < len(planned.writes):
+            raise RetryLater(f"giving others a turn after {_in_words(applied.writes)}", 1)
+        return _result_of(thread, applied)
+
+
+def _result_of(thread: Thread, applied: Applied) -> Result:
+    posts, now = [write for write in applied.writes if isinstance(write, Post)], datetime.now(UTC)
+    return Result(
+        summary=_in_words(applied.writes) or "nothing to do: GitHub refuses the labels",
+        writes=tuple(map(str, applied.writes)),
+        families=tuple(post.family for post in posts if post.family),
+        waited=tuple(max((now - post.prompted_at).total_seconds(), 0) for post in posts if post.prompted_at),
+        issue=thread.issue,
+        answers=answers_in(thread.model_copy(update={"bot_comments": tuple(applied.bot_comments.values())})),
+    )
+
+
+def _in_words(writes: Iterable[Write]) -> str:
+    return ", ".join(map(str, writes))

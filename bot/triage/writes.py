@@ -81,3 +81,5 @@ class Plan(Frozen):
     reason: str = "up to date"
     # Whose edit or command this is. No one pays for an issue's first answer.
     person: str | None = None
+    # More commands are waiting than these writes answer.
+    unfinished: bool = False

@@ -32,9 +32,9 @@ def start(configure, catalog):
     """Starts a bot with cold caches, as a new process would have."""
     started = []
 
-    def start_bot(kind="app", **variables):
+    def start_bot(kind="app", history=None, muted_rules=None, **variables):
         configure(kind, **variables)
-        started.append(Triage(load_settings(), catalog))
+        started.append(Triage(load_settings(), catalog, history=history, muted_rules=muted_rules))
         return started[-1]
 
     yield start_bot

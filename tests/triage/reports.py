@@ -15,6 +15,8 @@ UNKNOWN = "Training fails", f"It stops with this error:\n```\n{STRANGE}\n```"
 NO_TEXT = "Training crashes", "When I start the training, the program crashes with an error."
 QUESTION = "How do I export a model?", "Is there a guide to exporting a trained model for inference?"
 FAMILY, NEEDS_INFO = "triage/tensor-not-initialized", "triage/needs-info"
+NEEDS_HUMAN, SEEN_BEFORE = "triage/needs-human", "triage/seen-before"
+RULE = "evaluator-not-reset"
 
 
 def said(issue):

@@ -91,15 +91,6 @@ def test_an_issue_older_than_our_service_is_left_alone_unless_triage_since_cover
     assert said(issue) == [ANSWER]
 
 
-def test_it_asks_once_and_stops_waiting_when_the_reporter_replies(repo, update):
-    issue = repo.open_issue(*NO_TEXT)
-    update(issue)
-    assert issue.labels == [NEEDS_INFO]
-    issue.comment("I will look for it.")
-    update(issue)
-    assert (said(issue), issue.labels) == ([ASK], [])
-
-
 @pytest.mark.parametrize("supply", ["comment", "edit"])
 def test_the_first_diagnosis_after_asking_is_a_new_comment(repo, update, supply):
     issue = repo.open_issue(*NO_TEXT)
@@ -145,8 +136,9 @@ def test_an_edit_withdraws_an_answer_that_no_longer_holds_and_another_restores_i
 @pytest.mark.parametrize(
     ("author", "text", "speaks"),
     [
-        ("passer-by", "Same here", False),
-        (None, "Same", False),
+        ("passer-by", "Reset the evaluator first", False),
+        (None, "Try 3.0", False),
+        ("passer-by", "Same here", True),
         ("paddle-bot[bot]", "Hi", True),
         ("x", "/diagnose", True),
     ],
@@ -227,7 +219,7 @@ def test_a_maintainers_correction_of_our_comment_stays(repo, update):
 
 def test_an_answer_from_a_newer_release_is_left_alone(github, repo, update):
     issue = repo.open_issue(*KNOWN)
-    issue.comment("Later\n\n<!-- paddle-triage:v2 occasion=issue new=key -->", github.bot_logins[0])
+    issue.comment("Later\n\n<!-- paddle-triage:v3 occasion=issue new=key -->", github.bot_logins[0])
     assert update(issue).writes == ()
 
 
@@ -268,7 +260,7 @@ def test_no_picture_is_fetched_where_it_could_change_nothing(github, repo, updat
     if case == "closed":
         issue.close()
     if case == "replied":
-        issue.comment("Same here", "passer-by")
+        issue.comment("Try another card", "passer-by")
     update(issue)
     assert not any("attachments" in request.path for request in github.requests)
 

@@ -29,7 +29,34 @@ RULE = "evaluator-not-reset"
 )
 def test_these_are_commands(text, language, off):
     command = read_command(text)
-    assert (command.language, command.off) == (language, off)
+    assert (command.language, command.action == "off") == (language, off)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "action", "language", "text"),
+    [
+        ("stop", "off", None, ""),
+        ("Stop, please!", "off", None, "please!"),
+        ("关闭。", "off", None, ""),
+        ("off谢谢", "off", None, "谢谢"),
+        ("`on`", "diagnose", None, ""),
+        ("中文", "diagnose", "zh", ""),
+        ("zh-CN", "diagnose", "zh", ""),
+        ("不对，是驱动的问题", "wrong", None, "是驱动的问题"),
+        ("错误", "wrong", None, ""),
+        ("错误：显存不足", "diagnose", None, "错误：显存不足"),
+        ("offline", "help", None, ""),
+        ("--help", "help", None, ""),
+        ("？", "help", None, ""),
+        ("怎么用", "help", None, ""),
+        ("on my second card it crashes", "diagnose", None, "on my second card it crashes"),
+        ("KeyError: 'num_seg'", "diagnose", None, "KeyError: 'num_seg'"),
+        ("训练到第二轮就提示显存不足", "diagnose", None, "训练到第二轮就提示显存不足"),
+    ],
+)
+def test_what_the_words_after_it_mean(arguments, action, language, text):
+    command = read_command(f"/diagnose {arguments}")
+    assert (command.action, command.language, command.text) == (action, language, text)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """`.github/paddle-triage.toml`, and TRIAGE_MODE beside it."""
 
-from datetime import timedelta
-
 import pytest
 
 from bot.triage.config import Config, ConfigError, parse_config
@@ -38,7 +36,7 @@ def test_with_labels_only_they_follow_the_issue(repo, update):
     issue = repo.open_issue(*NO_TEXT)
     update(issue)
     assert issue.labels == [NEEDS_INFO]
-    issue.comment("One moment", age=-timedelta(seconds=5))  # Times are whole seconds.
+    issue.comment("There is no error message")
     update(issue)
     assert issue.labels == []
     for (title, body), labels in ((KNOWN, [FAMILY]), (QUESTION, [])):
@@ -54,6 +52,58 @@ def test_language_prefix_and_rules_from_a_file_saved_on_windows(repo, update):
     update(issue)
     assert (said(issue), issue.labels) == ([("issue", "tensor-not-initialized")], ["自动/tensor-not-initialized"])
     assert "Automatic" in issue.answers[0].body
+
+
+def test_our_labels_can_be_the_repositorys_own_and_the_footer_can_link_its_faq(repo, update):
+    repo.create_label("Waiting for author", "123456")
+    repo.files[CONFIG] = """
+        footer_link = { text = "常见问题", url = "https://example.com/faq" }
+        [labels]
+        needs-info = "waiting for author"
+        tensor-not-initialized = "框架"
+    """
+    issue = repo.open_issue(*NO_TEXT)
+    update(issue)
+    assert issue.labels == ["Waiting for author"]
+    assert " [常见问题](https://example.com/faq)</sub>" in issue.answers[0].body
+    issue.edit(body=KNOWN[1])
+    update(issue)
+    assert (len(issue.answers), issue.labels) == (2, ["框架"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "before", "after"),
+    [
+        ("app", "", 'label_prefix = "bot:"'),
+        ("actions", 'label_prefix = "bot:"', ""),
+        ("token", "", 'labels.tensor-not-initialized = "core"'),
+        ("app", 'labels.tensor-not-initialized = "core"', ""),
+    ],
+)
+def test_a_deleted_answer_stays_deleted_when_labels_are_renamed(repo, start, update, kind, before, after):
+    repo.files[CONFIG] = before
+    issue = repo.open_issue(*KNOWN)
+    update(issue, start(kind))
+    issue.answers[0].delete()
+    repo.files[CONFIG] = after
+    assert update(issue, start(kind)).summary == "nothing to do: our answer was deleted"
+
+
+def test_a_removed_label_stays_off_under_a_new_prefix(repo, start, update):
+    issue = repo.open_issue(*KNOWN)
+    update(issue)
+    issue.unlabel(FAMILY)
+    repo.files[CONFIG] = 'label_prefix = "bot:"'
+    assert update(issue, start()).writes == ()
+
+
+def test_an_unknown_id_is_a_warning_and_the_rest_of_the_file_holds(repo, update, caplog):
+    repo.files[CONFIG] = 'disabled_rules = ["gradient-clop", "evaluator-not-reset"]\nlabels.need-info = "waiting"'
+    issue = repo.open_issue(*KNOWN)
+    update(issue)
+    assert said(issue) == [("issue", "tensor-not-initialized")]
+    assert "unknown rule 'gradient-clop' (did you mean 'gradient-clip'?)" in caplog.text
+    assert "unknown label 'need-info' (did you mean 'needs-info'?)" in caplog.text
 
 
 def test_skipped_labels_and_authors(repo, update):
@@ -91,7 +141,13 @@ def test_a_broken_file_silences_the_bot_until_it_is_mended(repo, update):
         (b'mode = "dry_run"', "mode: should be .*'dry-run'"),
         (b'skip-labels = ["a"]', "did you mean 'skip_labels'"),
         (b'skip_labels = "a"', "should be a list"),
-        (b'disabled_rules = ["evaluator-not-rest"]', "did you mean 'evaluator-not-reset'"),
+        (b'[labels]\nneeds-info = "waiting"\nmode = "dry-run"', r"move mode above \[labels\]"),
+        (b'labels = { needs-info = "" }', "needs-info needs a name"),
+        (b'labels = { needs-info = "Help", needs-human = "help" }', "cannot share"),
+        (b'labels = ["bug"]', "labels: should be a table"),
+        (b'related_repositories = ["https://github.com/a/b"]', "up to 5 names"),
+        (b'footer_link = "https://example.com"', "footer_link: should be { text"),
+        (b'footer_link = { text = "a](b) @all", url = "https://example.com" }', "plain text"),
         (b'label_prefix = "Status/"', "Paddle's own bot"),
         (b'label_prefix = ""', "label_prefix"),
         (b'label_prefix = "%s"' % (b"x" * 40), "50 characters"),

@@ -1,28 +1,41 @@
 """`plan()` as a table: a thread goes in, and the writes come out. No HTTP."""
 
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from bot.diagnosis.diagnose import diagnose
 from bot.github import models
 from bot.report.reader import read_report
+from bot.report.replies import stances_of
 from bot.triage.commands import read_command
 from bot.triage.config import Policy
 from bot.triage.markers import Marker, sign
 from bot.triage.plan import plan
 from bot.triage.thread import AuthorizedCommand, BotComment, HumanComment, LabelEvent, Thread
-from tests.triage.reports import EVALUATOR, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, QUESTION, STRANGE, UNKNOWN, fenced
+from tests.triage.reports import (
+    EVALUATOR,
+    FAMILY,
+    KNOWN,
+    NEEDS_HUMAN,
+    NEEDS_INFO,
+    NO_TEXT,
+    QUESTION,
+    RULE,
+    STRANGE,
+    UNKNOWN,
+    fenced,
+)
 
 NOW = datetime(2026, 1, 10, tzinfo=UTC)
-RULE = "evaluator-not-reset"
 
 
 class Story:
     """Builds a thread, a minute a step. Comments are numbered from 1."""
 
     def __init__(self, report, mode="reply", broken=None, days_old=1, state="open"):
-        self.policy, self.time = Policy(mode=mode, broken=broken), NOW - timedelta(days=days_old)
+        self.mode, self.broken, self.time = mode, broken, NOW - timedelta(days=days_old)
         self.issue = {"title": report[0], "body": report[1], "state": state, "created_at": self.time}
         self.labels, self.events, self.ours, self.theirs, self.commands, self.texts = [], [], [], [], [], {}
 
@@ -32,7 +45,9 @@ class Story:
 
     def bot(self, outcome, occasion="issue", **keys):
         marker = Marker(occasion=occasion, outcome=outcome, **keys)
-        self.ours.append(BotComment(id=self._next_id(), marker=marker, body=sign("Earlier text", marker)))
+        self.ours.append(
+            BotComment(id=self._next_id(), created_at=self.time, marker=marker, body=sign("Earlier text", marker))
+        )
         return self
 
     def asked(self):
@@ -44,9 +59,8 @@ class Story:
     def says(self, text, author="reporter", handled=False):
         number, parsed = self._next_id(), read_command(text)
         times = {"created_at": self.time, "updated_at": self.time}
-        self.theirs.append(
-            HumanComment(id=number, author=author, by_reporter=author == "reporter", command=parsed, **times)
-        )
+        said = {"command": parsed, "stances": stances_of(text)}
+        self.theirs.append(HumanComment(id=number, author=author, by_reporter=author == "reporter", **said, **times))
         if parsed:
             rank = {"by_maintainer": author == "maintainer", "handled": handled}
             self.commands.append(AuthorizedCommand(id=number, author=author, parsed=parsed, at=self.time, **rank))
@@ -55,7 +69,8 @@ class Story:
         return self
 
     def label(self, name, added=True, by_us=True):
-        self.events.append(LabelEvent(name=name, added=added, by_us=by_us, at=self.time))
+        label_id = name.removeprefix("triage/")
+        self.events.append(LabelEvent(name=name, label_id=label_id, added=added, by_us=by_us, at=self.time))
         self.labels = [label for label in self.labels if label != name] + [name] * added
         return self
 
@@ -67,6 +82,7 @@ class Story:
             commands=self.commands,
             reporter_texts=self.texts,
             label_events=self.events,
+            maintainers={"maintainer"},
         )
 
 
@@ -82,7 +98,7 @@ CASES = {
     "a maintainer came first": (Story(KNOWN).says("Try 3.0", "maintainer"), "another person has replied"),
     "a label that a person removed": (Story(KNOWN).label(FAMILY, False, False), f"comment (issue: {RULE})"),
     "a deleted answer": (Story(KNOWN).label(FAMILY), "our answer was deleted"),
-    "a newer marker": (Story(KNOWN).bot("answer", version=2), "a newer release has answered"),
+    "a newer marker": (Story(KNOWN).bot("answer", version=3), "a newer release has answered"),
     "a duplicate": (Story(KNOWN, state="closed").answered().bot("answer"), "delete duplicate 2"),
     "an outdated answer": (Story(KNOWN).answered(), f"edit comment 1 ({RULE})"),
     "an answer that no longer holds": (Story(QUESTION).answered(), f"edit comment 1 (withdrawn), remove {FAMILY}"),
@@ -106,6 +122,19 @@ CASES = {
         f"comment (command-1: {RULE}), react to 1, comment (command-2: unknown), react to 2",
     ),
     "off": (Story(NO_TEXT).asked().says("/diagnose off"), f"comment (command-2: off), remove {NEEDS_INFO}, react to 2"),
+    "help while off": (
+        Story(KNOWN).says("/diagnose off", handled=True).says("/diagnose help"),
+        "comment (command-2: usage), react to 2",
+    ),
+    "wrong": (
+        Story(KNOWN).answered().says("/diagnose wrong", "maintainer"),
+        f"add {NEEDS_HUMAN}, edit comment 1 (withdrawn), remove {FAMILY}, react to 2",
+    ),
+    "a rule's id": (
+        Story(QUESTION).says(f"/diagnose {RULE}", "maintainer"),
+        f"comment (command-1: {RULE}), add {FAMILY}, react to 1",
+    ),
+    "it did not help": (Story(KNOWN).answered().says("It did not help"), f"add {NEEDS_HUMAN}"),
     "the reporter against a maintainer's off": (
         Story(KNOWN).says("/diagnose off", "maintainer", handled=True).says("/diagnose"),
         "switched off",
@@ -121,8 +150,9 @@ CASES = {
 def test_plan(catalog, story, expected):
     thread = story.thread()
 
-    def diagnoser(comments, log, options, *, pictures):
+    def by_rules(comments, log, options, *, pictures):
         return diagnose(read_report(thread.issue.title, thread.issue.body, comments, log=log), catalog, options)
 
-    planned = plan(thread, story.policy, diagnoser, NOW - timedelta(days=30), NOW)
+    diagnoser = SimpleNamespace(diagnose=by_rules, find_related=lambda report: (), is_muted=lambda rule: False)
+    planned = plan(thread, Policy(catalog, story.mode, broken=story.broken), diagnoser, NOW - timedelta(days=30), NOW)
     assert (", ".join(map(str, planned.writes)) or planned.reason) == expected

@@ -5,13 +5,13 @@ from datetime import datetime
 from bot.github import models
 from bot.triage.config import PATH, Policy
 from bot.triage.markers import VERSION
-from bot.triage.plan.commands import plan_commands, superseded_commands
+from bot.triage.plan.commands import a_command_speaks, plan_commands
 from bot.triage.plan.context import Context, Diagnoser
 from bot.triage.plan.first_answer import plan_first_answer
-from bot.triage.plan.labels import label_diagnosis, remove_needs_info, replied_since_needs_info
 from bot.triage.plan.revision import revise_last_comment
+from bot.triage.plan.waiting import plan_waiting_labels
 from bot.triage.thread import Thread, split_duplicates
-from bot.triage.writes import Delete, Plan, React
+from bot.triage.writes import Delete, Plan
 
 
 def plan(thread: Thread, policy: Policy, diagnoser: Diagnoser, since: datetime | None, now: datetime) -> Plan:
@@ -20,32 +20,31 @@ def plan(thread: Thread, policy: Policy, diagnoser: Diagnoser, since: datetime |
         return Plan(reason="a newer release has answered")
     comments, duplicates = split_duplicates(thread.bot_comments)
     context = Context(thread.model_copy(update={"bot_comments": tuple(comments)}), policy, diagnoser)
-    main = plan_commands(context) or plan_unprompted(context, since, now)
-    superseded = superseded_commands(context)
+    commanded = plan_commands(context)
+    unprompted = Plan() if a_command_speaks(context) else plan_unprompted(context, since, now)
     writes = (
         *(Delete(comment_id=duplicate.id) for duplicate in duplicates),
-        *main.writes,
-        *(React(comment_id=command.id) for command in superseded),
+        *plan_waiting_labels(context, may_add=bool(commanded.writes) or not _reason_to_stay_out(context)),
+        *commanded.writes,
+        *unprompted.writes,
     )
-    person = superseded[0].author if superseded and not main.writes else main.person
-    return Plan(writes=writes, reason=main.reason, person=person)
+    return Plan(
+        # Two parts may both take `needs-info` off.
+        writes=tuple(dict.fromkeys(writes)),
+        reason=unprompted.reason,
+        person=commanded.person or unprompted.person,
+        unfinished=commanded.unfinished,
+    )
 
 
 def plan_unprompted(context: Context, since: datetime | None, now: datetime) -> Plan:
-    """What the bot does while no command is waiting."""
-    thread = context.thread
-    reporter = thread.issue.author
-    if reason := skip_reason(thread.issue, context.policy):
+    """What the bot says of an issue while no command tells it to."""
+    if reason := _reason_to_stay_out(context):
         return Plan(reason=reason)
-    if context.state.off:
-        return Plan(reason="switched off")
-    diagnoses = [comment for comment in thread.bot_comments if not comment.marker.is_about_the_bot]
-    if diagnoses:
-        return Plan(writes=tuple(revise_last_comment(context, diagnoses[-1])), person=reporter)
-    if thread.our_label_events and context.policy.mode == "labels":
-        return Plan(writes=tuple(label_diagnosis(context, context.diagnose())), person=reporter)
-    if replied_since_needs_info(context) and (writes := remove_needs_info(context)):
-        return Plan(writes=tuple(writes), person=reporter)  # Someone deleted the question.
+    if context.state.ends_with_wrong:
+        return Plan(reason="a maintainer called the answer wrong")
+    if diagnoses := context.thread.diagnoses:
+        return Plan(writes=tuple(revise_last_comment(context, diagnoses[-1])), person=context.thread.issue.author)
     return plan_first_answer(context, since, now)
 
 
@@ -64,3 +63,9 @@ def skip_reason(issue: models.Issue, policy: Policy) -> str | None:
     if any(label.name.lower() in skipped_labels for label in issue.labels):
         return "skipped label"
     return None
+
+
+def _reason_to_stay_out(context: Context) -> str | None:
+    if reason := skip_reason(context.thread.issue, context.policy):
+        return reason
+    return "switched off" if context.state.off else None

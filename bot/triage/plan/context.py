@@ -1,19 +1,41 @@
 """What every part of a plan works from: the thread, the settings, and a way to a diagnosis."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Diagnosis, Options
-from bot.report.model import Language
+from bot.diagnosis.related import RelatedThread
+from bot.report.model import Language, Report
 from bot.triage.config import Policy
+from bot.triage.feedback import reporter_verdicts
+from bot.triage.markers import Marker, digest
 from bot.triage.plan.state import CommandState
 from bot.triage.thread import AuthorizedCommand, Thread
 
+# Characters of the reporter's comments that are read beside a command's log, for their facts. With no limit, each
+# of many commands would cost the whole thread.
+_FACTS_BESIDE_A_LOG = 8000
+
 
 class Diagnoser(Protocol):
-    """Diagnoses the issue. It may download screenshots, so a plan calls it only where the result can matter."""
+    """A plan's way to what lies outside the thread. It is slow, so it is called only where the result can matter."""
 
-    def __call__(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis: ...
+    def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
+        """Diagnose the issue by the rules. This may download its screenshots."""
+
+    def find_related(self, report: Report) -> Sequence[RelatedThread]:
+        """The earlier threads that look like the report, best first."""
+
+    def is_muted(self, rule: str) -> bool:
+        """Whether maintainers have called this rule wrong so often that it speaks only on command."""
+
+
+class CommandLog(NamedTuple):
+    """An error that came with a command, to diagnose in place of the issue's."""
+
+    command_id: int
+    text: str
 
 
 class Context:
@@ -22,39 +44,110 @@ class Context:
     def __init__(self, thread: Thread, policy: Policy, diagnoser: Diagnoser) -> None:
         self.thread = thread
         self.policy = policy
-        self.state = CommandState.after(thread.commands)
+        self.state = CommandState.after(thread.commands, policy.catalog.paths)
         self.by_occasion = {comment.marker.occasion: comment for comment in thread.bot_comments}
-        self.needs_info = f"{policy.config.label_prefix}needs-info".lower()
+        self.verdicts = reporter_verdicts(thread)
+        self._called_wrong = [comment.marker for comment in thread.bot_comments if comment.marker.wrong]
+        self.options = self._options()
         self._diagnoser = diagnoser
+        self._diagnoses: dict[object, Diagnosis] = {}
 
-    @property
-    def language(self) -> Language | None:
-        """The language that a command or the config chose. None leaves it to the report."""
-        if self.state.language:
-            return self.state.language
-        configured = self.policy.config.language
-        return None if configured == "auto" else configured
+    def language(self) -> Language:
+        """The language of a notice."""
+        return self.options.language or self.by_rules(pictures=False).language
 
     def diagnose(
-        self, log: str | None = None, *, commanded: bool = False, pictures: bool = True, before: int | None = None
+        self,
+        log: CommandLog | None = None,
+        *,
+        commanded: bool = False,
+        pictures: bool = True,
+        revising: Marker | None = None,
     ) -> Diagnosis:
-        """Diagnose the issue, or a command's `log`. `before` leaves out that comment and all later ones."""
-        config = self.policy.config
-        options = Options(
-            language=self.language,
-            label_prefix=config.label_prefix,
-            disabled_rules=frozenset(config.disabled_rules),
-            commanded=commanded,
-        )
-        texts = self.thread.reporter_texts
-        comments = [text for comment_id, text in texts.items() if before is None or comment_id < before]
-        reads_pictures = pictures and config.screenshots and log is None
-        return self._diagnoser(comments, log, options, pictures=reads_pictures)
+        """The diagnosis with its links. `revising` is the marker of the comment that it would replace or follow."""
+        diagnosis = self.by_rules(log, commanded=commanded, pictures=pictures)
+        options = self.options.model_copy(update={"commanded": commanded})
+        is_asked_for = commanded and revising is None
+        if not is_asked_for and (family := self._muted_family(diagnosis, revising)):
+            options = options.model_copy(update={"disabled_rules": options.disabled_rules | {family}})
+            diagnosis = diagnose(diagnosis.report, self.policy.catalog, options)
+        if related := self._related(diagnosis.report, revising):
+            return diagnose(diagnosis.report, self.policy.catalog, options, related)
+        return diagnosis
 
-    def log_of(self, command: AuthorizedCommand) -> str | None:
-        """The log that came with a command. A fence with no error in it, such as `pip show` output, is none."""
-        log = command.parsed.log
-        if log is None or self.policy.broken or self.state.off:
+    def by_rules(
+        self,
+        log: CommandLog | None = None,
+        *,
+        commanded: bool = False,
+        pictures: bool = True,
+        before: int | None = None,
+    ) -> Diagnosis:
+        """What the rules say of the issue, or of a command's log. `before` leaves out the comments from that one on."""
+        pictures = pictures and self.policy.config.screenshots and log is None
+        key = log, commanded, pictures, before
+        if key not in self._diagnoses:
+            options = self.options.model_copy(update={"commanded": commanded})
+            comments = self._comments_near(log.command_id) if log else self._comments_before(before)
+            text = log.text if log else None
+            self._diagnoses[key] = self._diagnoser.diagnose(comments, text, options, pictures=pictures)
+        return self._diagnoses[key]
+
+    def log_of(self, command: AuthorizedCommand) -> CommandLog | None:
+        """The error in a command's fence, or else on its line. Other text, such as `pip show` output, is no log."""
+        for text in filter(None, (command.parsed.log, command.parsed.text)):
+            log = CommandLog(command.id, text)
+            diagnosis = self.by_rules(log, commanded=True)
+            if diagnosis.report.signature:
+                return log
+        return None
+
+    def topic_of(self, report: Report) -> str:
+        """A digest of what a report is about. While it stays the same, so do the links."""
+        return digest(report.signature.fingerprint if report.signature else self.thread.issue.title)
+
+    def _options(self) -> Options:
+        options = self.policy.config.options()
+        # What was called wrong on this issue is not offered here again.
+        wrong_families = {self.policy.catalog.family_of(marker.subject) for marker in self._called_wrong}
+        changes = {
+            "language": self.state.language or options.language,
+            "disabled_rules": options.disabled_rules | set(filter(None, wrong_families)),
+            "repository": self.thread.issue.repository_url.rpartition("/repos/")[2],
+        }
+        return options.model_copy(update=changes)
+
+    def _muted_family(self, diagnosis: Diagnosis, revising: Marker | None) -> str | None:
+        """The family to leave out because its leading rule is muted. What the rule has already said stays."""
+        if not diagnosis.findings:
             return None
-        diagnosis = self.diagnose(log, commanded=True)
-        return log if diagnosis.findings or diagnosis.report.signature else None
+        finding = diagnosis.findings[0]
+        if revising and revising.rule == finding.rule:
+            return None
+        if finding.rule in self.policy.config.enabled_rules:
+            return None
+        return finding.family if self._diagnoser.is_muted(finding.rule) else None
+
+    def _related(self, report: Report, revising: Marker | None) -> Sequence[RelatedThread]:
+        if not self.policy.config.related:
+            return ()
+        if revising and revising.topic in ("", self.topic_of(report)):
+            return revising.linked_threads
+        wrong = {thread.url for marker in self._called_wrong for thread in marker.linked_threads}
+        return [thread for thread in self._diagnoser.find_related(report) if thread.url not in wrong]
+
+    def _comments_before(self, comment_id: int | None) -> list[str]:
+        texts = self.thread.reporter_texts
+        return [text for own_id, text in texts.items() if comment_id is None or own_id < comment_id]
+
+    def _comments_near(self, command_id: int) -> list[str]:
+        """The command's own comment, and the nearest others that fit the limit, oldest first."""
+        texts = self.thread.reporter_texts
+        kept, room = [], _FACTS_BESIDE_A_LOG
+        for comment_id in sorted(texts, key=lambda comment_id: abs(comment_id - command_id)):
+            if comment_id == command_id:
+                kept.append(comment_id)
+            elif len(texts[comment_id]) <= room:
+                kept.append(comment_id)
+                room -= len(texts[comment_id])
+        return [texts[comment_id] for comment_id in sorted(kept)]

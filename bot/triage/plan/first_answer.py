@@ -1,44 +1,64 @@
-"""Answer an issue on which the bot has no comment yet."""
+"""Answer an issue on which the bot has no diagnosis yet."""
 
 from datetime import datetime
 
-from bot.github.refs import MAX_AGE
+from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO
 from bot.triage.markers import ISSUE
 from bot.triage.plan.comments import post_diagnosis
 from bot.triage.plan.context import Context
-from bot.triage.plan.labels import set_labels
+from bot.triage.plan.labels import remove_label, set_labels, without_needs_info
+from bot.triage.plan.waiting import question_is_settled
+from bot.triage.thread import MAX_AGE
 from bot.triage.writes import Plan
 
 
 def plan_first_answer(context: Context, since: datetime | None, now: datetime) -> Plan:
+    if any(event.label_id != NEEDS_HUMAN for event in context.thread.our_label_events):
+        return _follow_with_labels(context)
     if reason := _reason_for_silence(context, since, now):
         return Plan(reason=reason)
     diagnosis = context.diagnose()
     if diagnosis.reply is None:
         return Plan(reason="no known error" if diagnosis.report.kind == "failure" else "not a failure")
-    writes = set_labels(context.thread, diagnosis.labels)
+    writes = set_labels(context, diagnosis.labels)
     if context.policy.mode != "labels":
-        writes.insert(0, post_diagnosis(diagnosis, ISSUE, context.thread.issue.created_at))
+        writes.insert(0, post_diagnosis(context, diagnosis, ISSUE, context.thread.issue.created_at))
     return Plan(writes=tuple(writes))
 
 
+def _follow_with_labels(context: Context) -> Plan:
+    """We have labelled the issue, yet have no comment on it: labels are all that is wanted here, or it was deleted."""
+    reporter = context.thread.issue.author
+    if context.policy.mode == "labels":
+        diagnosis = context.diagnose()
+        if question_is_settled(context):
+            diagnosis = without_needs_info(context, diagnosis)
+        return Plan(writes=tuple(set_labels(context, diagnosis.labels)), person=reporter)
+    removal = remove_label(context, NEEDS_INFO)
+    if removal and context.by_rules(pictures=False).outcome != "ask":
+        return Plan(writes=tuple(removal), person=reporter)
+    return Plan(reason="our answer was deleted")
+
+
 def _reason_for_silence(context: Context, since: datetime | None, now: datetime) -> str | None:
-    opened_at = context.thread.issue.created_at
-    if _answer_was_deleted(context):
+    issue = context.thread.issue
+    if _answer_to_command_was_deleted(context):
         return "our answer was deleted"
     if context.policy.mode == "command":
         return "commands only"
-    if now - opened_at > MAX_AGE:
+    if now - issue.created_at > MAX_AGE:
         return "over 3 days old"
-    if since is None or opened_at < since:
+    if since is None or issue.created_at < since:
         return "older than our service here"
-    if context.thread.others_replied:
+    if issue.by_team:
+        return "opened by a maintainer"
+    if context.thread.other_replies:
         return "another person has replied"
     return None
 
 
-def _answer_was_deleted(context: Context) -> bool:
-    """A comment is written before its label and its reaction, so either one without it tells of a deletion."""
-    if context.thread.our_label_events:
-        return True
-    return bool(context.state.commands) and not context.thread.bot_comments
+def _answer_to_command_was_deleted(context: Context) -> bool:
+    """An answer is written before its command's reaction, so a command that is done had one."""
+    if any(comment.marker.outcome != "usage" for comment in context.thread.bot_comments):
+        return False
+    return context.state.newest("diagnose", "canned", "complaint") is not None

@@ -2,63 +2,57 @@
 
 from collections.abc import Sequence
 
-from bot.diagnosis.model import Diagnosis, Label
+from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, Diagnosis, Label
 from bot.triage.plan.comments import shows_error_text
-from bot.triage.plan.context import Context
-from bot.triage.thread import BotComment, Thread
+from bot.triage.plan.context import CommandLog, Context
 from bot.triage.writes import AddLabels, RemoveLabel, Write
 
 
-def label_diagnosis(
-    context: Context, diagnosis: Diagnosis, question: BotComment | None = None, log: str | None = None
-) -> list[Write]:
-    """Label the issue as the diagnosis says. `question` is our comment that already holds its request, if any."""
-    if log is not None and diagnosis.outcome != "answer":
-        # A log that we do not know says nothing against the issue's own labels, but it may be the text we wait for.
-        return remove_needs_info(context) if shows_error_text(diagnosis.report) else []
-    if diagnosis.outcome == "ask" and _was_answered(context, question):
-        return set_labels(context.thread, ())
-    return set_labels(context.thread, diagnosis.labels)
+def label_diagnosis(context: Context, diagnosis: Diagnosis, log: CommandLog | None = None) -> list[Write]:
+    """Label the issue as the diagnosis says."""
+    if log is None or diagnosis.outcome == "answer":
+        return set_labels(context, diagnosis.labels)
+    # A log that we do not know says nothing against the issue's own labels, but it may be the text we wait for.
+    return remove_label(context, NEEDS_INFO) if shows_error_text(diagnosis.report) else []
 
 
-def set_labels(thread: Thread, wanted: Sequence[Label]) -> list[Write]:
-    """Add `wanted`, and remove our other labels."""
-    wanted_names = {label.name.lower() for label in wanted}
-    removals = [RemoveLabel(name=name) for name in _our_labels(thread) if name.lower() not in wanted_names]
-    return [*add_labels(thread, wanted), *removals]
+def without_needs_info(context: Context, diagnosis: Diagnosis) -> Diagnosis:
+    """The diagnosis for when its question has been settled."""
+    needs_info = context.options.label_name(NEEDS_INFO)
+    labels = tuple(label for label in diagnosis.labels if label.name != needs_info)
+    return diagnosis.model_copy(update={"labels": labels})
 
 
-def add_labels(thread: Thread, wanted: Sequence[Label]) -> list[Write]:
-    """Add those of `wanted` that are missing, unless a person has ever removed them."""
+def set_labels(context: Context, wanted: Sequence[Label]) -> list[Write]:
+    """Add `wanted`, and remove our others. `needs-human` is no part of a diagnosis, and stays."""
+    kept = {label.name.lower() for label in wanted} | {context.options.label_name(NEEDS_HUMAN).lower()}
+    removals = [RemoveLabel(name=name) for name in _our_labels(context) if name.lower() not in kept]
+    return [*add_labels(context, wanted), *removals]
+
+
+def add_labels(context: Context, wanted: Sequence[Label]) -> list[Write]:
+    """Add those of `wanted` that are missing, unless a person has ever removed them, under any of their names."""
+    thread = context.thread
     present = {label.name.lower() for label in thread.issue.labels}
-    refused = {event.name for event in thread.label_events if not event.added and not event.by_us}
-    missing = tuple(label for label in wanted if label.name.lower() not in present | refused)
-    return [AddLabels(labels=missing)] if missing else []
+    refused = {event.label_id for event in thread.label_events if not event.added and not event.by_us}
+    missing = {}
+    for label in wanted:
+        name = label.name.lower()
+        if name not in present and context.policy.label_ids[name] not in refused:
+            missing[name] = label
+    return [AddLabels(labels=tuple(missing.values()))] if missing else []
 
 
-def remove_needs_info(context: Context) -> list[Write]:
+def remove_label(context: Context, label_id: str) -> list[Write]:
     if context.policy.broken:
         return []
-    return [RemoveLabel(name=name) for name in _our_labels(context.thread) if name.lower() == context.needs_info]
+    target = context.options.label_name(label_id).lower()
+    return [RemoveLabel(name=name) for name in _our_labels(context) if name.lower() == target]
 
 
-def replied_since_needs_info(context: Context) -> bool:
-    """Whether the reporter has replied since we first added `needs-info`."""
-    times = [event.at for event in context.thread.our_label_events if event.name == context.needs_info]
-    if not times:
-        return False
-    return any(reply.created_at > times[0] for reply in context.thread.reporter_replies)
-
-
-def _was_answered(context: Context, question: BotComment | None) -> bool:
-    if question:
-        return context.thread.reporter_replied_after(question.id)
-    # With labels only, the label itself is the question.
-    return context.policy.mode == "labels" and replied_since_needs_info(context)
-
-
-def _our_labels(thread: Thread) -> list[str]:
-    """The issue's labels that we were the last to add."""
-    last_events = {event.name: event for event in thread.label_events}
+def _our_labels(context: Context) -> list[str]:
+    """The issue's labels that we were the last to add, but for those of an earlier config."""
+    last_events = {event.name: event for event in context.thread.label_events}
     ours = {name for name, event in last_events.items() if event.added and event.by_us}
-    return [label.name for label in thread.issue.labels if label.name.lower() in ours]
+    ours &= context.policy.label_ids.keys()
+    return [label.name for label in context.thread.issue.labels if label.name.lower() in ours]

@@ -1,16 +1,19 @@
 """Keep the bot's last comment true as the issue changes, and follow up once it has what it asked for."""
 
-from bot.diagnosis.model import Diagnosis
-from bot.triage.markers import FOLLOW_UP, without_marker
-from bot.triage.plan.comments import edit_in_place, pictures_digest, post_diagnosis, shows_error_text
-from bot.triage.plan.context import Context
-from bot.triage.plan.labels import label_diagnosis, remove_needs_info, set_labels
+from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, SEEN_BEFORE, Diagnosis
+from bot.triage.markers import FOLLOW_UP
+from bot.triage.plan.comments import edit_in_place, note_follow_up, pictures_digest, post_diagnosis, shows_error_text
+from bot.triage.plan.context import CommandLog, Context
+from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels, without_needs_info
+from bot.triage.plan.waiting import question_is_settled
 from bot.triage.thread import AuthorizedCommand, BotComment
-from bot.triage.writes import Edit, Write
+from bot.triage.writes import Write
 
 
 def revise_last_comment(context: Context, comment: BotComment) -> list[Write]:
     """Follow up on a request for more, or else update or withdraw the comment in place."""
+    if _is_final(context, comment):
+        return []
     command = _command_behind(context, comment)
     if comment.marker.log and command is None:
         return []  # The command is gone, and with it what the answer was about.
@@ -21,31 +24,44 @@ def revise_last_comment(context: Context, comment: BotComment) -> list[Write]:
     return _revise_answer(context, comment, log, may_follow_up=may_follow_up)
 
 
-def _revise_question(context: Context, question: BotComment, log: str | None, *, may_follow_up: bool) -> list[Write]:
+def _is_final(context: Context, comment: BotComment) -> bool:
+    """A maintainer chose it or called it wrong, or the reporter has said how it went. No further guess is wanted."""
+    return comment.marker.canned or bool(comment.marker.wrong) or comment.id in context.verdicts
+
+
+def _revise_question(
+    context: Context, question: BotComment, log: CommandLog | None, *, may_follow_up: bool
+) -> list[Write]:
     """After a question, a diagnosis is news. Where news may not be told, it is not slipped into the question."""
-    diagnosis = context.diagnose(log, commanded=question.marker.answers_command, pictures=may_follow_up)
-    if diagnosis.outcome != "answer":
+    marker = question.marker
+    diagnosis = context.diagnose(log, commanded=marker.answers_command, pictures=may_follow_up, revising=marker)
+    if diagnosis.outcome != "answer" and not _has_new_links(question, diagnosis):
         return _update(context, question, diagnosis, log)
     if not may_follow_up:
-        return remove_needs_info(context)
-    return [post_diagnosis(diagnosis, FOLLOW_UP), *label_diagnosis(context, diagnosis)]
+        return remove_label(context, NEEDS_INFO)
+    # A family's label will tell of the follow-up if it is deleted. Links alone bring no such label.
+    record = [] if diagnosis.findings else [note_follow_up(question)]
+    return [post_diagnosis(context, diagnosis, FOLLOW_UP), *record, *label_diagnosis(context, diagnosis)]
 
 
-def _revise_answer(context: Context, answer: BotComment, log: str | None, *, may_follow_up: bool) -> list[Write]:
-    diagnosis = context.diagnose(log, commanded=answer.marker.answers_command)
+def _revise_answer(context: Context, answer: BotComment, log: CommandLog | None, *, may_follow_up: bool) -> list[Write]:
+    diagnosis = context.diagnose(log, commanded=answer.marker.answers_command, revising=answer.marker)
     if may_follow_up and _reply_changed_the_cause(context, answer, diagnosis):
-        return [post_diagnosis(diagnosis, FOLLOW_UP), _stop_asking(answer), *label_diagnosis(context, diagnosis)]
+        follow_up = post_diagnosis(context, diagnosis, FOLLOW_UP)
+        return [follow_up, note_follow_up(answer), *label_diagnosis(context, diagnosis)]
     if _pictures_were_unreadable(answer, diagnosis):
         return []
     return _update(context, answer, diagnosis, log)
 
 
-def _update(context: Context, comment: BotComment, diagnosis: Diagnosis, log: str | None) -> list[Write]:
+def _update(context: Context, comment: BotComment, diagnosis: Diagnosis, log: CommandLog | None) -> list[Write]:
     writes = edit_in_place(context, comment, diagnosis, log)
     if diagnosis.outcome == "ask" and comment.marker.outcome != "ask":
         # The comment is withdrawn, and asks for nothing that a label could wait for.
-        return writes + set_labels(context.thread, ())
-    return writes + label_diagnosis(context, diagnosis, comment, log)
+        return writes + set_labels(context, ())
+    if question_is_settled(context):
+        diagnosis = without_needs_info(context, diagnosis)
+    return writes + label_diagnosis(context, diagnosis, log)
 
 
 def _command_behind(context: Context, comment: BotComment) -> AuthorizedCommand | None:
@@ -53,14 +69,22 @@ def _command_behind(context: Context, comment: BotComment) -> AuthorizedCommand 
     return next((command for command in context.thread.commands if command.id == command_id), None)
 
 
+def _has_new_links(question: BotComment, diagnosis: Diagnosis) -> bool:
+    """Whether the error that was asked for has come, and is surely that of a thread that the question did not link."""
+    if diagnosis.outcome != "unknown" or not shows_error_text(diagnosis.report):
+        return False
+    shown = {thread.url for thread in question.marker.linked_threads}
+    return any(thread.sure and thread.url not in shown for thread in diagnosis.links)
+
+
 def _may_follow_up(context: Context, comment: BotComment) -> bool:
-    if not comment.marker.asked:
+    if not comment.marker.asked or comment.marker.followed:
         return False
     if context.policy.mode in ("labels", "command"):
         return False
     if FOLLOW_UP in context.by_occasion:
         return False
-    if context.thread.others_replied:
+    if context.thread.other_replies:
         return False
     return not _follow_up_was_deleted(context)
 
@@ -69,8 +93,8 @@ def _follow_up_was_deleted(context: Context) -> bool:
     """We labelled a family, yet none of our comments ever named one."""
     if any(comment.marker.named_a_finding for comment in context.thread.bot_comments):
         return False
-    our_labels = {event.name for event in context.thread.our_label_events}
-    return bool(our_labels - {context.needs_info})
+    our_labels = {event.label_id for event in context.thread.our_label_events}
+    return bool(our_labels - {NEEDS_INFO, NEEDS_HUMAN, SEEN_BEFORE})
 
 
 def _reply_changed_the_cause(context: Context, answer: BotComment, diagnosis: Diagnosis) -> bool:
@@ -79,18 +103,12 @@ def _reply_changed_the_cause(context: Context, answer: BotComment, diagnosis: Di
         return False
     if not context.thread.reporter_replied_after(answer.id):
         return False
-    before_reply = context.diagnose(commanded=answer.marker.answers_command, before=answer.id)
+    before_reply = context.by_rules(commanded=answer.marker.answers_command, before=answer.id)
     return _leading_rule(before_reply) == answer.marker.rule
 
 
 def _leading_rule(diagnosis: Diagnosis) -> str | None:
     return diagnosis.findings[0].rule if diagnosis.findings else None
-
-
-def _stop_asking(answer: BotComment) -> Edit:
-    """No new label will tell of this follow-up if it is deleted, so the marker of the answer above it does."""
-    marker = answer.marker.model_copy(update={"asked": False})
-    return Edit(comment_id=answer.id, text=without_marker(answer.body), marker=marker)
 
 
 def _pictures_were_unreadable(answer: BotComment, diagnosis: Diagnosis) -> bool:

@@ -1,10 +1,23 @@
-"""What an issue's commands add up to."""
+"""What an issue's commands ask for, and what they add up to."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from bot.report.model import Language
 from bot.triage.thread import AuthorizedCommand
+
+# `canned` posts a rule's answer. `complaint` is the `wrong` of a reporter, who cannot withdraw an answer.
+Intent = Literal["diagnose", "off", "help", "wrong", "complaint", "canned"]
+
+
+def intent_of(command: AuthorizedCommand, rule_ids: Container[str]) -> Intent:
+    """What a command asks for, given who wrote it and which rules there are."""
+    if command.parsed.action == "wrong":
+        return "wrong" if command.by_maintainer else "complaint"
+    if command.parsed.word in rule_ids:
+        return "canned" if command.by_maintainer else "help"
+    return command.parsed.action
 
 
 @dataclass
@@ -13,32 +26,46 @@ class CommandState:
 
     language: Language | None = None
     off: bool = False
-    # The commands that were not overruled.
-    commands: list[AuthorizedCommand] = field(default_factory=list)
+    # The commands that were not overruled, and what each asks for.
+    commands: list[tuple[AuthorizedCommand, Intent]] = field(default_factory=list)
     _maintainer_set_switch: bool = False
     _maintainer_set_language: bool = False
 
     @classmethod
-    def after(cls, commands: Iterable[AuthorizedCommand]) -> "CommandState":
+    def after(cls, commands: Iterable[AuthorizedCommand], rule_ids: Container[str]) -> "CommandState":
         state = cls()
         for command in commands:
-            if not state._overrules(command):
+            intent = intent_of(command, rule_ids)
+            if intent in ("diagnose", "off"):
+                if state._overrules(command):
+                    continue
                 state._set_switch(command)
                 state._set_language(command)
-                state.commands.append(command)
+            state.commands.append((command, intent))
         return state
+
+    def newest(self, *intents: Intent) -> AuthorizedCommand | None:
+        """The last command that asks for one of these."""
+        return next((command for command, intent in reversed(self.commands) if intent in intents), None)
+
+    @property
+    def ends_with_wrong(self) -> bool:
+        """Whether a maintainer has said `wrong`, and no one has asked for another answer since."""
+        wrong = self.newest("wrong")
+        return wrong is not None and wrong is self.newest("wrong", "diagnose", "canned")
 
     def _overrules(self, command: AuthorizedCommand) -> bool:
         if command.by_maintainer:
             return False
-        return self._maintainer_set_switch and command.parsed.off != self.off
+        return self._maintainer_set_switch and (command.parsed.action == "off") != self.off
 
     def _set_switch(self, command: AuthorizedCommand) -> None:
+        turns_off = command.parsed.action == "off"
         # A plain `/diagnose` while the bot is on says nothing about the switch.
-        is_about_switch = command.parsed.off or self.off
+        is_about_switch = turns_off or self.off
         if is_about_switch and command.by_maintainer:
             self._maintainer_set_switch = True
-        self.off = command.parsed.off
+        self.off = turns_off
 
     def _set_language(self, command: AuthorizedCommand) -> None:
         if command.parsed.language is None:

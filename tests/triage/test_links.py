@@ -1,0 +1,172 @@
+"""Links to earlier threads on an issue: when they are given, and that they then stay as they are."""
+
+import pytest
+
+from bot.diagnosis.related import Fix, RelatedThread
+from tests.triage.reports import (
+    CONFIG,
+    EVALUATOR,
+    FAMILY,
+    KNOWN,
+    NEEDS_HUMAN,
+    NEEDS_INFO,
+    NO_TEXT,
+    QUESTION,
+    RULE,
+    SEEN_BEFORE,
+    STRANGE,
+    UNKNOWN,
+    said,
+)
+
+
+def twin(number, sure=True):
+    url = f"https://github.com/PaddlePaddle/Paddle/issues/{number}"
+    fix = Fix(url=f"{url}#issuecomment-7", basis="reporter")
+    return RelatedThread(number=number, url=url, title="导出报错 --> @all", is_open=False, sure=sure, fix=fix)
+
+
+class History:
+    """Finds whatever the test has put in it."""
+
+    def __init__(self, *threads):
+        self.threads, self.searched = threads, None
+
+    def find(self, query, repositories):
+        self.searched = repositories
+        return self.threads
+
+
+@pytest.fixture
+def history():
+    return History(twin(412), twin(500, sure=False))
+
+
+@pytest.fixture
+def update(update, start, history):
+    triage = start(history=history)
+    return lambda issue: update(issue, triage)
+
+
+def linked(comment):
+    return [number for number in (412, 500, 655) if f"issues/{number})" in comment.body]
+
+
+@pytest.mark.parametrize(
+    ("report", "subject", "labels"),
+    [(UNKNOWN, "related", []), (QUESTION, "related", []), (KNOWN, RULE, [FAMILY]), (NO_TEXT, "ask", [NEEDS_INFO])],
+)
+def test_a_sure_link_stands_alone_or_beside_an_answer_or_a_question(repo, update, report, subject, labels):
+    issue = repo.open_issue(*report)
+    (answer,) = update(issue).answers
+    assert (said(issue), issue.labels) == ([("issue", subject)], [*labels, SEEN_BEFORE])
+    assert (linked(issue.answers[0]), answer.rule, answer.has_links) == ([412], subject, True)
+    assert (answer.comment_id, issue.state) == (issue.answers[0].id, "open")
+
+
+def test_links_cost_no_request(github, repo, start, history, since):
+    triage = start(history=history)
+    triage.update(repo.open_issue(*KNOWN).ref, since)
+    github.requests.clear()
+    triage.update(repo.open_issue(*KNOWN).ref, since)
+    assert len(github.requests) == 5
+
+
+def test_less_sure_links_are_given_only_on_command(repo, update, history):
+    history.threads = [twin(500, sure=False)]
+    issue = repo.open_issue(*UNKNOWN)
+    assert update(issue).writes == ()
+    issue.comment("/diagnose")
+    update(issue)
+    assert (linked(issue.answers[0]), issue.labels) == ([500], [])
+
+
+@pytest.mark.parametrize("before", [[], [twin(412)]])
+@pytest.mark.parametrize("after", [[], [twin(655), twin(412)]])
+def test_a_changing_index_rewrites_no_comment_nor_does_an_edit_that_keeps_the_error(
+    repo, update, history, before, after
+):
+    history.threads = before
+    issue = repo.open_issue(*KNOWN)
+    update(issue)
+    history.threads = after
+    assert update(issue).writes == ()
+    issue.edit(body=f"paddlepaddle-gpu 1.6.1\n{EVALUATOR}")
+    update(issue)
+    assert "1.6.1" in issue.answers[0].body
+    assert linked(issue.answers[0]) == [thread.number for thread in before]
+
+
+def test_links_follow_an_edit_to_another_error(repo, update, history):
+    issue = repo.open_issue(*UNKNOWN)
+    update(issue)
+    history.threads = []
+    issue.edit(body=UNKNOWN[1].replace("stripes are misaligned", "the herd has left"))
+    update(issue)
+    assert (said(issue), issue.labels) == ([("issue", "withdrawn")], [])
+    history.threads = [twin(655)]
+    assert update(issue).writes == ()
+    issue.edit(body=UNKNOWN[1])
+    update(issue)
+    assert (linked(issue.answers[0]), issue.labels) == ([655], [SEEN_BEFORE])
+
+
+@pytest.mark.parametrize("supply", ["comment", "edit"])
+def test_an_unknown_error_with_a_twin_is_followed_up_once(repo, update, history, supply):
+    history.threads = []
+    issue = repo.open_issue(*NO_TEXT)
+    update(issue)
+    history.threads = [twin(412)]
+    getattr(issue, supply)(STRANGE)
+    update(issue)
+    assert (said(issue), issue.labels) == ([("issue", "ask"), ("follow-up", "related")], [SEEN_BEFORE])
+    issue.answers[1].delete()
+    update(issue)
+    assert said(issue) == [("issue", "ask")]
+
+
+def test_links_beside_a_question_do_not_cancel_the_follow_up(repo, update):
+    issue = repo.open_issue(*NO_TEXT)
+    update(issue)
+    issue.comment(EVALUATOR)
+    update(issue)
+    assert said(issue) == [("issue", "ask"), ("follow-up", RULE)]
+
+
+def test_deleted_links_stay_deleted(repo, update):
+    issue = repo.open_issue(*UNKNOWN)
+    update(issue)
+    issue.answers[0].delete()
+    assert update(issue).summary == "nothing to do: our answer was deleted"
+
+
+def test_a_link_that_was_called_wrong_is_not_given_again(repo, update):
+    issue = repo.open_issue(*UNKNOWN)
+    update(issue)
+    issue.comment("/diagnose wrong", "maintainer")
+    (answer,) = update(issue).answers
+    assert (answer.rule, answer.verdicts, issue.labels) == ("related", {"maintainer": "wrong"}, [NEEDS_HUMAN])
+    issue.comment("/diagnose")
+    update(issue)
+    assert [linked(comment) for comment in issue.answers] == [[], [500]]
+
+
+def test_related_false_turns_it_off(repo, update, history):
+    repo.files[CONFIG] = "related = false"
+    issue = repo.open_issue(*UNKNOWN)
+    issue.comment("/diagnose")
+    update(issue)
+    assert (said(issue), history.searched) == ([("command", "unknown")], None)
+
+
+def test_a_siblings_thread_is_named_as_such(repo, update, history):
+    repo.files[CONFIG] = 'related_repositories = ["PaddlePaddle/PaddleX"]'
+    history.threads = [
+        twin(412).model_copy(update={"repository": "PaddlePaddle/PaddleX"}),
+        twin(655).model_copy(update={"repository": repo.name.lower()}),
+    ]
+    issue = repo.open_issue(*UNKNOWN)
+    update(issue)
+    assert history.searched == (repo.name, "PaddlePaddle/PaddleX")
+    assert "[Issue 412 in PaddlePaddle/PaddleX]" in issue.answers[0].body
+    assert "[Issue 655]" in issue.answers[0].body
