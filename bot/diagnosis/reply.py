@@ -69,14 +69,16 @@ def _fill(frame: str, language: Language, **values: object) -> str:
 
 
 def answer(found: FamilyMatch, missing: Sequence[str], language: Language, ending: Ending) -> str:
-    """The reply to a known error."""
+    """The reply to a known error or symptom."""
     report, signature = found.given.report, found.given.signature
+    quotes_error = found.family.fires_on == "error"
     return _fill(
         "answer",
         language,
         found=found,
         cause=found.causes[0] if found.causes else None,
-        signature=signature,
+        signature=signature if quotes_error else None,
+        wants_error=not quotes_error and report.kind == "failure" and not signature.message,
         quote=_quote(signature, found.match.quote),
         # These need no quoting: each is a number, or a name from our own tables.
         facts=report.environment,
