@@ -17,11 +17,12 @@ from bot.cli.terminal import printable
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.inert import inert_code, mask
 from bot.diagnosis.model import Diagnosis, Options
-from bot.logfiles.text import InputError
+from bot.logfiles.errors import InputError
 from bot.patterns import replace_all
 from bot.report.model import Language, Report
 from bot.report.reader import read_report
 from bot.screenshots.pictures import PictureError
+from bot.screenshots.transcript import with_certainty
 
 if TYPE_CHECKING:
     from bot.screenshots.ocr import Ocr
@@ -38,7 +39,8 @@ def command(
 ) -> None:
     """Print the reply and the labels for each FILE.
 
-    A FILE is a report as text, an issue or webhook payload as .json, or a screenshot; - is standard input.
+    A FILE is a report or a log (also as .gz, .zip or a notebook), an issue or webhook payload as .json, or a
+    screenshot; - is standard input.
     """
     catalog = catalog_or_exit(responses)
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
@@ -76,8 +78,9 @@ class _Files(ExitStack):
     def read(self, file: str) -> Report:
         issue = read_issue(file)
         if issue.picture is not None:
-            return read_report("", "", screenshots=[self._ocr.read(issue.picture)])
-        report = read_report(issue.title, issue.body, issue.comments)
+            text, unsure_lines = self._ocr.read(issue.picture)
+            return with_certainty(read_report("", "", screenshots=[text]), unsure_lines)
+        report = read_report(issue.title, issue.body, [*issue.comments, *issue.logs])
         return report.model_copy(update={"truncated": True}) if issue.truncated else report
 
 

@@ -1,6 +1,8 @@
 """Downloads a file that is attached to an issue, from GitHub's attachment hosts and no others."""
 
 import asyncio
+import html
+from collections.abc import Iterable, Sequence
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -19,11 +21,50 @@ _DOT_COM_STORES = (
     "github-production-user-asset-6210df.s3.amazonaws.com",
 )
 # GitHub's own host serves much else, which a reporter must not be able to make us fetch with our token.
-_ATTACHMENT_PATH = pattern(r"/(user-attachments/assets|[\w.-]+/[\w.-]+/assets/\d+|storage/user/\d+/files)/[\w.-]+")
+_ATTACHMENT_PATH = pattern(
+    r"/(?:user-attachments/assets|[\w.-]+/[\w.-]+/assets/\d+|storage/user/\d+/files)/[\w.-]+"
+    r"|/(?:user-attachments|[\w.-]+/[\w.-]+)/files/\d+/(?:[\w.+~-]|%20|%[89A-Fa-f][0-9A-Fa-f])+"
+)
+# Files other than pictures share their host with release assets, which anyone can publish.
+_FILE_STORE = ("https", "objects.githubusercontent.com", 443)
+_FILE_STORE_PATH = pattern(r"/github-production-repository-file-5c1aeb/\d+/\d+")
+
+_FILE_ADDRESS = pattern(r"https?://[\w.:/-]+/files/\d+/[\w.%+~-]*\w")
+_PICTURE_ID = pattern(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SIGNED_PICTURE = pattern(r'<img [^<>]*?src="(https?://[^"?]+\?jwt=[^"]+)"')
 
 
 class AttachmentError(Exception):
     """A download failed. The message holds no signed address."""
+
+
+class AttachmentTooLarge(AttachmentError):
+    """A download was stopped at its limit."""
+
+
+def file_addresses(text: str) -> list[str]:
+    """The addresses in `text` that look like attached files. `Attachments.allows` judges their hosts."""
+    return [match[0] for match in _FILE_ADDRESS.finditer(text)]
+
+
+def signed_addresses(addresses: Sequence[str], rendered_bodies: Iterable[str]) -> dict[str, str]:
+    """For each picture, the signed address that GitHub gives it in HTML. A private repository's need one."""
+    wanted = {_picture_id(address): address for address in addresses if _picture_id(address)}
+    if not wanted:
+        return {}
+    signed = {}
+    for body in rendered_bodies:
+        for match in _SIGNED_PICTURE.finditer(body):
+            if address := wanted.get(_picture_id(match[1])):
+                signed[address] = html.unescape(match[1])
+        if len(signed) == len(wanted):
+            break
+    return signed
+
+
+def _picture_id(address: str) -> str | None:
+    found = _PICTURE_ID.search(address.partition("?")[0].rpartition("/")[2])
+    return found[0] if found else None
 
 
 class Attachments:
@@ -32,7 +73,8 @@ class Attachments:
     def __init__(self, api_url: str, *, seconds: float = 15) -> None:
         api = URL(api_url).origin()
         self._seconds = seconds
-        if api.host == "api.github.com":
+        self._is_dot_com = api.host == "api.github.com"
+        if self._is_dot_com:
             self._site = _origin(api.with_host("github.com"))
             self.stores: set[_Origin] = {("https", host, 443) for host in _DOT_COM_STORES}
         else:
@@ -81,6 +123,8 @@ class Attachments:
             return False
         if _origin(url) == self._site:
             return bool(_ATTACHMENT_PATH.fullmatch(url.raw_path))
+        if self._is_dot_com and _origin(url) == _FILE_STORE:
+            return bool(_FILE_STORE_PATH.fullmatch(url.raw_path))
         return _origin(url) in self.stores
 
 
@@ -98,7 +142,7 @@ def _redirected(url: URL, location: str) -> URL:
 async def _body(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
     if response.status != 200:
         raise AttachmentError(f"the download got status {response.status}")
-    too_large = AttachmentError(f"the file is larger than {max_bytes // 2**20} MB")
+    too_large = AttachmentTooLarge(f"the file is larger than {max_bytes // 2**20} MB")
     if (response.content_length or 0) > max_bytes:
         raise too_large
     data = bytearray()

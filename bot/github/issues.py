@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 from urllib.parse import quote
 
+from pydantic import BaseModel, TypeAdapter
+
 from bot.github import models
 from bot.github.client import ACTIONS_LOGIN, Api
 from bot.github.errors import Permanent
@@ -15,6 +17,13 @@ from bot.github.refs import IssueRef
 log = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
+
+
+class _Rendered(BaseModel):
+    body_html: models.Text = ""
+
+
+_RENDERED, _ALL_RENDERED = TypeAdapter(_Rendered), TypeAdapter(list[_Rendered])
 
 
 def read_issue(api: Api, ref: IssueRef) -> tuple[IssueRef, models.Issue]:
@@ -53,6 +62,16 @@ class IssueApi:
     def reactions(self, comment_id: int, content: str) -> Iterator[models.Reaction]:
         path = f"{self._comment_path(comment_id)}/reactions"
         return _empty_if_absent(self.api.items(path, models.REACTIONS, content=content))
+
+    def rendered_bodies(self) -> Iterator[str]:
+        """The HTML of the issue, and then of its comments. Only there has a private picture an address that opens."""
+        headers = {"Accept": "application/vnd.github.html+json"}
+        yield self.api.send("GET", self._issue_path, headers=headers).read(_RENDERED).body_html
+        url: str | None = f"{self._issue_path}/comments?per_page=100"
+        while url:
+            response = self.api.send("GET", url, headers=headers)
+            yield from (comment.body_html for comment in response.read(_ALL_RENDERED))
+            url = response.next_page
 
     def is_private(self) -> bool:
         return self.api.get(self._repository_path).read(models.REPOSITORY).private

@@ -1,6 +1,7 @@
 """Finds the lines of text in a picture."""
 
 import math
+import statistics
 
 import cv2
 import numpy as np
@@ -11,6 +12,8 @@ from bot.screenshots.models import open_model
 
 # Finding a line takes far fewer pixels than reading it: the model finds text that is 8 px high.
 _SCALE, _WIDTH, _AREA = 0.7, 2600, 3_000_000
+# Lower text, in pixels, is looked for again on a larger copy.
+_SMALL_PRINT, _SMALL_PRINT_SCALE = 10, 1.3
 # The model's memory grows with its input, so it sees a band at a time.
 _BAND_AREA, _OVERLAP = 300_000, 32
 _MAX_BOXES = 2000
@@ -24,10 +27,17 @@ class Detector:
 
     def find(self, picture: Pixels) -> list[Box]:
         """The runs of text, in no order."""
-        scale = min(_SCALE, _WIDTH / picture.shape[1], math.sqrt(_AREA / picture.size))
+        largest_scale = min(_WIDTH / picture.shape[1], math.sqrt(_AREA / picture.size))
+        boxes = self._find_at(picture, min(_SCALE, largest_scale))
+        if largest_scale > 1 and _is_small_print(boxes):
+            return self._find_at(picture, min(_SMALL_PRINT_SCALE, largest_scale))
+        return boxes
+
+    def _find_at(self, picture: Pixels, scale: float) -> list[Box]:
         if min(picture.shape) * scale < 4:
             return []
-        small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
+        small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=method)
         strokes = self._strokes(np.asarray(small, np.uint8))
         _, labels, stats, _ = cv2.connectedComponentsWithStats(strokes, connectivity=4)
         boxes = []
@@ -58,6 +68,10 @@ class Detector:
                 chances = self._model.run(None, {"x": np.broadcast_to(band, (1, 3, *band.shape))})[0][0, 0]
             bands.append(chances[top - start :][:step] > 0.4)
         return np.vstack(bands)[8 : 8 + height, 8 : 8 + width].astype(np.uint8)
+
+
+def _is_small_print(boxes: list[Box]) -> bool:
+    return not boxes or statistics.median(box.height for box in boxes) < _SMALL_PRINT
 
 
 def cut_out(picture: Pixels, box: Box, width: int, height: int) -> Pixels:

@@ -3,20 +3,23 @@
 import statistics
 from itertools import accumulate
 
-from bot.screenshots import layout
-from bot.screenshots.decoding import decode
+from bot.screenshots import layout, markup
+from bot.screenshots.decoding import Picture, Pixels, decode
 from bot.screenshots.detection import Detector
 from bot.screenshots.mending import mend
 from bot.screenshots.recognition import Recognizer
 from bot.screenshots.signs import is_log
+from bot.screenshots.transcript import Transcript
 
 # The rows that are read of a long picture. An error is at the end of a log, or above a long stack.
 _FIRST_ROWS, _LAST_ROWS = 20, 60
 _MAX_PANES = 3
 # The model's mean confidence in a row's characters. Clean rows get about 0.99.
 _SURE, _LEGIBLE = 0.9, 0.7
-# Narrower characters, in pixels, are misread with full confidence.
-_SMALLEST = 4.8
+# A row is exact if the model is this sure of every character.
+_EXACT = 0.6
+# Widths of a character, in pixels. Narrower ones are now and then, and then often, misread with full confidence.
+_SMALL, _SMALLEST = 4.8, 3.8
 
 
 class Engine:
@@ -25,18 +28,30 @@ class Engine:
     def __init__(self) -> None:
         self._detector, self._recognizer = Detector(), Recognizer()
 
-    def read(self, data: bytes) -> str:
-        """The log in the picture; "" if there is none, or the reading is doubtful. Raises PictureError."""
-        picture = decode(data)
-        panes = layout.panes(self._detector.find(picture))
+    def read(self, data: bytes) -> Transcript:
+        """The log in the picture, unless the reading is doubtful. Raises PictureError."""
+        picture, boxes = self._find_lines(decode(data))
+        panes = layout.panes(boxes)
         largest = sorted(panes, key=lambda pane: -sum(box.width for box in pane))[:_MAX_PANES]
-        texts = []
-        for pane in (pane for pane in panes if pane in largest):
-            runs = _without_scraps(self._recognizer.read(picture, _start_and_end(layout.rows(pane))))
-            text = "\n".join(map(mend, layout.lines(runs)))
-            if is_log(text) and not _doubtful(runs):
-                texts.append(text)
-        return "\n\n".join(texts)
+        parts = [self._read_pane(picture, pane) for pane in panes if pane in largest]
+        return Transcript(
+            "\n\n".join(part.text for part in parts if part.text),
+            tuple(line for part in parts for line in part.unsure_lines),
+        )
+
+    def _read_pane(self, picture: Pixels, pane: list[layout.Box]) -> Transcript:
+        runs = _without_scraps(self._recognizer.read(picture, _start_and_end(layout.rows(pane))))
+        lines = layout.lines(runs)
+        text = "\n".join(map(mend, lines))
+        if not is_log(text) or _doubtful(runs):
+            return Transcript()
+        unsure = [run.text for run in runs if not _is_exact(run, picture.shape[1])]
+        return Transcript(text, tuple(mend(line) for line in lines if any(row in line for row in unsure)))
+
+    def _find_lines(self, picture: Picture) -> tuple[Pixels, list[layout.Box]]:
+        """The pixels and the lines of text, without what the reporter added."""
+        gray = markup.erase_shapes(picture)
+        return markup.erase_notes(gray, picture.red, self._detector.find(gray))
 
 
 def _start_and_end(rows: list[layout.Box]) -> list[layout.Box]:
@@ -67,6 +82,11 @@ def _is_scrap(run: layout.Run, *, is_low: bool, is_first: bool) -> bool:
     # Carets are read as a few letters, repeated.
     most_letters = 5 if is_low else 1
     return len(set(run.text)) <= min(most_letters, len(run.text) / 2)
+
+
+def _is_exact(run: layout.Run, page_width: int) -> bool:
+    is_cut_off = run.box.right > page_width - run.cell / 4
+    return run.least_confidence >= _EXACT and run.cell >= _SMALL and not is_cut_off
 
 
 def _doubtful(runs: list[layout.Run]) -> bool:

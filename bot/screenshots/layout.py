@@ -38,7 +38,9 @@ class Run:
     text: str
     box: Box
     cell: float
+    # The mean over its characters, and the lowest.
     confidence: float
+    least_confidence: float = 1
 
 
 def panes(boxes: list[Box]) -> list[list[Box]]:
@@ -143,9 +145,10 @@ def lines(runs: list[Run]) -> list[str]:
     steps = [below.box.middle - above.box.middle for above, below in itertools.pairwise(runs)]
     pitch = sorted(steps)[len(steps) // 3] if steps else 0
     boxes = [run.box for run in runs]
+    headers = [run.box.left for run in runs if run.text.startswith("Traceback (most")]
     found: list[str] = []
     for index, run in enumerate(runs):
-        margin = _margin(boxes, run.box)
+        margin = _outdented(_margin(boxes, run.box), headers, cell)
         if index and steps[index - 1] < 1.6 * pitch:
             glue = _glue(runs[index - 1], run, margin, _edge(runs, margin, cell), cell)
             if glue is not None:
@@ -155,6 +158,11 @@ def lines(runs: list[Run]) -> list[str]:
             found.append("")
         found.append(" " * _indent(run, margin, cell) + run.text)
     return found
+
+
+def _outdented(margin: float, headers: list[float], cell: float) -> float:
+    """The margin of a traceback's header, if it is a little further left: a screenful of frames may all be indented."""
+    return min((left for left in headers if margin - 9 * cell < left < margin), default=margin)
 
 
 def _indent(run: Run, margin: float, cell: float) -> int:
@@ -170,6 +178,8 @@ def _glue(above: Run, below: Run, margin: float, edge: float, cell: float) -> st
     free_cells = (edge - above.box.right) / cell
     if indent > 1 or free_cells < -1 or starts_a_line(mend(below.text)):
         return None
+    if _share_a_prefix(above.text, below.text):
+        return None
     # A terminal breaks at its last column, and a space there or in the first is all that shows of one.
     # A Chinese character takes two cells.
     is_latin = (above.text[-1] + below.text[0]).isascii()
@@ -178,6 +188,12 @@ def _glue(above: Run, below: Run, margin: float, edge: float, cell: float) -> st
         return " " if indent or are_two_words(above.text, below.text) else ""
     # A page breaks before the first word that does not fit.
     return " " if free_cells < len(below.text.split()[0]) + 1.5 else None
+
+
+def _share_a_prefix(above: str, below: str) -> bool:
+    """Whether both rows start with one logger's prefix, such as `[rank0]:`."""
+    prefix = above.partition(" ")[0]
+    return prefix.endswith((":", "]", "|")) and below.startswith(prefix)
 
 
 def _tilt(boxes: list[Box]) -> float:

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from bot.patterns import Match, pattern
+from bot.patterns import Match, contains, pattern
 
 # Names and common words of Paddle's, CUDA's and pip's messages. A word only ever becomes one that looks the same.
 _WORDS = frozenset((files("bot.screenshots") / "words.txt").read_text("ascii").split())
@@ -52,10 +52,14 @@ def are_two_words(above: str, below: str) -> bool:
     if not start or start[0].lower() not in _WORDS:
         return False
     if not end:
-        return above.endswith((")", ","))
+        return above.endswith((")", ",")) or _ends_in_acronym(above, below)
     if end[1].istitle() and start[0][0].isupper():  # Data|Loader is one name.
         return False
     return end[1].lower() in _WORDS and (end[1] + start[0]).lower() not in _WORDS
+
+
+def _ends_in_acronym(above: str, below: str) -> bool:
+    return below[0].islower() and contains(r" [A-Z]{2,}$", above)
 
 
 def _put_between(source: str, between: str, line: str) -> str:

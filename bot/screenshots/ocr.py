@@ -8,9 +8,10 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from bot.screenshots.pictures import MAX_BYTES, TOO_LARGE, PictureError, installed, is_picture
+from bot.screenshots.transcript import Transcript
 
 # What Python and native libraries need in order to start. The process parses strangers' files, so it gets no more.
 _INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT", "TEMP", "TMPDIR")
@@ -28,8 +29,8 @@ class Ocr:
         self._timer: threading.Timer | None = None
         self._closed = False
 
-    def read(self, data: bytes) -> str:
-        """The log that the picture shows, or "" if it shows none or cannot be read with confidence."""
+    def read(self, data: bytes) -> Transcript:
+        """The log that the picture shows. Raises PictureError."""
         if not is_picture(data):
             raise PictureError("not a PNG, JPEG, WebP, GIF or BMP picture")
         if len(data) > MAX_BYTES:
@@ -42,7 +43,7 @@ class Ocr:
             answer = self._ask(data)
         if "error" in answer:
             raise PictureError(answer["error"])
-        return answer["text"]
+        return Transcript(answer["text"], tuple(answer["unsure_lines"]))
 
     def close(self) -> None:
         """End the process now. A reading under way raises PictureError."""
@@ -59,7 +60,7 @@ class Ocr:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(self, data: bytes) -> dict[str, str]:
+    def _ask(self, data: bytes) -> dict[str, Any]:
         started = time.monotonic()
         process = self._running()
         assert process.stdin and process.stdout

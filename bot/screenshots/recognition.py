@@ -73,6 +73,7 @@ class Recognizer:
             box=box.between(box.left + left / zoom, box.left + right / zoom),
             cell=cell / zoom,
             confidence=statistics.fmean(mark.confidence for mark in visible),
+            least_confidence=min(mark.confidence for mark in visible),
         )
 
     def _marks(self, ink: Ink) -> list[Mark]:

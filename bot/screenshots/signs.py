@@ -6,7 +6,7 @@ from bot.report.errors.starts import find_error_start
 
 _CLASS = r"(?:[A-Za-z_]\w*\.)*[A-Z]\w*(?:Error|Exception|Warning|NotMet|Interrupt)"
 _PROMPT = r"(?:\([\w.-]+\) ?)?(?:\[?[\w.-]+@[\w.-]+[: ]|(?:PS )?[A-Z]:\\[^>]*>|[$#λ] |>>> |In ?\[\d*\])"
-_STAMP = r"[IWEF]\d{4} \d\d:\d\d|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d(?:[,.]\d|\])"
+_STAMP = r"[IWEF]\d{4} \d\d:\d\d|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d(?:[,.]\d|\]| \S)|\[\w{3} \w{3} +\d+ ?\d\d:"
 _VERDICT = r"Segmentation fault|Illegal instruction|Bus error|Aborted|Killed|段错误|非法指令|总线错误|已杀死|已放弃"
 _OPENING = (
     rf"{_CLASS}(?::|$| +Traceback)|Traceback \(|File \"|(?:Fatal|error|fatal)\b[\w ]{{0,16}}:"
@@ -20,7 +20,7 @@ _LINE_START = pattern(rf"{_OPENING}|Error:|Exception\b|\d+ +(?:0x|void |std::|pa
 _SURE = pattern(
     rf"{_CLASS} ?:|Traceback \(most|File \".*\", line \d|\.(?:cc|cu|cpp|h):\d+|\w::\w|\blib[\w+-]+\.so\b|\w\.dll\b"
     r"|\b(?:ERROR|INFO|WARNING)\]? ?[:-] |\b[A-Z]+_STATUS_[A-Z]|\[Hint: |Error Message Summary|(?i:cuda error)"
-    r"|core dumped|核心已转储|exit code|退出代码"
+    r"|\b(?:fatal|error): \S|CMake Error|core dumped|核心已转储|exit code|退出代码"
 )
 # Two lines that start as output does make one too.
 _LIKELY = pattern(rf"(?m)^ *(?:{_OPENING})")

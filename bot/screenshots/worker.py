@@ -36,7 +36,7 @@ def main(megabytes: int) -> None:
             from bot.screenshots.engine import Engine
 
             engine = engine or Engine()
-            answer = {"text": engine.read(data)}
+            answer = engine.read(data)._asdict()
         except PictureError as error:
             answer = {"error": str(error)}
         except Exception as error:  # The libraries have many classes for want of memory alone.

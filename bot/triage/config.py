@@ -52,6 +52,7 @@ class Config(Frozen):
     skip_labels: tuple[str, ...] = ()
     skip_authors: tuple[str, ...] = ()
     screenshots: StrictBool = True
+    attachments: StrictBool = True
     related: StrictBool = True
     related_repositories: tuple[RepositoryName, ...] = Field(default=(), max_length=_MOST_SIBLINGS)
     footer_link: FooterLink | None = None

@@ -1,8 +1,9 @@
-"""Gather what a diagnosis of one issue needs from outside its thread: screenshots, earlier threads and muted rules."""
+"""Gather what a diagnosis of one issue needs from outside its thread: attachments, earlier threads and muted rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
+from urllib.parse import unquote
 
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Diagnosis, Options
@@ -11,10 +12,13 @@ from bot.github import models
 from bot.github.issues import IssueApi
 from bot.github.refs import Repository
 from bot.history.entries import Query, query_of
+from bot.report.files import AttachedFile
 from bot.report.model import Report
 from bot.report.reader import read_report
+from bot.screenshots.transcript import with_certainty
+from bot.triage.background_reader import Reading
 from bot.triage.config import Policy
-from bot.triage.downloads import Screenshots
+from bot.triage.downloads import Downloads
 
 MutedRules = Callable[[Repository], frozenset[str]]
 
@@ -33,21 +37,39 @@ class IssueDiagnoser:
     issue_api: IssueApi
     issue: models.Issue
     policy: Policy
-    screenshots: Screenshots
+    downloads: Downloads
     history: History | None
     muted_rules: MutedRules | None
 
     def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
-        """Diagnose the issue from its text, and from its screenshots if the text shows no error."""
-        title, body, catalog = self.issue.title, self.issue.body, self.policy.catalog
-        diagnosis = diagnose(read_report(title, body, comments, log=log), catalog, options)
+        """Diagnose the issue from its text. If no rule knows that, add its attached logs, and then its screenshots."""
+
+        def diagnose_with(files: Mapping[str, Reading], screenshots: Sequence[Reading] = ()) -> Diagnosis:
+            return diagnose(self._read_report(comments, log, files, screenshots), self.policy.catalog, options)
+
+        files: Mapping[str, Reading] = {}
+        diagnosis = diagnose_with(files)
+        if diagnosis.outcome != "answer" and log is None and self.policy.config.attachments:
+            files = self.downloads.files(self.issue_api, [self.issue.body, *comments])
+        if files:
+            diagnosis = diagnose_with(files)
         images = diagnosis.report.images
         if not (pictures and images and _wants_error_text(diagnosis, options)):
             return diagnosis
-        texts = self.screenshots.read(self.issue_api, images)
-        if not texts:
-            return diagnosis
-        return diagnose(read_report(title, body, comments, log=log, screenshots=texts), catalog, options)
+        screenshots = self.downloads.screenshots(self.issue_api, images)
+        return diagnose_with(files, screenshots) if _texts(screenshots) else diagnosis
+
+    def _read_report(
+        self, comments: Sequence[str], log: str | None, files: Mapping[str, Reading], screenshots: Sequence[Reading]
+    ) -> Report:
+        title, body, attachments = self.issue.title, self.issue.body, _texts(files.values())
+        report = read_report(title, body, [*comments, *attachments], log=log, screenshots=_texts(screenshots))
+        report = with_certainty(report, (line for reading in screenshots for line in reading.unsure_lines))
+        attached = tuple(
+            AttachedFile(name=unquote(address.rpartition("/")[2]), problem=reading.problem)
+            for address, reading in files.items()
+        )
+        return report.model_copy(update={"files": attached})
 
     def find_related(self, report: Report) -> Sequence[RelatedThread]:
         if self.history is None:
@@ -60,6 +82,10 @@ class IssueDiagnoser:
 
     def is_muted(self, rule: str) -> bool:
         return self.muted_rules is not None and rule in self.muted_rules(self.issue_api.ref.repository)
+
+
+def _texts(readings: Iterable[Reading]) -> list[str]:
+    return [text for reading in readings for text in reading.texts]
 
 
 def _wants_error_text(diagnosis: Diagnosis, options: Options) -> bool:

@@ -1,39 +1,86 @@
-"""The texts of what is attached to an issue."""
+"""The texts of what is attached to an issue: log files and screenshots."""
 
+import io
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 
+from bot.github.attachments import Attachments, file_addresses, signed_addresses
 from bot.github.cache import LockedTTLCache
 from bot.github.errors import RetryLater
 from bot.github.issues import IssueApi
-from bot.screenshots.pictures import installed
-from bot.triage.screenshot_reader import ScreenshotReader
+from bot.logfiles import reader as logfiles
+from bot.logfiles.names import may_hold_log
+from bot.screenshots import pictures
+from bot.screenshots.ocr import Ocr
+from bot.triage.background_reader import BackgroundReader, PrivateAccess, Reading
+
+# Every update of the issue reads the text again, so less is kept than of a file on the command line.
+_END_BYTES = 128 * 2**10
+_FILE_SECONDS = 30
 
 
-class Screenshots:
-    """In the server a job never waits for OCR: it comes back when the reading may be ready."""
+class Downloads:
+    """Reads attachments. Unless it may `wait`, it raises RetryLater until they are read, so that no job is held up."""
 
     def __init__(self, api_url: str, *, wait: bool) -> None:
-        self._reader = ScreenshotReader(api_url) if installed() else None
         self._wait = wait
+        self._ocr = Ocr()
+        # Apart, so that no log waits in line behind pictures.
+        self._files = BackgroundReader(
+            Attachments(api_url, seconds=_FILE_SECONDS), _read_file, max_bytes=logfiles.MAX_BYTES
+        )
+        self._pictures = BackgroundReader(Attachments(api_url), self._read_picture, max_bytes=pictures.MAX_BYTES)
         self._private: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
-        self._delays: LockedTTLCache[str, float] = LockedTTLCache(2048, 300)
+        self._delays: LockedTTLCache[tuple[str, str], float] = LockedTTLCache(2048, 300)
 
-    def read(self, issue_api: IssueApi, addresses: Sequence[str]) -> tuple[str, ...]:
-        if self._reader is None:
-            return ()
-        is_private = self._private.recall(issue_api.ref.repository.id, issue_api.is_private)
-        reading = self._reader.start(addresses, issue_api.api.token() if is_private else None)
-        if not self._wait and not reading.done():
-            # Each return costs requests, so a long line is polled ever more slowly.
-            delay = self._delays.put(issue_api.ref.key, min(2 * (self._delays.get(issue_api.ref.key) or 1), 60))
-            raise RetryLater("reading screenshots", delay)
-        self._delays.forget(issue_api.ref.key)
-        try:
-            return reading.result()
-        except CancelledError:
-            raise RetryLater("stopped while reading screenshots", 5) from None
+    def files(self, issue_api: IssueApi, texts: Sequence[str]) -> dict[str, Reading]:
+        """The logs that the reporter's `texts` link to, by address, the newest first."""
+        addresses = [address for text in texts for address in file_addresses(text) if may_hold_log(address)]
+        if not addresses:
+            return {}
+        return self._read(self._files, "attached files", issue_api, addresses[::-1])
+
+    def screenshots(self, issue_api: IssueApi, addresses: Sequence[str]) -> list[Reading]:
+        """The logs that pictures show. There are none without the `ocr` extra."""
+        if not pictures.installed():
+            return []
+        return list(self._read(self._pictures, "screenshots", issue_api, addresses).values())
 
     def close(self) -> None:
-        if self._reader:
-            self._reader.close()
+        self._files.close()
+        # First, so that a reading cut short by the process's end is not taken for a picture with no text.
+        self._pictures.close()
+        self._ocr.close()
+
+    def _read(
+        self, reader: BackgroundReader, what: str, issue_api: IssueApi, addresses: Sequence[str]
+    ) -> dict[str, Reading]:
+        result = reader.start(addresses, self._access(issue_api, addresses if reader is self._pictures else ()))
+        key = issue_api.ref.key, what
+        if not self._wait and not result.done():
+            # Each return costs requests, so a long line is polled ever more slowly.
+            delay = self._delays.put(key, min(2 * (self._delays.get(key) or 1), 60))
+            raise RetryLater(f"reading {what}", delay)
+        self._delays.forget(key)
+        try:
+            return result.result()
+        except CancelledError:
+            raise RetryLater(f"stopped while reading {what}", 5) from None
+
+    def _access(self, issue_api: IssueApi, to_sign: Sequence[str]) -> PrivateAccess | None:
+        """None for a public repository, whose attachments need no credentials."""
+        repository_id = issue_api.ref.repository.id
+        if not self._private.recall(repository_id, issue_api.is_private):
+            return None
+        token = issue_api.api.token()
+        return PrivateAccess(repository_id, token, lambda: signed_addresses(to_sign, issue_api.rendered_bodies()))
+
+    def _read_picture(self, data: bytes) -> Reading:
+        text, unsure_lines = self._ocr.read(data)
+        return Reading((text,) if text else (), unsure_lines=unsure_lines)
+
+
+def _read_file(data: bytes) -> Reading:
+    stream = io.BytesIO(data)
+    logs = logfiles.read_logs(stream.read(_END_BYTES), stream, _END_BYTES)
+    return Reading(tuple(log.text for log in logs))

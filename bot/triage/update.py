@@ -15,7 +15,7 @@ from bot.github.settings import Settings
 from bot.github.transport import OnRequest
 from bot.triage.config import Policy, fetch_policy
 from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
-from bot.triage.downloads import Screenshots
+from bot.triage.downloads import Downloads
 from bot.triage.feedback import Answer, answers_in
 from bot.triage.plan import plan, skip_reason
 from bot.triage.reading import ThreadReader
@@ -60,7 +60,7 @@ class Triage:
         self.github = GitHub(settings, on_request)
         self._policies: LockedTTLCache[int, Policy] = LockedTTLCache(4096, _POLICY_SECONDS)
         self._reader, self._writer = ThreadReader(), Writer()
-        self._screenshots = Screenshots(settings.github_api_url, wait=wait_for_screenshots)
+        self._downloads = Downloads(settings.github_api_url, wait=wait_for_screenshots)
 
     def policy(self, repository: Repository, *, fresh: bool = False) -> Policy:
         def fetch() -> Policy:
@@ -90,7 +90,7 @@ class Triage:
             return Result(summary="nothing to do: a pull request")
         issue_api, now = IssueApi(api, ref, login), datetime.now(UTC)
         thread, policy = self._read(issue_api, issue, now)
-        diagnoser = IssueDiagnoser(issue_api, issue, policy, self._screenshots, self._history, self._muted_rules)
+        diagnoser = IssueDiagnoser(issue_api, issue, policy, self._downloads, self._history, self._muted_rules)
         planned = plan(thread, policy, diagnoser, self.settings.triage_since or since, now)
         dry_run = policy.mode == "dry-run"
         if planned.writes and not dry_run:
@@ -102,7 +102,7 @@ class Triage:
         return Result(summary=summary, dry_run=dry_run, drafts=drafts, issue=issue, answers=answers_in(thread))
 
     def close(self) -> None:
-        self._screenshots.close()
+        self._downloads.close()
         self.github.close()
 
     def _read(self, issue_api: IssueApi, issue: models.Issue, now: datetime) -> tuple[Thread, Policy]:

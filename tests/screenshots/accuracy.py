@@ -39,7 +39,7 @@ def main(half, seeds):
     with Ocr(seconds=300) as ocr:
         for seed in seeds:
             for sample in samples(half, seed):
-                expected, found = compare(sample, ocr.read(sample.picture()), catalog)
+                expected, found = compare(sample, ocr.read(sample.picture()).text, catalog)
                 counts[result := verdict(expected, found)] += 1
                 counts["with a family"] += expected is not None
                 if result not in ("same rule", "rightly silent"):

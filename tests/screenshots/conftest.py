@@ -8,7 +8,14 @@ from bot.screenshots.ocr import Ocr
 from tests.screenshots.host import Host
 from tests.screenshots.needs import missing
 
-_NEED_NOTHING = {"test_attachments", "test_layout", "test_mending", "test_pictures", "test_signs"}
+_NEED_NOTHING = {
+    "test_attachments",
+    "test_background_reader",
+    "test_layout",
+    "test_mending",
+    "test_pictures",
+    "test_signs",
+}
 
 
 class _Unavailable(pytest.Module):

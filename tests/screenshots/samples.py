@@ -25,11 +25,13 @@ class Sample(NamedTuple):
         return draw(self.log, self.style)
 
 
-def logs():
-    """Each recorded run of Paddle, and the output that each labelled failure quotes."""
+def logs(names=None):
+    """Each recorded run of Paddle, and the output that each labelled failure quotes. With `names`, only those."""
     found = {path.stem: path.read_text("utf-8") for path in FIXTURES.glob("lab/*.txt")}
     for path in FIXTURES.glob("cases/*.jsonl"):
         for case in map(json.loads, path.read_text("utf-8").splitlines()):
+            if names and case["id"] not in names:
+                continue
             log = read_report("", case["body"]).log if case["title"] else case["body"]
             # A line or two is a quotation, rarely a screen.
             if log.count("\n") >= 2 and read_report("", log).signature:
@@ -40,6 +42,11 @@ def logs():
 def _half(name):
     # The first settings were tried on all of the labelled cases' lab runs.
     return "tuning" if name.startswith("lab-") or zlib.crc32(name.encode()) % 2 == 0 else "held-out"
+
+
+def named_samples(names):
+    found = logs(names)
+    return {name: Sample(name, found[name], random_style(f"0/{name}")) for name in names}
 
 
 def samples(half, seed=0):

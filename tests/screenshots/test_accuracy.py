@@ -9,7 +9,7 @@ import pytest
 from bot.diagnosis.catalog import load_catalog
 from tests.screenshots.accuracy import compare
 from tests.screenshots.drawing import Style, draw
-from tests.screenshots.samples import samples
+from tests.screenshots.samples import named_samples
 from tests.screenshots.test_engine import LOG, receipt
 
 NAMES = [
@@ -24,12 +24,12 @@ NAMES = [
 
 @pytest.fixture(scope="module")
 def drawn():
-    return {sample.name: sample for half in ("tuning", "held-out") for sample in samples(half)}
+    return named_samples(NAMES)
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_picture_gets_the_finding_that_its_text_gets(ocr, drawn, name):
-    expected, found = compare(drawn[name], ocr.read(drawn[name].picture()), load_catalog())
+    expected, found = compare(drawn[name], ocr.read(drawn[name].picture()).text, load_catalog())
     assert found.rule == expected.rule
 
 

@@ -36,6 +36,7 @@ def test_a_terminals_wrapping_is_undone(line):
         ("is", "not", " "),
         ("Input(X)", "is", " "),
         ("data_format", "is", " "),
+        ("SSL", "error", " "),
         ("in", "put", ""),
         ("Data", "Loader", ""),
     ],
@@ -54,6 +55,16 @@ def test_a_pages_wrapping_is_undone():
 )
 def test_a_line_that_just_fills_its_row_does_not_swallow_the_next(below):
     assert read(FULL, below) == [FULL, below]
+
+
+def test_rows_under_one_loggers_prefix_are_lines_of_their_own():
+    screen = [f"[rank0]: {FULL}", "[rank0]: out = layer(x)"]
+    assert read(*screen) == screen
+
+
+def test_indents_count_from_the_tracebacks_header_however_far_above():
+    screen = ["Traceback (most recent call last):", *[f'    File "{FULL}", line 1, in run', "        run()"] * 12]
+    assert read(*screen) == screen
 
 
 def test_a_narrow_crop_is_not_taken_for_wrapping():

@@ -35,7 +35,8 @@ def test_one_process_serves_many_threads_and_ends_on_close(workers):
     lines = [f"ValueError: step {number} failed" for number in range(4)]
     with Ocr() as ocr, ThreadPoolExecutor(4) as pool:
         assert not workers()
-        assert list(pool.map(ocr.read, [draw(line, Style(columns=40)) for line in lines])) == lines
+        transcripts = pool.map(ocr.read, [draw(line, Style(columns=40)) for line in lines])
+        assert [transcript.text for transcript in transcripts] == lines
         assert len(workers()) == 1
     assert not workers()
     with pytest.raises(PictureError, match="closed"):
@@ -45,7 +46,7 @@ def test_one_process_serves_many_threads_and_ends_on_close(workers):
 def test_the_process_has_no_secrets_and_no_connections(workers, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", "a-secret")
     with Ocr() as ocr:
-        assert ocr.read(PICTURE) == LINE
+        assert ocr.read(PICTURE).text == LINE
         (worker,) = workers()
         assert "a-secret" not in str(worker.environ())
         assert worker.net_connections() == []
@@ -53,9 +54,9 @@ def test_the_process_has_no_secrets_and_no_connections(workers, monkeypatch):
 
 def test_an_idle_process_ends_and_the_next_picture_starts_another(workers):
     with Ocr(idle_seconds=0.05) as ocr:
-        assert ocr.read(PICTURE) == LINE
+        assert ocr.read(PICTURE).text == LINE
         eventually(lambda: not workers())
-        assert ocr.read(PICTURE) == LINE
+        assert ocr.read(PICTURE).text == LINE
 
 
 def test_a_death_spoils_one_reading_only(workers):
@@ -64,7 +65,7 @@ def test_a_death_spoils_one_reading_only(workers):
         eventually(workers)[0].kill()
         with pytest.raises(PictureError, match="OCR process ended with status"):
             reading.result()
-        assert ocr.read(PICTURE) == LINE
+        assert ocr.read(PICTURE).text == LINE
 
 
 def test_a_signal_to_stop_is_left_to_the_parent(workers):
@@ -72,7 +73,7 @@ def test_a_signal_to_stop_is_left_to_the_parent(workers):
         ocr.read(PICTURE)
         (worker,) = workers()
         worker.terminate()
-        assert ocr.read(PICTURE) == LINE
+        assert ocr.read(PICTURE).text == LINE
         assert workers() == [worker]
 
 
@@ -95,4 +96,4 @@ def test_the_limit_on_time(workers):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_the_limit_on_memory():
     with Ocr(megabytes=300) as ocr, pytest.raises(PictureError, match="OCR"):
-        ocr.read(encoded(Image.new("RGBA", (5000, 5000))))
+        ocr.read(encoded(Image.new("RGBA", (5000, 5000)), compress_level=1))

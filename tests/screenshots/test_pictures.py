@@ -29,7 +29,7 @@ def test_without_the_extra_the_error_says_how_to_install_it(monkeypatch):
 
 def test_the_bots_own_process_loads_none_of_the_extra():
     script = (
-        "import sys, bot.triage.screenshot_reader, bot.screenshots.pictures as pictures; pictures.installed();"
+        "import sys, bot.triage.downloads, bot.screenshots.pictures as pictures; pictures.installed();"
         "print({'rapidocr', 'onnxruntime', 'numpy', 'cv2', 'PIL'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

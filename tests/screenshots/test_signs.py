@@ -8,6 +8,8 @@ from bot.screenshots.signs import is_log
     [
         "ModuleNotFoundError: No module named 'paddle'",
         "Enforce failed. Expected x_dims.size() >= y_dims.size(), but received 1 < 2.",
+        "10:00:00 fatal: unable to access 'https://example.com/a.git/'",
+        "CMake Error at CMakeLists.txt:12 (find_package):",
         "Illegal instruction (core dumped)",
         "(base) user@host:~$ python train.py\nKilled",
         "ERROR: No matching distribution found for paddlepaddle",

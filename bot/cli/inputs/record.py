@@ -106,12 +106,20 @@ class _Comment(_Post):
     def by_maintainer(self) -> bool:
         return self.association in _MAINTAINERS
 
+    @property
+    def is_ours(self) -> bool:
+        return "<!-- paddle-triage" in self.body
+
+    @property
+    def by_bot(self) -> bool:
+        return self.author.is_app or self.is_ours or bool(_BOT_LOGIN.search(self.author.login.lower()))
+
     def past_comment(self) -> PastComment:
         counts = Counter({name: count for name, count in self.reactions.items() if isinstance(count, int)})
         counts.update({group.content: group.count for group in self.reaction_groups})
         return PastComment(
             author=self.author.account,
-            by_bot=self.author.is_app or bool(_BOT_LOGIN.search(self.author.login.lower())),
+            by_bot=self.by_bot,
             by_maintainer=self.by_maintainer,
             body=self.body,
             url=self.url or None,
@@ -152,7 +160,7 @@ class IssueRecord(_Post):
     def _may_be_own(self, comment: _Comment) -> bool:
         if self.author.login:
             return comment.author.login in (self.author.login, "")
-        return not comment.by_maintainer and "<!-- paddle-triage" not in comment.body
+        return not comment.by_maintainer and not comment.is_ours
 
     def past_thread(self) -> PastThread | None:
         """The issue as history keeps it. None if it has no number, since nothing could link to it."""

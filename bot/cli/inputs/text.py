@@ -10,12 +10,18 @@ from typing import Any, BinaryIO, NamedTuple
 from pydantic import ValidationError
 
 from bot.cli.inputs.record import IssueRecord, is_issue
-from bot.logfiles.text import END_BYTES, decode, read_ends
-from bot.logfiles.text import InputError as InputError
+from bot.history.threads import PastThread
+from bot.logfiles import formats
+from bot.logfiles.errors import InputError
+from bot.logfiles.reader import read_logs
+from bot.logfiles.text import decode
+from bot.report.cleanup import MAX_CHARACTERS
 from bot.screenshots.pictures import is_picture
 
 MAX_JSON_BYTES = 25_000_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+# Of a text that is too long, this many bytes are kept from each end.
+_END_BYTES = MAX_CHARACTERS // 2
 
 
 class IssueText(NamedTuple):
@@ -26,22 +32,26 @@ class IssueText(NamedTuple):
     comments: tuple[str, ...] = ()
     truncated: bool = False
     picture: bytes | None = None
+    # An archive's logs, if it has several. A single one is the body.
+    logs: tuple[str, ...] = ()
+    thread: PastThread | None = None
 
 
 def read_issue(path: str | Path) -> IssueText:
-    """A `.json` file is an issue or a webhook payload; any other, or `-`, is a report or a picture."""
+    """Read a file, or `-`: an issue or a webhook payload as `.json`, a picture, or else a report or logs."""
     suffix = Path(path).suffix.lower()
     with _opened(path) as stream:
-        if suffix == ".json":
-            return _issue_from(_parse_json(stream.read(MAX_JSON_BYTES + 1)))
-        head = stream.read(END_BYTES)
+        head = stream.read(_END_BYTES)
+        if suffix == ".json" and not formats.holds_log(decode(head)):
+            return _issue_from(_parse_json(head + stream.read(MAX_JSON_BYTES)))
         if suffix in _PICTURE_SUFFIXES or is_picture(head):
             # Far more than a picture may have, so that the OCR can name its own limit.
             return IssueText("", "", picture=head + stream.read(MAX_JSON_BYTES))
-        text, truncated = read_ends(head, stream)
-    if not text.strip():
-        raise InputError("the file is empty")
-    return IssueText("", text, truncated=truncated)
+        logs = read_logs(head, stream, _END_BYTES)
+    truncated = any(log.truncated for log in logs)
+    if len(logs) == 1:
+        return IssueText("", logs[0].text, truncated=truncated)
+    return IssueText("", "", truncated=truncated, logs=tuple(log.text for log in logs))
 
 
 @contextmanager
@@ -83,7 +93,7 @@ def _issue_from(content: Any) -> IssueText:
         raise InputError(f"`{error.errors()[0]['loc'][0]}` must be text or null") from None
     if record.comments is None and isinstance(issue.get("comments"), list):
         raise InputError("a comment's `body` must be text or null")
-    return IssueText(record.title, record.body, record.presumed_own_comments())
+    return IssueText(record.title, record.body, record.presumed_own_comments(), thread=record.past_thread())
 
 
 def _issue_in(content: Any) -> Any:

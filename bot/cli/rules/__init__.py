@@ -9,7 +9,7 @@ from typing import NoReturn
 import click
 
 from bot.cli.inputs.export import PastIssue, Problem
-from bot.cli.inputs.text import InputError, read_issue
+from bot.cli.inputs.text import read_issue
 from bot.cli.options import Refusal, catalog_or_exit, responses_option
 from bot.cli.replay.source import open_source
 from bot.cli.rules.draft import draft_rule
@@ -17,6 +17,7 @@ from bot.cli.rules.listing import as_markdown, describe, print_rules
 from bot.cli.terminal import counted, printable
 from bot.diagnosis.catalog import RuleError, RuleProblem, load_catalog
 from bot.diagnosis.examples import check_examples
+from bot.logfiles.errors import InputError
 from bot.patterns import contains
 
 # An address that a person can open, and that needs no escaping in TOML.
