@@ -12,7 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from bot.base import RESPONSES
 from bot.diagnosis.advice import is_ruled_out
 from bot.diagnosis.conditions import MatchInput
-from bot.diagnosis.inert import inert_code
+from bot.diagnosis.inert import inert_code, mask
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import FooterLink
 from bot.diagnosis.related import RelatedThread
@@ -133,7 +133,9 @@ def _commands(missing: Sequence[str]) -> list[str]:
 
 def _quote(signature: Signature, matched: str) -> str:
     """The error's statement. Of a long one, or of the reporter's own words, the part by which the family knew it."""
-    message = replace_all(HINT, signature.message) or signature.message or signature.exception or ""
+    # Masked before it is cut, which could part a secret from its name.
+    whole = mask(signature.message)
+    message = replace_all(HINT, whole) or whole or signature.exception or ""
     is_spoken = signature.message == signature.origin and not message.isascii()
     if len(message) <= _LONGEST_QUOTE and not is_spoken:
         return message
