@@ -2,18 +2,22 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
 from bot.github import models
-from bot.github.client import GitHub
-from bot.github.errors import Permanent, RetryLater, Transient, Unauthorized
+from bot.github.client import Api, GitHub
+from bot.github.errors import GitHubError, Permanent, RetryLater, Transient, Unauthorized
 from bot.github.refs import REPOSITORY_NAME
 from bot.github.settings import Settings
 from bot.patterns import contains
 
 _PAUSES = (0.5, 1, 2)
 _LONGEST_WAIT = 10
+# For comments, of the 60 requests an hour that GitHub allows without credentials, and the 5,000 with them.
+_ANONYMOUS_REQUESTS = 40
+_SIGNED_IN_REQUESTS = 1000
 
 Value = TypeVar("Value")
 
@@ -41,10 +45,42 @@ def read_history(settings: Settings, repository: str, limit: int | None) -> Iter
         github.close()
 
 
-def _issues(github: GitHub, repository: str) -> Iterator[dict[str, Any]]:
-    api = github.root
+class CommentListing:
+    """Reads single issues' comments. A replay does without them, so it stops at the first refusal."""
+
+    def __init__(self, settings: Settings, repository: str) -> None:
+        self._github, self._repository = GitHub(settings), repository
+        is_signed_in = settings.github_token or self._github.is_app
+        self._requests_left = _SIGNED_IN_REQUESTS if is_signed_in else _ANONYMOUS_REQUESTS
+
+    def read(self, number: int) -> list[dict[str, Any]] | None:
+        """The first 100 as REST objects, or None if they cannot be read."""
+        if not self._requests_left:
+            return None
+        self._requests_left -= 1
+        try:
+            path = f"/repos/{self._repository}/issues/{number}/comments"
+            return self._api.get(path, per_page=100).read(models.OBJECTS)
+        except GitHubError:
+            self._requests_left = 0
+            return None
+
+    def close(self) -> None:
+        self._github.close()
+
+    @cached_property
+    def _api(self) -> Api:
+        return _api_for(self._github, self._repository)
+
+
+def _api_for(github: GitHub, repository: str) -> Api:
     if github.is_app:
-        api = _with_retries(github.api, _with_retries(github.repository, repository))
+        return _with_retries(github.api, _with_retries(github.repository, repository))
+    return github.root
+
+
+def _issues(github: GitHub, repository: str) -> Iterator[dict[str, Any]]:
+    api = _api_for(github, repository)
     url: str | None = f"/repos/{repository}/issues?state=all&sort=created&direction=desc&per_page=100"
     previous: set[object] = set()
     while url:

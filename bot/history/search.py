@@ -68,7 +68,7 @@ class ThreadIndex:
         self._write([(_term("id", _id(repository, number)), None)])
 
     def drop(self, repository: str) -> None:
-        self._write([(_term("repository", repository.lower()), None)])
+        self._write([(_term("repository", _repository(repository)), None)])
 
     def find(self, query: Query, repositories: Collection[str] | None = None) -> tuple[RelatedThread, ...]:
         """The likeliest twins, best first, in these repositories or in all."""
@@ -129,7 +129,7 @@ class _Snapshot:
 
 def _filters(query: Query, repositories: Collection[str] | None) -> Iterator[tuple[Occur, tantivy.Query]]:
     if repositories is not None:
-        names = _any([_term("repository", name.lower()) for name in repositories])
+        names = _any([_term("repository", _repository(name)) for name in repositories])
         yield Occur.Must, tantivy.Query.const_score_query(names, 0)
     if query.author:
         yield Occur.MustNot, _term("author", query.author.lower())
@@ -154,7 +154,7 @@ def _later_by_number(number: int, created_at: datetime | None) -> tantivy.Query:
 def _document(entry: Entry) -> tantivy.Document:
     document, problem = tantivy.Document(), entry.problem
     document.add_text("id", _id(entry.repository, entry.number))
-    document.add_text("repository", entry.repository.lower())
+    document.add_text("repository", _repository(entry.repository))
     document.add_text("author", entry.author or "")
     document.add_text("title", " ".join(problem.title_terms))
     document.add_text("text", " ".join(sorted(problem.terms)))
@@ -203,8 +203,13 @@ def _is_after(time: datetime | None, moment: datetime | None) -> bool:
     return time is not None and moment is not None and time > moment
 
 
+def _repository(name: str) -> str:
+    """Never empty, though an export may not name its repository."""
+    return f"/{name.lower()}"
+
+
 def _id(repository: str, number: int) -> str:
-    return f"{repository.lower()}#{number}"
+    return f"{_repository(repository)}#{number}"
 
 
 def _term(field: str, value: str) -> tantivy.Query:

@@ -1,24 +1,26 @@
 """`paddle-triage replay`: what the bot would have done with past issues. It never writes to GitHub."""
 
 import json
+import math
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryFile
 
 import click
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.options import Refusal, catalog_or_exit, language_option, responses_option
+from bot.cli.replay.archive import Archive
 from bot.cli.replay.html import HtmlReport
 from bot.cli.replay.source import Repository, Source, open_source
 from bot.cli.replay.summary import plain_console, print_summary
-from bot.cli.replay.tally import Tally, replay_issue
-from bot.cli.terminal import counted, shown
+from bot.cli.replay.tally import Replayed, Tally
+from bot.cli.terminal import shown
+from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
 from bot.report.model import Language
 
@@ -48,25 +50,28 @@ def command(
 ) -> None:
     """Show what the bot would have done with past issues.
 
-    SOURCE is OWNER/REPO, or an export: a JSON array or JSON Lines, as `gh issue list --json number,title,body,url`
-    and the REST API give; `-` is standard input. Nothing is written to GitHub.
+    SOURCE is OWNER/REPO, or an export: a JSON array or JSON Lines, as `gh issue list --json` and the REST API
+    give; `-` is standard input. The issues are each other's history. Nothing is written to GitHub.
 
     Exit status: 0; 1 if a part of SOURCE could not be read; 2 if none could.
     """
     source, catalog, tally = open_source(argument), catalog_or_exit(responses), Tally()
-    options = Options(language=language)
     if isinstance(source, Repository):
         limit = limit or REPOSITORY_LIMIT
+    if html:
+        _check_destination(html, source)
     with ExitStack() as stack:
+        stack.callback(source.close)
+        archive = stack.enter_context(closing(Archive(source)))
         report = None
         if html:
-            _check_destination(html, source)
             spool = stack.enter_context(TemporaryFile("w+", encoding="utf-8"))
-            report = HtmlReport(source, catalog, spool)
+            report = HtmlReport(source, archive, catalog, language or "en", spool)
         # A bar would be drawn through the lines of JSON.
         progress = stack.enter_context(_progress_bar(hide=as_json and sys.stdout.isatty()))
-        for issue in _issues(source, limit, tally, progress):
-            replayed = replay_issue(issue, catalog, options)
+        _read(source, limit, archive, tally, progress)
+        for issue, facts, related in progress.track(archive, description="Replaying"):
+            replayed = Replayed(issue, diagnose(facts, catalog, _options(issue, language), related))
             tally.add(replayed)
             if report:
                 report.add(replayed)
@@ -98,25 +103,32 @@ def _check_destination(html: Path, source: Source) -> None:
 
 def _progress_bar(hide: bool) -> Progress:
     console = Console(stderr=True)
-    columns = TextColumn("Replaying"), BarColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
+    columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     hidden = hide or not console.is_terminal
     return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden)
 
 
-def _issues(source: Source, limit: int | None, tally: Tally, progress: Progress) -> Iterator[PastIssue]:
-    """The issues that the bot would look at. The rest is noted in `tally`."""
-    task = progress.add_task("", total=None)
+def _read(source: Source, limit: int | None, archive: Archive, tally: Tally, progress: Progress) -> None:
+    """Archive the issues that the bot would look at, and note the rest in `tally`."""
+    task = progress.add_task("Reading", total=None)
     for item in source:
         if isinstance(item, Problem):
             tally.problems.append(item)
-        elif item.pull_request or item.by_bot:
-            tally.skipped["pull request" if item.pull_request else "bot's issue"] += 1
+        elif item.pull_request:
+            tally.skipped["pull_requests"] += 1
+        elif item.by_bot:
+            tally.skipped["bot_issues"] += 1
         else:
-            yield item
-            if tally.total == limit:
-                return
-            done = max(source.fraction_read() or 0, tally.total / limit if limit else 0)
-            progress.update(task, total=1 if done else None, completed=done, description=counted(tally.total, "issue"))
+            archive.add(item)
+        if len(archive) == limit:
+            break
+        if done := max(source.fraction_read() or 0, len(archive) / (limit or math.inf)):
+            progress.update(task, total=1, completed=done)
+    progress.remove_task(task)
+
+
+def _options(issue: PastIssue, language: Language | None) -> Options:
+    return Options(language=language, repository=issue.thread.repository if issue.thread else "")
 
 
 def _report_problems(source: Source, tally: Tally) -> None:

@@ -5,11 +5,16 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from bot.cli.inputs.export import PastIssue, Problem, issue_or_reason, read_export
+from bot.cli.inputs.record import IssueRecord
 from bot.cli.options import Refusal
+from bot.history.threads import PastComment
 from bot.patterns import encodable, pattern
+
+if TYPE_CHECKING:
+    from bot.github.listing import CommentListing
 
 REPOSITORY = pattern(r"(?:https://github\.com/)?([A-Za-z0-9][\w-]*/[\w.-]*\w[\w.-]*)(?:/issues)?/?")
 EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt", ".gz")
@@ -24,6 +29,11 @@ class Source(Protocol):
     def __iter__(self) -> Iterator[PastIssue | Problem]: ...
 
     def fraction_read(self) -> float | None: ...
+
+    def comments(self, number: int) -> tuple[PastComment, ...] | None:
+        """The comments of an issue that came without them, if they can be had."""
+
+    def close(self) -> None: ...
 
 
 class Export:
@@ -53,21 +63,30 @@ class Export:
     def fraction_read(self) -> float | None:
         return self._fraction
 
+    def comments(self, number: int) -> None:
+        return None
+
+    def close(self) -> None:
+        pass
+
 
 class Repository:
     """The issues on GitHub, newest first."""
 
     def __init__(self, name: str) -> None:
         self.argument = self.name = name
+        self._comments: CommentListing | None = None
 
     def __iter__(self) -> Iterator[PastIssue | Problem]:
         # Imported here so that replaying an export loads no GitHub client.
         from bot.github.errors import GitHubError
-        from bot.github.listing import read_history
+        from bot.github.listing import CommentListing, read_history
         from bot.github.settings import SettingsError, load_settings
 
         try:
-            for place, record in enumerate(read_history(load_settings(need_credentials=False), self.name, None), 1):
+            settings = load_settings(need_credentials=False)
+            self._comments = CommentListing(settings, self.name)
+            for place, record in enumerate(read_history(settings, self.name, None), 1):
                 read = issue_or_reason(record, place)
                 yield Problem(read, f"record {place}") if isinstance(read, str) else read
         except SettingsError as error:
@@ -77,6 +96,15 @@ class Repository:
 
     def fraction_read(self) -> None:
         return None
+
+    def comments(self, number: int) -> tuple[PastComment, ...] | None:
+        records = self._comments and self._comments.read(number)
+        thread = IssueRecord.model_validate({"number": number, "comments": records}).past_thread()
+        return thread.comments if thread else None
+
+    def close(self) -> None:
+        if self._comments:
+            self._comments.close()
 
 
 def open_source(argument: str) -> Source:

@@ -5,9 +5,11 @@ import io
 from rich.console import Console
 from rich.text import Text
 
+from bot.cli.replay.html import TEMPLATES
 from bot.cli.replay.source import Source, draft_command
-from bot.cli.replay.tally import OUTCOMES, RESULT_NAMES, Tally
+from bot.cli.replay.tally import OUTCOMES, Tally
 from bot.cli.terminal import counted, shown
+from bot.cli.words import Words
 
 TOP_FAMILIES = 8
 TOP_ERRORS = 5
@@ -23,9 +25,10 @@ def plain_console(*, stderr: bool = False) -> Console:
 
 
 def print_summary(console: Console, source: Source, tally: Tally) -> None:
+    words = Words(TEMPLATES, "en")
     console.print(f"Replayed {counted(tally.total, 'issue')} from {shown(source.name)}", style="bold")
     if tally.skipped:
-        console.print(f"Skipped: {', '.join(counted(count, noun) for noun, count in tally.skipped.items())}")
+        console.print(f"Skipped: {', '.join(words.count(kind, count) for kind, count in tally.skipped.items())}")
     if tally.problems:
         console.print(f"Incomplete: {counted(len(tally.problems), 'part')} could not be read", style="red")
     if not tally.total:
@@ -35,10 +38,12 @@ def print_summary(console: Console, source: Source, tally: Tally) -> None:
     width = len(f"{tally.total:,}")
     for outcome, colour in COLOURS.items():
         count, results = tally.outcomes[outcome], [result for result in OUTCOMES if OUTCOMES[result] == outcome]
-        parts = ", ".join(f"{RESULT_NAMES[result].lower()} {tally.results[result]:,}" for result in results)
+        parts = ", ".join(f"{words.say(result).lower()} {tally.results[result]:,}" for result in results)
         name = outcome.replace("-", " ").capitalize()
         figures = f"{count:{width},}  {tally.share(count):>4}"
         console.print(Text.assemble((f"  {name:12}", colour), figures, (f"  {parts}" * (len(results) > 1), "dim")))
+    figures = f"{tally.linked:{width},}  {tally.share(tally.linked):>4}"
+    console.print(Text.assemble((f"  {'Linked':12}", "blue"), figures, ("  to an earlier thread", "dim")))
 
     families = [(counts.total(), family) for family, counts in tally.families()]
     _print_top(console, "Answers by family", families, TOP_FAMILIES)

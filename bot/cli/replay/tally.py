@@ -6,13 +6,10 @@ from typing import Any, Literal
 
 from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.terminal import shown
-from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.inert import mask
-from bot.diagnosis.model import Diagnosis, Options
+from bot.diagnosis.model import Diagnosis
 from bot.patterns import pattern
 from bot.report.model import Signature
-from bot.report.reader import read_report
 
 Result = Literal["cause", "family", "asked", "unknown-error", "other"]
 Outcome = Literal["answered", "asked", "left-alone"]
@@ -22,13 +19,6 @@ OUTCOMES: dict[Result, Outcome] = {
     "asked": "asked",
     "unknown-error": "left-alone",
     "other": "left-alone",
-}
-RESULT_NAMES: dict[Result, str] = {
-    "cause": "Cause found",
-    "family": "Family only",
-    "asked": "Asked for the log",
-    "unknown-error": "Unknown error",
-    "other": "Not a failure",
 }
 NO_VERSION = "not given"
 SERIES = pattern(r"\d{1,3}\.\d{1,3}|develop")
@@ -79,10 +69,6 @@ class Replayed:
         return own | {"outcome": self.outcome, "result": self.result} | self.diagnosis.public()
 
 
-def replay_issue(issue: PastIssue, catalog: Catalog, options: Options) -> Replayed:
-    return Replayed(issue, diagnose(read_report(issue.title, issue.body, issue.comments), catalog, options))
-
-
 @dataclass(slots=True)
 class Group:
     """The issues that share an error which no rule knows."""
@@ -100,6 +86,7 @@ class Tally:
     def __init__(self) -> None:
         self.results: Counter[str] = Counter()
         self.outcomes: Counter[str] = Counter()
+        self.linked = 0
         self.skipped: Counter[str] = Counter()
         self.problems: list[Problem] = []
         self._by_family: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -114,6 +101,7 @@ class Tally:
         result, issue, signature = replayed.result, replayed.issue, replayed.diagnosis.report.signature
         self.results[result] += 1
         self.outcomes[replayed.outcome] += 1
+        self.linked += bool(replayed.diagnosis.links)
         self._by_series[replayed.series][result] += 1
         if family := replayed.family:
             self._by_family[family][result] += 1

@@ -55,7 +55,7 @@ def test_the_filter(page, tmp_path):
 
 def test_totals_and_charts(page, tmp_path):
     page.goto(report(tmp_path, HISTORY))
-    expect(page.locator(".share")).to_have_text(["29% 2 issues", "14% 1 issue", "57% 4 issues"])
+    expect(page.locator(".share")).to_have_text(["29% 2 issues", "14% 1 issue", "57% 4 issues", "14% 1 issue"])
     expect(page.locator("#family-rows tr")).to_have_text(
         ["api-removed Cause found: 1 1", "cudnn-failure Family only: 1 1"]
     )

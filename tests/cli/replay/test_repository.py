@@ -3,7 +3,7 @@
 import pytest
 import rtoml
 
-from bot.cli.replay.tally import replay_issue
+from bot.report.reader import read_report
 from tests.cli.replay.history import HISTORY, lines_of, run
 from tests.standin import StandIn
 
@@ -52,12 +52,12 @@ def test_what_was_read_before_the_rate_limit_is_kept(github, tmp_path, monkeypat
         github.repository("acme/ocr").open_issue(f"Request {number}", "Please add it.")
     assert len(lines_of(run_on(github, "replay", "acme/ocr", "--json"))) == 127
 
-    # The limit strikes once the first page is being replayed.
-    def replay_and_spend_the_limit(*arguments):
+    # The limit strikes once the first page is being read.
+    def read_and_spend_the_limit(*arguments):
         github.fail("rate-limit", seconds=1800)
-        return replay_issue(*arguments)
+        return read_report(*arguments)
 
-    monkeypatch.setattr("bot.cli.replay.replay_issue", replay_and_spend_the_limit)
+    monkeypatch.setattr("bot.cli.replay.archive.read_report", read_and_spend_the_limit)
     result = run_on(github, "replay", "acme/ocr", "--json", "--html", tmp_path / "report.html")
     assert (result.exit_code, len(lines_of(result))) == (1, 100)
     assert "acme/ocr: GitHub's rate limit is spent" in result.stderr

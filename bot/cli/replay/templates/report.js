@@ -39,10 +39,11 @@ const searchTexts = new Map();
 
 const showIssues = pager(byId("list"), (visible, matching) => {
   if (byId("unfold").checked) for (const issue of visible) issue.firstElementChild.open = true;
-  const some = visible.length < matching ? `; showing the first ${number(visible.length)}` : "";
+  const { all, some, none } = byId("status").dataset;
+  const status = all + (visible.length < matching ? some : "");
   byId("status").textContent = matching
-    ? `${number(matching)} of ${number(issues.length)} ${issues.length === 1 ? "issue" : "issues"}${some}`
-    : "No issue matches this filter";
+    ? status.replace("%matching", number(matching)).replace("%shown", number(visible.length))
+    : none;
 });
 
 // Replies are left out: they share so many words that a search would find most issues.
