@@ -89,11 +89,8 @@ def _asked(report: Report, language: Language, options: Options, ending: Ending)
 
 
 def _lacks_error_text(report: Report) -> bool:
-    if report.kind != "failure":
-        return False
-    signature = report.signature
-    # A picture's error that no rule knows may have been misread, so its text is still wanted.
-    return signature is None or not signature.message or signature.from_screenshot
+    """Whether a maintainer would ask for the error. One read from a picture may have been misread."""
+    return report.category in ("picture", "untold")
 
 
 def _findings(answer: FamilyMatch) -> tuple[Finding, ...]:

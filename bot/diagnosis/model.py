@@ -93,6 +93,7 @@ class Diagnosis(Frozen):
         return {
             "language": self.language,
             "kind": report.kind,
+            "report": report.category,
             "environment": report.environment.model_dump(),
             "packages": report.packages,
             "deduced_paddle_version": deduced and deduced.model_dump(mode="json"),

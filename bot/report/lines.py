@@ -6,15 +6,16 @@ from typing import Literal, NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report import data
-from bot.report.cleanup import unwrap
+from bot.report.cleanup import ATTACHMENT, unwrap
 from bot.report.forms import PADDLE_FORMS, Form
+from bot.report.prefixes import without_prefixes
 
 Role = Literal["blank", "prose", "code", "log"]
 Section = Literal["environment", "prose", "request", "other"]
 
 _DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d/\d\d/\d{4}|\d\d-\d\d|(?:[A-Z][a-z]{2} +){1,2}\d\d?)"
 _TIME = r"\d\d:\d\d:\d\d(?:[.,:]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: 20\d\d)?"
-# What log collectors, launchers and test runners put before each line.
+# The prefixes that are known without being repeated: time stamps, ranks and line numbers.
 _LINE_PREFIX = any_of(
     [
         rf"\[(?:{_DATE}[T ])?{_TIME}\]:? ?",
@@ -40,6 +41,9 @@ STACK_HEADER = (
 _CPP_START = r"\d{1,3} +(?:0x[0-9a-f]{6,}p|(?:void |bool |float |std::string )?(?:paddle|phi|std|egr|pir|common)::)"
 # Where a line break belongs, in a log that lost them.
 _BREAK = rf"(?:C\+\+ )?(?:{STACK_HEADER})|File [\"“][^\"”]+[\"”][,，] ?line \d+|\s{_CPP_START}"
+
+# Words that a program does not print.
+VOICE = r"\bI(?:'m|'ve|'d| [a-z]+)\b|(?i:\b(?:my|me|thanks?|anyone|anybody|hello|hi)\b)|[a-z] ?\?\s*$"
 
 _TRAITS = Scanner(
     {
@@ -84,8 +88,7 @@ _TRAITS = Scanner(
                 r"^\s*(?:[\"'][^\"']*[\"']\s*[:,)]|[\])}{^~]+[,;]?$)",
             ]
         ),
-        # Words that a program does not print.
-        "voice": r"\bI(?:'m|'ve|'d| [a-z]+)\b|(?i:\b(?:my|me|thanks?|anyone|anybody|hello|hi)\b)|[a-z] ?\?\s*$",
+        "voice": VOICE,
     }
 )
 
@@ -99,6 +102,8 @@ class Line(NamedTuple):
     section: Section = "other"
     is_title: bool = False
     in_error: bool = False
+    # What a blank line is in place of.
+    stands_for: Literal["gap", "fence", "attachment"] = "gap"
 
     @property
     def is_pasted(self) -> bool:
@@ -107,6 +112,8 @@ class Line(NamedTuple):
 
 
 BLANK = Line("", "blank")
+_AT_FENCE = Line("", "blank", stands_for="fence")
+_AT_ATTACHMENT = Line("", "blank", stands_for="attachment")
 
 
 @cache
@@ -123,26 +130,30 @@ def _headings() -> Scanner:
 
 def title_line(title: str) -> Line:
     """A title, without the tag that a form puts before it."""
-    text = replace_all(r"(?i)^\[(?:bug|question)\]:? *|Error Message Summary:[ -]*", " ".join(title.split()))
+    text = replace_all(
+        r"(?i)^\[(?:bug|question)\]:? *|Error Message Summary:[ -]*", " ".join(title.replace(ATTACHMENT, "").split())
+    )
     return Line(text, "prose", text, is_title=True) if text else BLANK
 
 
 def read_lines(text: str, *, is_comment: bool = False, form: Form = PADDLE_FORMS) -> list[Line]:
-    """The lines of a cleaned text. A blank one stands for every gap, fence and piece of the form."""
+    """The lines of a cleaned text. One blank line stands for each run of gaps, fences, pictures and form."""
     raw = text.split("\n")
     if is_comment:
         raw = [line for line in raw if not _is_borrowed(line)]
     reader = _Reader(form)
     lines = [BLANK]
     previous = None
-    for line in unwrap([_unquoted(line) for line in raw]):
+    for line, had_prefix in without_prefixes(unwrap([_unquoted(line) for line in raw])):
         # Workers and retries print a line again and again; only a fence means something each time.
         if line == previous and not line.lstrip().startswith(("```", "~~~")):
             continue
         previous = line
-        for piece in reader.read(line):
-            if piece is not BLANK or lines[-1] is not BLANK:
+        for piece in reader.read(line, had_prefix):
+            if piece.text or lines[-1].text:
                 lines.append(piece)
+            elif piece is not BLANK and lines[-1] is not _AT_ATTACHMENT:
+                lines[-1] = piece
     return lines
 
 
@@ -170,16 +181,18 @@ class _Reader:
         self.fenced = False
         self.section: Section = "other"
 
-    def read(self, text: str) -> Iterator[Line]:
+    def read(self, text: str, stamped: bool) -> Iterator[Line]:
         text = text.rstrip()
         traits = _TRAITS.names(text) if text else []
-        stamped = "prefix" in traits
-        if stamped:
+        if "prefix" in traits:
+            stamped = True
             text = replace_all(rf"^\s*(?:{_LINE_PREFIX})+", text)
             traits = _TRAITS.names(text)
-        if "fence" in traits:
+        if text == ATTACHMENT:
+            yield _AT_ATTACHMENT
+        elif "fence" in traits:
             self.fenced ^= len(text.strip()) > 2
-            yield BLANK
+            yield _AT_FENCE
         elif "ticks" in traits or "collapsed" in traits:
             for piece in _pieces(text.replace("```", " ")):
                 yield self._line(piece, _TRAITS.names(piece), stamped)

@@ -5,6 +5,8 @@ from typing import Literal
 from bot.base import Frozen
 
 Language = Literal["zh", "en", "both"]
+# A failure with its error as text, only in a picture or a file, or nowhere; a wrong, slow or hanging run; and the rest.
+Category = Literal["error", "picture", "untold", "symptom", "question", "other"]
 Cards = Literal["single", "multi"]
 System = Literal["linux", "windows", "macos"]
 Architecture = Literal["x86_64", "arm64"]
@@ -77,6 +79,7 @@ class Report(Frozen):
     language: Language
     # `failure` if something crashed, errored or would not install.
     kind: Literal["failure", "other"]
+    category: Category
     environment: Environment
     # Each package's version, by its name as PyPI normalizes it.
     packages: dict[str, str]

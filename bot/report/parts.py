@@ -9,8 +9,10 @@ from bot.report.cleanup import clean, clip
 from bot.report.errors.finder import Error, find_errors
 from bot.report.errors.formats import Rank
 from bot.report.errors.frames import RawFrame
+from bot.report.errors.runs import last_runs
 from bot.report.forms import PADDLE_FORMS, Form
 from bot.report.lines import Line, read_lines, title_line
+from bot.report.model import Language
 
 _LONGEST_TITLE = 1000
 _NO_ERROR = -1
@@ -18,7 +20,7 @@ _NO_ERROR = -1
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One text of an issue: its title, its body, the reporter's comments, a command's log, or its screenshots."""
+    """One text of an issue: its title, its body, the reporter's comments, a log, or its screenshots."""
 
     lines: list[Line]
     errors: list[Error]
@@ -36,6 +38,11 @@ class Part:
         """The reporter's own prose."""
         return "\n".join(line.words for line in self.lines if line.words)
 
+    @cached_property
+    def has_attachments(self) -> bool:
+        """Whether it holds a picture, or a link to an attached log."""
+        return any(line.stands_for == "attachment" for line in self.lines)
+
     @property
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines if line.text)
@@ -51,6 +58,8 @@ class Parts:
     title: Part
     body: Part
     comments: Part
+    # Of the attached logs, the one with the most telling error.
+    attachment: Part
     screenshots: Part
 
     @cached_property
@@ -58,12 +67,17 @@ class Parts:
         """The reporter's own prose."""
         return "\n".join(part.words for part in (self.title, self.body, self.comments) if part.words)
 
+    @cached_property
+    def language(self) -> Language:
+        language = prose.language_of(self.title.words, self.body.words)
+        return prose.language_of("", self.comments.words) if language == "both" else language
+
     def error_source(self) -> Part:
         """The part whose error counts: the body, unless it shows none, or only that something died."""
         rank = max(self.title.rank, self.body.rank)
         if rank > Rank.NOTICE:
             return self.comments if self._comments_complete_the_error() else self.body
-        for part in (self.comments, self.screenshots):
+        for part in (self.comments, self.attachment, self.screenshots):
             if part.rank > max(rank, Rank.NAMED):
                 return part
         if rank <= Rank.NAMED and self.screenshots.lines:
@@ -81,11 +95,15 @@ class Parts:
         return all(error.statement[:40] in whole.text for error in quoted)
 
 
-def read_parts(title: str, body: str, comments: Sequence[str], screenshots: Sequence[str], form: Form) -> Parts:
+def read_parts(
+    title: str, body: str, comments: Sequence[str], attachments: Sequence[str], screenshots: Sequence[str], form: Form
+) -> Parts:
+    logs = (read_part(text, may_be_file=True) for text in attachments)
     return Parts(
         title=_read_title(title),
-        body=read_part(body, form=form),
+        body=read_part(body, may_be_file=not title, form=form),
         comments=read_part("\n\n".join(map(_with_fences_closed, comments)), is_comment=True),
+        attachment=max(logs, key=lambda part: part.rank, default=EMPTY),
         screenshots=read_part("\n\n".join(screenshots)),
     )
 
@@ -103,12 +121,14 @@ def _read_title(title: str) -> Part:
     return Part(*find_errors([title_line(cleaned)]))
 
 
-def read_part(text: str, *, is_comment: bool = False, form: Form = PADDLE_FORMS) -> Part:
+def read_part(text: str, *, is_comment: bool = False, may_be_file: bool = False, form: Form = PADDLE_FORMS) -> Part:
+    """One text. If it `may_be_file`, and no one speaks in it, it is a log just as a program left it."""
     if not text:
         return EMPTY
     clipped, truncated = clip(text)
     cleaned, images = clean(clipped)
-    lines, errors, loose_frames = find_errors(read_lines(cleaned, is_comment=is_comment, form=form))
+    found = find_errors(read_lines(cleaned, is_comment=is_comment, form=form))
+    lines, errors, loose_frames = last_runs(found, may_be_file=may_be_file)
     return Part(lines, _unsolved(lines, errors), loose_frames, images, truncated)
 
 

@@ -17,7 +17,9 @@ _FEWEST_TASKS = 5
 
 QUOTES_AN_ERROR = _WORDS["quotes_an_error"]
 ENGLISH_RUN = r"[A-Za-z][^\s\p{Han}]*(?: [a-z][^\s\p{Han}]*){2}"
-FAILURE = any_of([_WORDS["failure"], QUOTES_AN_ERROR + ENGLISH_RUN])
+ERROR_WORDING = _WORDS["error_wording"]
+_SURE_FAILURE = any_of([_WORDS["failure"], QUOTES_AN_ERROR + ENGLISH_RUN])
+FAILURE = any_of([_SURE_FAILURE, _WORDS["trouble"]])
 
 
 def language_of(title: str, prose: str) -> Language:
@@ -49,9 +51,16 @@ def _count(source: str, text: str) -> int:
 
 def tells_of_failure(prose: str) -> bool:
     """Whether the reporter says that something crashed, errored or would not install."""
-    if not contains(FAILURE, prose):
-        return False
-    return contains(FAILURE, replace_all(_WORDS["no_failure"], prose[:_LONGEST], " "))
+    return _says(_SURE_FAILURE, prose)
+
+
+def tells_of_trouble(prose: str) -> bool:
+    """Whether the reporter tells of a failure, or of something that may be one, such as a hang or a "mistake"."""
+    return _says(FAILURE, prose)
+
+
+def _says(failure: str, prose: str) -> bool:
+    return contains(failure, prose) and contains(failure, replace_all(_WORDS["no_failure"], prose[:_LONGEST], " "))
 
 
 def is_asserted(clause: str) -> bool:

@@ -30,13 +30,13 @@ class Readings(NamedTuple):
         return Readings(root, [signature.model_copy(update=update) for signature in self.alternatives])
 
 
-def readings_of(title: Part, source: Part, *, is_failure: bool, is_request: bool) -> Readings:
+def readings_of(title: Part, source: Part, *, is_trouble: bool, is_request: bool) -> Readings:
     signatures = root_signatures(source.errors, next(iter(title.errors), None), source.loose_frames)
     root, alternatives = next(iter(signatures), None), signatures[1:]
-    if max(title.rank, source.rank) >= Rank.ECHO or (is_request and not is_failure):
+    if max(title.rank, source.rank) >= Rank.ECHO or (is_request and not is_trouble):
         return Readings(root, alternatives)
     stack = root.frames if root else stack_of(source.loose_frames)
-    texts = map(_asserted_text, _bare_lines(title, source, is_failure))
+    texts = map(_asserted_text, _bare_lines(title, source, is_trouble))
     return Readings(root, alternatives + [bare_signature(text, stack, root) for text in texts if text])
 
 
@@ -45,15 +45,15 @@ def _asserted_text(line: Line) -> str:
     return prose.asserted_in(text) if line.role == "prose" else text
 
 
-def _bare_lines(title: Part, source: Part, is_failure: bool) -> list[Line]:
-    """The lines that may be a message. Outside a failure: what was pasted, and a title that is no question."""
+def _bare_lines(title: Part, source: Part, is_trouble: bool) -> list[Line]:
+    """The lines that may be a message. Where nothing went wrong: what was pasted, and a title that is no question."""
     lines = [line for line in source.lines if line.text and not line.in_error]
     del lines[_MOST_BARE_LINES // 2 : -_MOST_BARE_LINES // 2]
     lines = [line for line in lines if not contains(_ROUTINE, line.text)]
     error_may_be_elsewhere = any((source.images, source.errors, title.errors))
-    if error_may_be_elsewhere or not is_failure:
+    if error_may_be_elsewhere or not is_trouble:
         lines = [line for line in lines if not contains(_WARNING, line.text)]
-    if is_failure:
+    if is_trouble:
         return title.lines + lines
     pasted = [line for line in lines if line.is_pasted]
     return pasted if prose.is_question(title.text) else title.lines + pasted

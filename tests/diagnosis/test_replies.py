@@ -268,4 +268,5 @@ def test_secrets_are_masked(text, masked):
     ],
 )
 def test_an_error_that_is_denied_guessed_or_over_is_not_diagnosed(run, body):
-    assert run(body).outcome == "ask"
+    diagnosis = run(body)
+    assert (diagnosis.findings, diagnosis.report.signature) == ((), None)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import pytest
 
 from bot.patterns import any_of, compile_pattern
-from bot.report.errors.formats import CEILINGS, ERROR_FORMATS, with_grammar
+from bot.report.errors.formats import CEILINGS, ERROR_FORMATS, SUMMARIES, with_grammar
 from bot.report.errors.starts import find_error_start
 from bot.report.words import load_entries
 
-FILES = ["prose.toml", "weighing.toml", "claims.toml"]
+FILES = ["prose.toml", "categories.toml", "weighing.toml", "claims.toml"]
 TOKEN = re.compile(r"\\[pPx]\{\w+\}|\\.|\[(?:\\.|[^\]\\])+\]|\(\?P<\w+>|\(\?[\w-]*:|\(\?\w+\)|\)(?:[?*]|\{0,\d*\})?|.")
 
 
@@ -64,15 +64,19 @@ def test_a_pattern_is_narrowed_to_each_alternative():
     assert narrowings(r"a(?:b|[|c])?|\|") == ["(?:a(?:b))", "(?:a(?:[|c]))", r"(?:\|)"]
 
 
-ENTRIES = {
-    f"{file} {list_name}.{name}": (f"(?i:{entry.pattern})", entry.examples)
-    for file in FILES
-    for list_name, entries in load_entries(file).items()
-    for name, entry in entries.items()
-} | {
-    f"errors.toml {name}": (any_of(entry.patterns), entry.examples)
-    for name, entry in (*ERROR_FORMATS.items(), *CEILINGS.items())
-}
+ENTRIES = (
+    {
+        f"{file} {list_name}.{name}": (f"(?i:{entry.pattern})", entry.examples)
+        for file in FILES
+        for list_name, entries in load_entries(file).items()
+        for name, entry in entries.items()
+    }
+    | {
+        f"errors.toml {name}": (any_of(entry.patterns), entry.examples)
+        for name, entry in (*ERROR_FORMATS.items(), *CEILINGS.items())
+    }
+    | {f"errors.toml {name}": (entry.pattern, entry.examples) for name, entry in SUMMARIES.items()}
+)
 
 
 @pytest.mark.parametrize("name", ENTRIES)

@@ -13,7 +13,7 @@ from bot.report.errors.starts import ErrorStart, find_error_start, rank_of, trac
 from bot.report.lines import STACK_HEADER, Line
 from bot.report.prose import is_asserted, last_clause
 
-# A log may repeat an error thousands of times, and the root is among the first.
+# A log may repeat an error thousands of times, and the root is among the first of its run or has a stack.
 _MOST_OF_A_FORMAT = 60
 # A message that only announces the real one, which comes after the stacks.
 _WRAPPER = (
@@ -21,13 +21,21 @@ _WRAPPER = (
     r"|^'?DataLoader worker ?\(\d+\) caught \w+ with message:?$"
     r"|^\(Fatal\) Operator \w+ raises an? \S+ exception\.(?: The exception content is)?$"
 )
+# TensorRT names the place of an error on one line, and the error on the next.
+_HEADING = r"In function \w+:$"
 _SENTENCE = r"\p{Han}|[a-z]+ [a-z]+ "
+# What Paddle and its launchers print once, as a run begins.
+RUN_START = (
+    r"Please NOTE: device: |init nccl context|The server starts to listen on|Server listening on: "
+    r"|tcp_utils\.cc:\d+\] Successfully connected|-{5} +(?:Running )?Configuration"
+)
 _SHAPES = Scanner(
     {
         "header": rf"^\W*(?:C\+\+ )?(?:{STACK_HEADER})|Traceback \(most recent call last\)",
         "chained": r"^\W*(?:During handling of the above|The above exception was the direct)",
         "announces": r"^\W*(?:Error Message Summary|C\+\+ Call ?stacks:)",
         "ignored": r"^Exception ignored in|^Error in atexit",
+        "run_start": RUN_START,
         # A notebook shows several lines of source, and points at one.
         "arrow": r"^\s*-+> *\d+ ",
         "numbered": r"^\s*\d+(?: |$)|^\s*\(\.\.\.\)",
@@ -100,6 +108,8 @@ class _Finder:
             return
         shapes = _SHAPES.names(text)
         self.ignored |= "ignored" in shapes
+        if "run_start" in shapes:
+            self._begin_run()
         if "numbered" in shapes and not self.in_notebook:
             shapes.remove("numbered")
         if "header" in shapes:
@@ -111,6 +121,12 @@ class _Finder:
             self._read_code(text, shapes)
         elif start:
             self._read_error(text, start)
+
+    def _begin_run(self) -> None:
+        """Forget the run before: its wrapper announces nothing here, and its errors count toward no limit."""
+        self.wrapper = self.open_error = None
+        self.chained = self.announced = self.wants_code = False
+        self.seen.clear()
 
     def _claim_line(self) -> None:
         """Mark the current line as part of an error."""
@@ -172,7 +188,7 @@ class _Finder:
         if is_prose and not start.exception and not is_asserted(last_clause(text[: start.offset])):
             return
         self.seen[start.format] += 1
-        if self.seen[start.format] > _MOST_OF_A_FORMAT:
+        if self.seen[start.format] > _MOST_OF_A_FORMAT and not self.frames:
             return
         statement, message = self._read_message(text, start)
         error = Error(rank_of(start, message), start.exception, message, statement, self.lines[position], position)
@@ -190,7 +206,7 @@ class _Finder:
         self._keep_speech(text, start, speech)
         if first and "raises an" not in first and contains(_WRAPPER, first):
             return first, first
-        is_one_line = start.rank < Rank.ECHO and start.format != "glog_error"
+        is_one_line = start.rank < Rank.ECHO and start.format != "glog_error" and not contains(_HEADING, first)
         following = self.lines[self.position + 1 : self.position + 1 + LOOK_AHEAD]
         lines, is_sure = continuation(first, following, is_closed=bool(speech) or is_one_line)
         parts = [first] if first else []

@@ -10,6 +10,7 @@ from bot.base import RESPONSES, Frozen
 from bot.patterns import any_of
 from bot.report.lines import BEFORE_LEVEL
 from bot.report.prose import ENGLISH_RUN, QUOTES_AN_ERROR
+from bot.report.words import Entry
 
 CLASS = r"(?:_?[A-Z][A-Za-z0-9]*(?:Error|Exception)|EnforceNotMet|KeyboardInterrupt|StopIteration|BadAlloc)"
 _GRAMMAR = {
@@ -48,6 +49,7 @@ class ErrorFormat(Frozen):
 class _ErrorsFile(Frozen):
     formats: dict[str, ErrorFormat]
     ceilings: dict[str, ErrorFormat]
+    summaries: dict[str, Entry]
 
 
 def with_grammar(source: str) -> str:
@@ -60,3 +62,4 @@ def with_grammar(source: str) -> str:
 _FILE = _ErrorsFile.model_validate(rtoml.load(RESPONSES / "errors.toml"))
 ERROR_FORMATS = _FILE.formats
 CEILINGS = _FILE.ceilings
+SUMMARIES = _FILE.summaries

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from bot.patterns import contains, pattern, replace_all
+from bot.patterns import any_of, contains, pattern, replace_all
 from bot.report.errors.finder import Error
 from bot.report.errors.fingerprint import fingerprint
-from bot.report.errors.formats import Rank
+from bot.report.errors.formats import SUMMARIES, Rank
 from bot.report.errors.frames import RawFrame, stack_of
 from bot.report.errors.messages import LOCATION
 from bot.report.model import Frame, Signature
 
 MESSAGE_LIMIT = 300
 _MOST_WEAK_READINGS = 8
+_SUMMARY = any_of(summary.pattern for summary in SUMMARIES.values())
+# In lines: a traceback or two may stand between a summary and its reason.
+_REACH_OF_A_SUMMARY = 80
 _OPERATOR = (
     r"\boperator ?< ?([\w.]+) ?> ?error|Invoke operator (\w+) error|(?:\bOperator|\]) (\w+) raises an"
     r"|\bOperator [(\"](\w+)[)\"] "
@@ -37,6 +40,20 @@ def _title_says_more(title: Error, errors: Sequence[Error]) -> bool:
 
 
 def _choose(errors: Sequence[Error], title: Error | None) -> Error:
+    root = _first_of_highest_rank(errors, title)
+    if root.rank < Rank.LOGGED or not _is_summary(root):
+        return root
+    nearby = (error for error in errors if abs(error.position - root.position) <= _REACH_OF_A_SUMMARY)
+    reasons = [error for error in nearby if error.rank >= Rank.LOGGED and not _is_summary(error)]
+    return _first_of_highest_rank(reasons, title) if reasons else root
+
+
+def _is_summary(error: Error) -> bool:
+    """Whether an error only says that a step failed."""
+    return contains(_SUMMARY, error.statement)
+
+
+def _first_of_highest_rank(errors: Sequence[Error], title: Error | None) -> Error:
     best = max(error.rank for error in errors)
     rivals = [error for error in errors if error.rank == best]
     # The GPU reports late, so its assertion may stand anywhere among the errors that it caused.
@@ -49,7 +66,7 @@ def _choose(errors: Sequence[Error], title: Error | None) -> Error:
 
 
 def _quoted_by(title: Error | None, errors: list[Error]) -> Error | None:
-    if title is None or len(title.statement) < 20:
+    if title is None or len(title.statement) < 20 or _is_summary(title):
         return None
     quoted = title.statement[:40].casefold()
     unchained = (error for error in errors if not error.follows_previous)
@@ -68,11 +85,14 @@ class _Root:
         self.later = errors[position + 1 :]
         self.consequences = list(takewhile(lambda error: error.follows_previous, self.later))
         self.repeats = [error for error in self.others if error.statement == root.statement]
+        self.summaries = [error for error in self.others if error.rank > root.rank]
         self.weak = [error for error in self.others + self.in_title if error.rank <= Rank.NOTICE]
 
     def signatures(self, loose_frames: Sequence[RawFrame]) -> list[Signature]:
         exception = self._final_exception()
-        frames = [frame for error in (self.root, *self.consequences, *self.repeats) for frame in error.frames]
+        frames = [
+            frame for error in (self.root, *self.consequences, *self.repeats, *self.summaries) for frame in error.frames
+        ]
         stack = stack_of(frames or loose_frames)
         first = _signature(self.root, exception, stack, self.repeats + self.weak)
         return [first, *(_signature(error, exception, stack, []) for error in self._other_readings())]
@@ -82,7 +102,7 @@ class _Root:
         echoes = [error for error in self.errors if error.rank == Rank.ECHO and "signal" not in error.message]
         raised_later = [error for error in self.later if error.rank == Rank.RAISED]
         last_first = reversed([self.root, *self.consequences, *echoes])
-        for error in (*last_first, *self.repeats, *raised_later, *self.in_title, *self.weak):
+        for error in (*last_first, *self.repeats, *raised_later, *self.in_title, *self.weak, *self.summaries):
             if exception := error.outer_exception or error.exception:
                 return exception
         return None

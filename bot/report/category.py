@@ -1,0 +1,94 @@
+"""Tell what a report that shows no error is about, from the reporter's words and where their pictures stand."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from bot.patterns import contains, replace_all
+from bot.report import prose
+from bot.report.model import Category
+from bot.report.parts import Parts
+from bot.report.words import load_words
+
+_WORDS = load_words("categories.toml")
+_MOST_LINES = 400
+# In a longer text with no picture, a failure that the title leaves out is an aside.
+_LONGEST_PLAIN_COMPLAINT = 200
+
+
+def category_without_error(parts: Parts) -> Category:
+    """The title says what an issue is about. The body decides only where the title leaves that open."""
+    told = _Told(parts)
+    if told.is_about_something_else():
+        return "other"
+    if told.is_symptom():
+        return "symptom"
+    if told.is_failure():
+        return "picture" if told.has_attachments else "untold"
+    if not told.title_asks and contains(_WORDS["symptom"], told.body):
+        return "symptom"
+    return "question" if prose.is_question(parts.words) else "other"
+
+
+@dataclass(frozen=True)
+class _Told:
+    """What the reporter says in the title, and in the body and their comments."""
+
+    parts: Parts
+
+    @property
+    def title(self) -> str:
+        return self.parts.title.words
+
+    @cached_property
+    def body(self) -> str:
+        lines = f"{self.parts.body.words}\n{self.parts.comments.words}".split("\n")[:_MOST_LINES]
+        own = (line for line in lines if not contains(_WORDS["instruction"], line))
+        return "\n".join(line for line in own if not contains(_WORDS["label"], line))
+
+    @property
+    def has_attachments(self) -> bool:
+        return self.parts.body.has_attachments or self.parts.comments.has_attachments
+
+    @cached_property
+    def title_asks(self) -> bool:
+        """Whether the title asks how to do something, or for something, and not what to do about a problem."""
+        if contains(_WORDS["plea"], self.title):
+            return prose.is_question(replace_all(_WORDS["plea"], self.title).rstrip("?？ "))
+        return prose.is_question(self.title) or prose.is_wish(self.title)
+
+    @cached_property
+    def points_at_error(self) -> bool:
+        """Whether a picture or a file follows words such as "the error is"."""
+        for line, following in pairwise(self.parts.body.lines + self.parts.comments.lines):
+            if following.stands_for != "attachment" or contains(_WORDS["instruction"], line.words):
+                continue
+            if prose.tells_of_failure(line.words[-60:]):
+                return True
+        return False
+
+    def is_about_something_else(self) -> bool:
+        return prose.is_about_docs(self.title) or contains(_WORDS["dead_link"], self.title)
+
+    def is_symptom(self) -> bool:
+        if contains(_WORDS["symptom"], self.title) and not prose.tells_of_failure(self.title):
+            return True
+        text = f"{self.title}\n{self.body}"
+        is_silent = contains(_WORDS["no_message"], text) and not self.has_attachments
+        return is_silent and prose.tells_of_trouble(text)
+
+    def is_failure(self) -> bool:
+        if self.parts.body.loose_frames or prose.tells_of_failure(self.title) or self.points_at_error:
+            return True
+        if self.title_asks:
+            return False
+        if contains(_WORDS["symptom"], self.body):
+            return False
+        if self.has_attachments:
+            return prose.tells_of_failure(self.body) or self._hints_at_pictured_error()
+        is_plain = len(self.body) <= _LONGEST_PLAIN_COMPLAINT or not self.title
+        return is_plain and prose.tells_of_failure(self.body)
+
+    def _hints_at_pictured_error(self) -> bool:
+        names_an_error = bool(self.parts.title.errors or self.parts.body.errors)
+        return names_an_error or contains(_WORDS["pictured_failure"], f"{self.title}\n{self.body}")

@@ -1,0 +1,118 @@
+"""Keep only the last run of a log that holds several, as a launcher's `workerlog.N` does after each restart."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from bot.patterns import contains
+from bot.report.errors.finder import RUN_START, Error, FoundErrors
+from bot.report.errors.formats import Rank
+from bot.report.lines import VOICE, Line
+
+_WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
+_SHORTEST_FIRST_LINE = 20
+_MOST_RETRIES = 50
+_MAIN_FUNCTIONS = ("<module>", "_run_module_as_main")
+_SPEECH = rf"\p{{Han}}{{2}}|{VOICE}|^[A-Z][a-z]+(?: [\w.,'=-]+)+:$"
+# What a worker says when another one has died.
+_PEER_LOST = r"(?i)nccl|gloo|connection|socket"
+
+
+def last_runs(found: FoundErrors, *, may_be_file: bool) -> FoundErrors:
+    """What was found, without the errors of each log's earlier runs.
+
+    In a file, a last run with no error cancels those before it. In an issue it cancels nothing: the reporter may have
+    pasted it for comparison.
+    """
+    if not found.errors:
+        return found
+    logs = list(_logs(found.lines))
+    is_file = may_be_file and len(logs) == 1
+    lines = list(found.lines)
+    kept: list[Error] = []
+    remaining = found.errors[::-1]
+    for log in logs:
+        errors = []
+        while remaining and remaining[-1].position < log.stop:
+            errors.append(remaining.pop())
+        run = _last_run(found.lines, log, errors, is_file=is_file)
+        kept += (error for error in errors if error.position in run and not _was_overcome(error, lines, run))
+        # The rules must not take an earlier run's error for a sign of this one's cause.
+        for position in range(log.start, run.start):
+            if lines[position].in_error:
+                lines[position] = Line("", "blank")
+    return FoundErrors(lines, kept, found.loose_frames)
+
+
+def _logs(lines: Sequence[Line]) -> Iterator[range]:
+    """The stretches between fences, pictures and the reporter's sentences."""
+    breaks = [position for position, line in enumerate(lines) if _is_break(line)]
+    for start, stop in pairwise([0, *breaks, len(lines)]):
+        yield range(start, stop)
+
+
+def _is_break(line: Line) -> bool:
+    if line.words:
+        return contains(_SPEECH, line.words)
+    return line.stands_for != "gap"
+
+
+def _last_run(lines: Sequence[Line], log: range, errors: list[Error], *, is_file: bool) -> range:
+    fatal = [error for error in errors if _is_fatal(error)]
+    if not fatal:
+        return log
+    restarts = _restarts(lines, log, fatal)
+    last_error = errors[-1].position if is_file else fatal[-1].position
+    if is_file and restarts and restarts[-1] > fatal[-1].position:
+        last_error = log.stop
+    start = max((restart for restart in restarts if restart <= last_error), default=log.start)
+    rerun = _after_same_script([error for error in fatal if error.position >= start])
+    return range(max(start, rerun), log.stop)
+
+
+def _is_fatal(error: Error) -> bool:
+    return error.rank >= Rank.ECHO or (error.rank == Rank.NOTICE and error.line.in_error)
+
+
+def _restarts(lines: Sequence[Line], log: range, fatal: list[Error]) -> list[int]:
+    """After each fatal error, the first line that begins a run: one of Paddle's, or the log's own first line again."""
+    first = next((line for line in lines[log.start + 1 : log.stop] if line.text), None)
+    opening = None
+    if first and not first.in_error and len(first.text) >= _SHORTEST_FIRST_LINE:
+        opening = first.text.translate(_WITHOUT_DIGITS)
+    restarts = []
+    for start, stop in pairwise([*(error.position for error in fatal), log.stop]):
+        for position in range(start + 1, stop):
+            line = lines[position]
+            if line.in_error or not line.text:
+                continue
+            if line.text.translate(_WITHOUT_DIGITS) == opening or contains(RUN_START, line.text):
+                restarts.append(position)
+                break
+    return restarts
+
+
+def _after_same_script(errors: list[Error]) -> int:
+    """Where the last run begins if nothing marks it: a script dies only once, so its next death is another run's."""
+    deaths = [error for error in errors if _script_of(error)]
+    start = 0
+    for earlier, later in pairwise(deaths):
+        is_echo = later.rank < Rank.RAISED or contains(_PEER_LOST, later.message)
+        if _script_of(earlier) == _script_of(later) and earlier.text != later.text and not is_echo:
+            between = (error for error in errors if earlier.position < error.position <= later.position)
+            start = next(error.position for error in between if not error.follows_previous)
+    return start
+
+
+def _script_of(error: Error) -> str | None:
+    """The script whose main thread an error ended."""
+    if error.follows_previous or not error.frames or error.frames[0].function not in _MAIN_FUNCTIONS:
+        return None
+    return error.frames[0].file
+
+
+def _was_overcome(error: Error, lines: Sequence[Line], run: range) -> bool:
+    """Whether this is a worker's retry to connect, and it then did."""
+    if not error.message.startswith("Retry to connect"):
+        return False
+    following = lines[error.position + 1 : min(error.position + _MOST_RETRIES, run.stop)]
+    return any("Successfully connected" in line.text for line in following)

@@ -1,0 +1,79 @@
+"""Find an error message that has no known format, in a report that tells of a failure and shows no other error."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from bot.patterns import Scanner, any_of, contains, pattern
+from bot.report.errors.finder import Error
+from bot.report.errors.formats import Rank
+from bot.report.lines import BEFORE_LEVEL, Line
+from bot.report.prose import ERROR_WORDING, is_asserted, last_clause, tells_of_failure
+
+_MOST_LINES = 50
+_LONGEST_LINE = 1000
+_THREE_WORDS = r"[A-Za-z]{2}\S*\s+(?:\S+\s+)*\S*[A-Za-z]{2}\S*\s+(?:\S+\s+)*\S*[A-Za-z]{2}"
+_WITHOUT_CHINESE = r"[A-Za-z\[/][^\p{Han}，。；！？“”【】`]*"
+_IN_QUOTES = r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|(?i:\b(?:error|message|says?|get(?:ting)?|got)(?: is)? ?: +)(.+)"
+_SHAPES = Scanner(
+    {
+        "source": any_of(
+            [
+                r"[;{}\\]\s*$|<<|^\s*(?:#|//|/?\* |[\"']|--\w)|\s(?:#|//) |^\s*[\w.]+ ?= ?\S",
+                r"^\s*(?:if|elif|for|while|try|except|catch|return|raise|assert|print\w*|echo|message|logg\w+)\b",
+            ]
+        ),
+        "person": r"\bI(?:'m|'ve| [a-z]+)\b|(?i:\b(?:my|we|thanks?|anyone)\b|^\W*(?:please|if you|how|why)\b)|\?\s*$",
+        "routine": rf"{BEFORE_LEVEL}(?:INFO|DEBUG)\b|^\W*I\d{{4}} |^\s*-- |Requirement already",
+        "warning": r"(?i)\bwarn(?:ing)?\b|Warning:|^\W*W\d{4} ",
+    }
+)
+
+
+def find_unmarked_error(lines: Sequence[Line], *, is_chinese: bool, trusts_warnings: bool) -> Error | None:
+    """The likeliest message: a line of its own before a quotation in a sentence, and a warning last."""
+    found: list[tuple[bool, bool, Error]] = []
+    for position in islice(_worded_like_errors(lines), _MOST_LINES):
+        line = lines[position]
+        text = line.text[:_LONGEST_LINE].strip()
+        shapes = _SHAPES.names(text)
+        is_warning = "warning" in shapes
+        if "routine" in shapes or (is_warning and not trusts_warnings):
+            continue
+        is_whole = _is_output(lines, position, is_chinese) and not {"source", "person"} & set(shapes)
+        candidates = [text] if is_whole else _quotations(line, text, is_chinese)
+        if message := next(filter(_reads_like_error, candidates), None):
+            found.append((is_warning, not is_whole, Error(Rank.PHRASE, None, message, message, line, position)))
+    return min(found, key=lambda entry: entry[:2])[2] if found else None
+
+
+def _worded_like_errors(lines: Sequence[Line]) -> Iterator[int]:
+    for position, line in enumerate(lines):
+        if line.text and line.section != "environment" and contains(ERROR_WORDING, line.text):
+            yield position
+
+
+def _is_output(lines: Sequence[Line], position: int, is_chinese: bool) -> bool:
+    """Whether a program wrote the whole line. Someone who writes Chinese has no other use for a line of English."""
+    line = lines[position]
+    if line.is_pasted:
+        return True
+    if contains(r"\p{Han}", line.text):
+        return False
+    if is_chinese:
+        return True
+    before = [earlier.words for earlier in lines[max(0, position - 2) : position] if earlier.words]
+    return bool(before) and before[-1].rstrip("* ").endswith(":") and tells_of_failure(before[-1])
+
+
+def _quotations(line: Line, text: str, is_chinese: bool) -> Iterator[str]:
+    """What a sentence quotes: English amid Chinese, or what English puts in quotation marks or after a colon."""
+    if line.role != "prose":
+        return
+    is_mixed = is_chinese and contains(r"\p{Han}", text)
+    for match in pattern(_WITHOUT_CHINESE if is_mixed else _IN_QUOTES).finditer(text):
+        if is_asserted(last_clause(text[: match.start()])):
+            yield next(filter(None, match.groups()), match[0]).strip()
+
+
+def _reads_like_error(text: str) -> bool:
+    return contains(ERROR_WORDING, text) and contains(_THREE_WORDS, text)

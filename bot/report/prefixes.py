@@ -1,0 +1,105 @@
+"""Find the prefix that a launcher, a log collector or a logger put before each line, by its repetition.
+
+Some lines are known to begin at the left edge, such as a traceback's. What stands before one of them is a prefix if the
+line above or below begins in the same way, numbers aside.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bot.patterns import Scanner, any_of, contains, pattern
+
+_LONGEST_PREFIX = 200
+_MOST_TRIES = 40
+_MOST_PREFIXES = 16
+# Python's own engine is quicker than RE2 on so short a match, and this cannot backtrack.
+_TOKEN = re.compile(r"\s*(\w+|\S)")
+_DIGIT = re.compile(r"\d")
+
+_EDGES = Scanner(
+    {
+        "stack": r"(?:C\+\+ )?Traceback \(most recent call last\)|Error Message Summary:",
+        "frame": r" ? ?File \"[^\"]+\", line \d",
+        "message": any_of(
+            [
+                r"\b(?:[a-z_][\w.]*\.)?[A-Z]\w*(?:Error|Exception|NotMet):(?: |$)|terminate called after",
+                r"\b(?:Segmentation fault|Illegal instruction|Bus error|Aborted \(core|Killed$)",
+                r"\bERROR: (?:Could not find|No matching)|\bOMP: Error",
+            ]
+        ),
+    }
+)
+# Before a message, this is the line's own start: a list's mark, a warning that quotes an error, or a sentence.
+_OWN_START = r"^\s*[-*|] |(?i:warn)|\bW\d{4} |\p{Han}|[a-z]+ [a-z]+ [a-z]+ "
+_NO_PREFIX = r"^[\s`*'\"]*$|::$"
+
+Shape = tuple[str, ...]
+
+
+class _Prefix(NamedTuple):
+    shape: Shape
+    # The spaces after it that are not the line's own indent.
+    padding: int
+
+
+def without_prefixes(lines: Sequence[str]) -> list[tuple[str, bool]]:
+    """Each line without the prefix that is repeated in this text, and whether it had one."""
+    prefixes: list[_Prefix] = []
+    tries = 0
+    result = []
+    for index, line in enumerate(lines):
+        is_new = tries < _MOST_TRIES and len(prefixes) < _MOST_PREFIXES and _stripped(line, prefixes) is None
+        if is_new and (prefix := _prefix_before_edge(line)):
+            tries += 1
+            if _is_repeated(prefix, lines, index):
+                prefixes.append(prefix)
+    for line in lines:
+        rest = _stripped(line, prefixes)
+        result.append((line, False) if rest is None else (rest, True))
+    return result
+
+
+def _prefix_before_edge(line: str) -> _Prefix | None:
+    if line.lstrip().startswith(('File "', "Traceback (")):
+        return None
+    head = line[: 2 * _LONGEST_PREFIX]
+    edges = _EDGES.names(head)
+    match = pattern(_EDGES.sources[edges[0]]).search(head) if edges else None
+    if match is None or match.start() > _LONGEST_PREFIX:
+        return None
+    before = head[: match.start()]
+    if contains(_NO_PREFIX, before) or (edges[0] == "message" and contains(_OWN_START, before)):
+        return None
+    return _Prefix(tuple(shape for shape, _ in _tokens(before)), len(before) - len(before.rstrip()))
+
+
+def _is_repeated(prefix: _Prefix, lines: Sequence[str], index: int) -> bool:
+    neighbors = [*lines[max(0, index - 2) : index], *lines[index + 1 : index + 3]]
+    return any(_stripped(line, [prefix]) is not None for line in neighbors)
+
+
+def _stripped(line: str, prefixes: list[_Prefix]) -> str | None:
+    """The rest of a line that begins with one of `prefixes`."""
+    for shape, padding in prefixes:
+        if end := _end_of(shape, line):
+            rest = line[end:]
+            return rest[:padding].lstrip() + rest[padding:]
+    return None
+
+
+def _end_of(shape: Shape, line: str) -> int:
+    """Where a prefix of this shape ends, or 0 if the line has none."""
+    end = 0
+    tokens = _tokens(line)
+    for wanted in shape:
+        found, end = next(tokens, ("", 0))
+        if found != wanted:
+            return 0
+    return end
+
+
+def _tokens(text: str) -> Iterator[tuple[str, int]]:
+    """Each word or mark, and where it ends. All words that hold a digit are alike: times, ranks and ids."""
+    for match in _TOKEN.finditer(text[:_LONGEST_PREFIX].rstrip()):
+        yield "0" if _DIGIT.search(match[1]) else match[1], match.end()
