@@ -18,12 +18,12 @@ from bot.service.probes import probe_database
 from bot.service.settings import DEFAULT_DATABASE_URL, ServiceSettings
 from bot.triage.probes import Probe, probe_github
 
-_COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
+_COLORS = {"ok": "green", "warn": "yellow", "fail": "red"}
 _INDENT = " " * 6
 # A problem with the settings starts with its variable's name.
 _FIXES = {
     "GITHUB_WEBHOOK_SECRET": "Make one with `openssl rand -hex 32`, and give it to the webhook on GitHub too.",
-    "GITHUB_TOKEN": "Set GITHUB_APP_ID and GITHUB_PRIVATE_KEY for an App, or GITHUB_TOKEN for the bot's own account.",
+    "GITHUB_TOKEN": "Make an App with `paddle-triage setup`, or set GITHUB_TOKEN for the bot's own account.",
     "GITHUB_APP_ID": "Copy the App ID from the App's settings page.",
     "GITHUB_PRIVATE_KEY": "Generate a private key on the App's settings page, and give the file's path or its text.",
 }
@@ -45,7 +45,7 @@ def command(repositories: tuple[str, ...], responses: Path | None, as_json: bool
     for probe in _probes(repositories, responses):
         failed += probe.status == "fail"
         if as_json:
-            click.echo(json.dumps({key: getattr(probe, key) for key in ("name", "status", "detail", "fix")}))
+            click.echo(json.dumps(probe._asdict()))
         else:
             _show(probe)
     if not as_json:
@@ -54,10 +54,10 @@ def command(repositories: tuple[str, ...], responses: Path | None, as_json: bool
 
 
 def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Probe]:
-    """One fault does not hide the next: each part is tested if what it needs is there."""
+    """Test each part whose own needs are met, so that one fault does not hide the next."""
     try:
         load_settings(ServiceSettings)
-        yield Probe(name="settings", status="ok", detail="all that `serve` needs is set", fix="")
+        yield Probe(name="settings", status="ok", detail="all that `serve` needs is set")
     except SettingsError as error:
         for problem in error.problems:
             fix = _FIXES.get(problem.split()[0], "Correct the variable, or unset it to get its default.")
@@ -69,7 +69,7 @@ def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Pro
         loaded.verify()
         catalog = loaded
         causes = sum(map(len, catalog.causes.values()))
-        yield Probe(name="rules", status="ok", detail=f"{len(catalog.families)} families, {causes} causes", fix="")
+        yield Probe(name="rules", status="ok", detail=f"{len(catalog.families)} families, {causes} causes")
     except RuleError as error:
         fix = "Correct the file, and run `paddle-triage rules check` on its folder."
         yield Probe(name="rules", status="fail", detail=str(error), fix=fix)
@@ -87,7 +87,8 @@ def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Pro
 
 def _show(probe: Probe) -> None:
     first, _, rest = printable(f"{probe.name}: {probe.detail}").partition("\n")
-    click.echo(click.style(probe.status.ljust(len(_INDENT)), fg=_COLOURS[probe.status], bold=True) + first)
-    for text in (rest, probe.fix and f"Fix: {printable(probe.fix)}"):
-        if text:
-            click.echo(textwrap.indent(text, _INDENT))
+    click.echo(click.style(probe.status.ljust(len(_INDENT)), fg=_COLORS[probe.status], bold=True) + first)
+    if rest:
+        click.echo(textwrap.indent(rest, _INDENT))
+    if probe.fix:
+        click.echo(textwrap.indent(f"Fix: {printable(probe.fix)}", _INDENT))

@@ -150,6 +150,14 @@ class App(_Object):
     events: tuple[str, ...] = ()
 
 
+class NewApp(App):
+    """An App just made from a manifest, with the secrets that GitHub shows this once."""
+
+    id: int
+    pem: str = Field(repr=False)
+    webhook_secret: str | None = Field(default=None, repr=False)
+
+
 class Installation(_Object):
     id: Id
     html_url: str = ""
@@ -198,6 +206,7 @@ INSTALLATION = TypeAdapter(Installation)
 INSTALLATIONS = TypeAdapter(list[Installation])
 ISSUE = TypeAdapter(Issue)
 ISSUES = TypeAdapter(list[Issue])
+NEW_APP = TypeAdapter(NewApp)
 OBJECTS = TypeAdapter(list[dict[str, Any]])
 LABEL = TypeAdapter(Label)
 PERMISSION = TypeAdapter(Permission)

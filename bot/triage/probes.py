@@ -1,6 +1,7 @@
-"""Test a deployment's credentials, permissions, events and config files. Only reads."""
+"""Tests a deployment's credentials, permissions, events and config files. Only reads."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -8,13 +9,16 @@ from bot.diagnosis.catalog import Catalog
 from bot.github import models
 from bot.github.client import ACTIONS_LOGIN, Api, GitHub
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
+from bot.github.manifest import HISTORY_EVENTS, HISTORY_PERMISSIONS, REQUIRED_EVENTS
+from bot.github.responses import Response
 from bot.github.settings import Settings
 from bot.triage.config import PATH, ConfigError, fetch_config
 from bot.triage.discovery import installed_repositories
-from bot.triage.events import EVENTS
 
 _MOST_REPOSITORIES = 10
 _SUBSCRIBE = 'Subscribe to "Issues" and "Issue comment"'
+_SUBSCRIBE_FOR_HISTORY = 'Subscribe to "Discussion", "Discussion comment" and "Repository"'
+_IN_THE_APP = "under Permissions & events in the App's settings"
 
 
 class Probe(NamedTuple):
@@ -29,114 +33,159 @@ class Probe(NamedTuple):
 def probe_github(
     settings: Settings, repositories: Sequence[str] = (), catalog: Catalog | None = None
 ) -> Iterator[Probe]:
-    """With no `repositories`, those of TRIAGE_REPOSITORIES, or else an App's first few."""
-    github = GitHub(settings)
-    names = list(repositories or settings.triage_repositories)
-    try:
-        if github.is_app:
-            yield from _app(github, names)
-        else:
-            yield _token(github)
-        if not names and not github.is_app:
-            yield Probe(
-                "repositories", "warn", "none was checked", "Set TRIAGE_REPOSITORIES, which catch-up needs too."
-            )
-        for name in names:
-            try:
-                yield from _repository(github, name, catalog)
-            except GitHubError as fault:
-                give = "install the App there" if github.is_app else "give the token access to it"
-                yield _failure(name, fault, f"Check the name, and {give}.")
-    except GitHubError as fault:
-        renew = "Check that GITHUB_PRIVATE_KEY belongs to GITHUB_APP_ID, and that this machine's clock is right."
-        yield _failure("credentials", fault, renew if github.is_app else "Set GITHUB_TOKEN to a token that is in date.")
-    finally:
-        github.close()
+    """Test the credentials and the repositories: by default those of TRIAGE_REPOSITORIES, or an App's first few."""
+    names = repositories or settings.triage_repositories
+    with closing(GitHub(settings)) as github:
+        try:
+            if github.is_app:
+                yield from _as_app(github, names, catalog)
+            else:
+                yield from _with_token(github, names, catalog)
+        except GitHubError as error:
+            fix = "Set GITHUB_TOKEN to a token that is in date."
+            if github.is_app:
+                fix = "Check that GITHUB_PRIVATE_KEY belongs to GITHUB_APP_ID, and that this machine's clock is right."
+            yield _failure("credentials", error, fix)
 
 
-def _failure(name: str, fault: GitHubError, fix: str) -> Probe:
-    if isinstance(fault, RetryLater):
-        fix = f"Try again in {fault.seconds:.0f} s."
-    elif not isinstance(fault, Permanent | Unauthorized):
+def _failure(name: str, error: GitHubError, fix: str) -> Probe:
+    if isinstance(error, RetryLater):
+        fix = f"Try again in {error.seconds:.0f} s."
+    elif not isinstance(error, Permanent | Unauthorized):
         fix = "Check GITHUB_API_URL and the network, and try again."
-    return Probe(name, "fail", str(fault), fix)
+    return Probe(name, "fail", str(error), fix)
+
+
+def _with_token(github: GitHub, names: Sequence[str], catalog: Catalog | None) -> Iterator[Probe]:
+    yield _token(github)
+    if not names:
+        yield Probe("repositories", "warn", "none was checked", "Set TRIAGE_REPOSITORIES, which catch-up needs too.")
+    yield from _repositories(github, names, catalog, "Check the name, and give the token access to it.")
 
 
 def _token(github: GitHub) -> Probe:
-    if github.settings.triage_login:
+    if github.settings.triage_login:  # Then no request for the login tests the token.
         github.root.get("/rate_limit")
     login = github.login()
     if login == ACTIONS_LOGIN:
         fix = "Unless it is a workflow's own token, set TRIAGE_LOGIN to the login that it comments under."
         return Probe("credentials", "warn", f"an installation's token, taken to be {login}", fix)
+    if str(github.root.token()).startswith("github_pat_"):
+        fix = (
+            "It can write only if the account is a member of the organization, and that is the token's resource owner. "
+            "An outside collaborator needs a classic token. Try /diagnose on an issue."
+        )
+        return Probe("credentials", "warn", f"a fine-grained token of {login}, whose rights are untested", fix)
     return Probe("credentials", "ok", f"a token of {login}")
 
 
-def _app(github: GitHub, names: list[str]) -> Iterator[Probe]:
-    """Fills `names`, if it is empty."""
+def _as_app(github: GitHub, names: Sequence[str], catalog: Catalog | None) -> Iterator[Probe]:
     app = github.root.get("/app").read(models.APP)
     yield Probe("credentials", "ok", f"the App {app.slug}")
-    where = "under Permissions & events in the App's settings"
-    granted = list(_grants(app.permissions, app.events, where))
-    yield from granted
+    yield from _grants(app)
     installations = list(github.root.items("/app/installations", models.INSTALLATIONS))
     if not installations:
         yield Probe("installations", "fail", "the App is installed nowhere", f"Install it from {app.html_url}.")
-    is_open = not names
-    for each in installations:
-        name = f"installation {each.id}"
-        if each.suspended_at:
-            yield Probe(name, "warn", "suspended", f"Unsuspend it at {each.html_url}.")
-            continue
-        # An installation keeps its old permissions until its owner accepts the new ones.
-        for own, wanted in zip(_grants(each.permissions, each.events, ""), granted, strict=True):
-            if own.status != "ok" and wanted.status == "ok":
-                yield Probe(name, own.status, own.detail, f"Accept the App's new permissions at {each.html_url}.")
-        if is_open and len(names) < _MOST_REPOSITORIES:
-            names += (
-                it.name for it in islice(installed_repositories(github, each.id), _MOST_REPOSITORIES - len(names))
-            )
+    for installation in installations:
+        yield from _installation(installation, app)
+    if not names:
+        names = list(islice(_installed_names(github, installations), _MOST_REPOSITORIES))
+    yield from _repositories(github, names, catalog, "Check the name, and install the App there.")
 
 
-def _grants(permissions: Mapping[str, str], events: Sequence[str], where: str) -> Iterator[Probe]:
+def _installed_names(github: GitHub, installations: Sequence[models.Installation]) -> Iterator[str]:
+    for installation in installations:
+        if not installation.suspended_at:
+            yield from (repository.name for repository in installed_repositories(github, installation.id))
+
+
+def _installation(installation: models.Installation, app: models.App) -> Iterator[Probe]:
+    name = f"installation {installation.id}"
+    if installation.suspended_at:
+        yield Probe(name, "warn", "suspended", f"Unsuspend it at {installation.html_url}.")
+        return
+    # An installation keeps its old permissions until its owner accepts the new ones.
+    for accepted, asked in zip(_grants(installation), _grants(app), strict=True):
+        if accepted.status != "ok" and asked.status == "ok":
+            fix = f"Accept the App's new permissions at {installation.html_url}."
+            yield Probe(name, accepted.status, accepted.detail, fix)
+
+
+def _grants(holder: models.App | models.Installation) -> Iterator[Probe]:
+    """Always the same three probes, in the same order."""
+    permissions, events = holder.permissions, holder.events
     if permissions.get("issues") != "write":
-        yield Probe("permissions", "fail", "may not write to issues", f'Set Issues to "Read and write" {where}.')
-    elif "contents" not in permissions and "single_file" not in permissions:
-        yield Probe("permissions", "warn", f"may not read {PATH}", f'Set Contents to "Read-only" {where}.')
+        yield Probe("permissions", "fail", "may not write to issues", f'Set Issues to "Read and write" {_IN_THE_APP}.')
+    elif permissions.keys().isdisjoint({"contents", "single_file"}):
+        yield Probe("permissions", "warn", f"may not read {PATH}", f'Set Contents to "Read-only" {_IN_THE_APP}.')
     else:
         yield Probe("permissions", "ok", "may write to issues and read the config file")
-    if missing := sorted(EVENTS - set(events)):
-        yield Probe("events", "fail", f"not subscribed to {', '.join(missing)}", f"{_SUBSCRIBE} {where}.")
+
+    if missing := _lacking(REQUIRED_EVENTS, events):
+        yield Probe("events", "fail", f"not subscribed to {missing}", f"{_SUBSCRIBE} {_IN_THE_APP}.")
     else:
-        yield Probe("events", "ok", ", ".join(sorted(EVENTS)))
+        yield Probe("events", "ok", ", ".join(REQUIRED_EVENTS))
+
+    if missing := _lacking(HISTORY_PERMISSIONS, permissions):
+        fix = f'Set Discussions and Pull requests to "Read-only" {_IN_THE_APP}. {_SUBSCRIBE_FOR_HISTORY} there.'
+        yield Probe("history", "warn", f"may not read {missing}, so its links leave them out", fix)
+    elif missing := _lacking(HISTORY_EVENTS, events):
+        fix = f"{_SUBSCRIBE_FOR_HISTORY} {_IN_THE_APP}."
+        yield Probe("history", "warn", f"not subscribed to {missing}, so the index learns of those late", fix)
+    else:
+        yield Probe("history", "ok", "may read Discussions and pull requests, and hears of changes")
 
 
-def _repository(github: GitHub, name: str, catalog: Catalog | None) -> Iterator[Probe]:
-    api = github.api(github.repository(name))
-    reply = api.get(f"/repos/{name}")
-    found = reply.read(models.REPOSITORY)
-    scopes = reply.headers.get("x-oauth-scopes")  # Only a classic token has any.
-    rights = found.permissions or {}
-    if not github.settings.serves(found.full_name):
-        yield Probe(name, "fail", "shut out by TRIAGE_REPOSITORIES", f"Add {found.full_name} to it.")
-    elif found.archived or not found.has_issues:
-        yield Probe(name, "fail", "archived, or without issues", "Unarchive it, and switch on Issues in its settings.")
-    elif scopes is not None and not {"repo", "repo" if found.private else "public_repo"} & set(scopes.split(", ")):
-        yield Probe(name, "fail", "the token's scopes allow no comments", "Give it public_repo, or repo if private.")
-    elif not github.is_app and rights.get("pull") and not rights.get("push"):
-        status: Literal["warn", "fail"] = "warn" if rights.get("triage") else "fail"
-        yield Probe(name, status, "the account lacks write access", "Give it the Write role, to create and add labels.")
-    else:
-        yield Probe(name, "ok", "reachable")
-    if not github.is_app:
-        yield _hooks(api, name)
+def _lacking(wanted: Iterable[str], granted: Container[str]) -> str:
+    return ", ".join(name for name in wanted if name not in granted)
+
+
+def _repositories(github: GitHub, names: Sequence[str], catalog: Catalog | None, fix: str) -> Iterator[Probe]:
+    for name in names:
+        try:
+            api = github.api(github.repository(name))
+            yield _access(github, name, api.get(f"/repos/{name}"))
+            if not github.is_app:
+                yield _hooks(api, name)
+            yield from _config(api, name, catalog)
+        except GitHubError as error:
+            yield _failure(name, error, fix)
+
+
+def _access(github: GitHub, name: str, response: Response) -> Probe:
+    repository = response.read(models.REPOSITORY)
+    if not github.settings.serves(repository.full_name):
+        return Probe(name, "fail", "shut out by TRIAGE_REPOSITORIES", f"Add {repository.full_name} to it.")
+    if repository.archived or not repository.has_issues:
+        return Probe(name, "fail", "archived, or without issues", "Unarchive it, and switch on Issues in its settings.")
+    if not _scopes_allow_comments(response.headers.get("x-oauth-scopes"), repository):
+        return Probe(name, "fail", "the token's scopes allow no comments", "Give it public_repo, or repo if private.")
+    rights = repository.permissions or {}
+    if github.is_app or rights.get("push") or not rights.get("pull"):
+        return Probe(name, "ok", "reachable")
+    fix = "Give it the Write role, to create and add labels, and to learn who is a maintainer."
+    return Probe(name, "warn" if rights.get("triage") else "fail", "the account lacks write access", fix)
+
+
+def _scopes_allow_comments(header: str | None, repository: models.Repository) -> bool:
+    if header is None:  # Only a classic token has scopes.
+        return True
+    scopes = header.split(", ")
+    if "repo" in scopes:
+        return True
+    return "public_repo" in scopes and not repository.private
+
+
+def _config(api: Api, name: str, catalog: Catalog | None) -> Iterator[Probe]:
     try:
         config = fetch_config(api, name, catalog)
     except ConfigError as error:
         yield Probe(f"{name} config", "fail", f"{PATH}: {error}", "Mend the file; until then the bot is silent there.")
+        return
+    if config is None:
+        yield Probe(f"{name} config", "ok", f"no readable {PATH}, so the defaults hold")
     else:
-        detail = f"{PATH} is valid" if config else f"no readable {PATH}, so the defaults hold"
-        yield Probe(f"{name} config", "ok", detail)
+        yield Probe(f"{name} config", "ok", f"{PATH} is valid")
 
 
 def _hooks(api: Api, repository: str) -> Probe:
@@ -146,8 +195,8 @@ def _hooks(api: Api, repository: str) -> Probe:
     except Permanent:
         return Probe(name, "warn", "only an admin may see its webhooks", fix)
     ours = [hook for hook in hooks if hook.active and "/webhook" in str(hook.config.get("url"))]
-    if any("*" in hook.events or set(hook.events) >= EVENTS for hook in ours):
-        return Probe(name, "ok", ", ".join(sorted(EVENTS)))
+    if any("*" in hook.events or not _lacking(REQUIRED_EVENTS, hook.events) for hook in ours):
+        return Probe(name, "ok", ", ".join(REQUIRED_EVENTS))
     if ours:
         return Probe(name, "fail", "its webhook lacks issues or issue comments", fix)
     return Probe(name, "warn", "it has no webhook to /webhook; its organisation may have one", fix)

@@ -11,6 +11,12 @@ from pathlib import Path
 import psycopg
 
 MISSING = "PostgreSQL is not installed (on Debian or Ubuntu: apt-get install postgresql)"
+# Each test's database is hundreds of files, which take a slow disk longer to make and delete than the test takes.
+_MEMORY = Path("/dev/shm")
+
+
+def _has_room(folder):
+    return folder.is_dir() and shutil.disk_usage(folder).free > 2 << 30
 
 
 def find_binaries():
@@ -32,7 +38,9 @@ class Postgres:
         self.binaries = binaries
         self.port = free_port()
         # Not pytest's tmp_path, which the unprivileged user could not enter.
-        self.folder = Path(tempfile.mkdtemp(prefix="paddle-triage-postgres-"))
+        self.folder = Path(
+            tempfile.mkdtemp(prefix="paddle-triage-postgres-", dir=_MEMORY if _has_room(_MEMORY) else None)
+        )
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if os.geteuid() == 0 else None
         self.running = False

@@ -1,10 +1,12 @@
-"""What the parent of the forked servers imports, once for them all."""
+"""What the parent of the forked servers does, once for them all."""
 
 import psycopg  # noqa: F401
 
 import bot.cli.serve  # noqa: F401
 import tests.service.forked  # noqa: F401
-from bot.diagnosis.catalog import load_catalog
+from bot.diagnosis.catalog import Catalog, load_catalog
 
-# Each server does this again, and then finds the patterns and templates compiled.
+# The shipped rules are the same for every server, and checking them is most of what is left of a start.
+# A folder of other rules is still checked as it is loaded.
 load_catalog().verify()
+Catalog.verify = lambda catalog: None

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from functools import cache
 from pathlib import Path
 
@@ -103,6 +104,19 @@ def _webhook(event, payload):
 def payload_faults(event, payload):
     document, operation = _webhook(event, payload)
     return _body_faults(document, operation["requestBody"], payload)
+
+
+def app_permissions():
+    """The levels that each permission of an App can have."""
+    properties = _api()["components"]["schemas"]["app-permissions"]["properties"]
+    return {name: schema["enum"] for name, schema in properties.items()}
+
+
+def permission_for(event):
+    """The permission that an App needs in order to subscribe to an event."""
+    webhooks = _load("openapi-webhooks/generated/api.github.com.json")["webhooks"].values()
+    summary = next(hook["post"]["summary"] for hook in webhooks if hook["post"]["x-github"]["subcategory"] == event)
+    return re.search(r'access for the "(.+?)" repository permission', summary)[1].lower()
 
 
 def missing_headers(delivery):

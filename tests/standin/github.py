@@ -19,6 +19,7 @@ from tests.standin.deliveries import Delivery
 from tests.standin.faults import Fault, Faults, Gate
 from tests.standin.graphql import GraphQL
 from tests.standin.objects import Json
+from tests.standin.registration import FORM, Registration
 from tests.standin.routes import Call, Refused
 from tests.standin.state import Repository
 
@@ -46,6 +47,7 @@ class StandIn:
 
     APP_ID, APP_SLUG = 4242, "paddle-triage"
     TOKEN, TOKEN_LOGIN = "ghp_standin", "triage-account"
+    FINE_GRAINED_TOKEN = "github_pat_standin"
     ACTIONS_TOKEN = "ghs_standin_actions"
     SECRET = "stand-in secret"
     bot_logins = (f"{APP_SLUG}[bot]", TOKEN_LOGIN, "github-actions[bot]")
@@ -57,7 +59,9 @@ class StandIn:
         # Issues, discussions and comments, by id.
         self.nodes, self.graphql = {}, GraphQL(self)
         self.permissions = {"issues": "write", "contents": "read", "metadata": "read"}
-        self.events = ["issues", "issue_comment"]
+        self.permissions |= {"discussions": "read", "pull_requests": "read"}
+        self.events = ["issues", "issue_comment", "discussion", "discussion_comment", "repository"]
+        self.registration = Registration(self)
         self.largest_page, self.token_seconds = 100, 3600
         self.requests, self._deliveries, self._faults = [], [], Faults()
         self._held = set()
@@ -227,6 +231,8 @@ class StandIn:
         if request.path.startswith(_ATTACHMENTS):
             data = self.attachments.get(request.path)
             return web.Response(status=404 if data is None else 200, body=data)
+        if FORM.fullmatch(request.path):
+            return self.registration.submit(request, raw)
         call = Call(self, request.method, request.rel_url.raw_path, dict(request.query), json.loads(raw or "null"))
         is_rest = request.path != _GRAPHQL
         with self.lock:
@@ -252,8 +258,10 @@ class StandIn:
     def _authenticate(self, call, token):
         if token in self.tokens:
             call.login, call.installation = self.bot_logins[0], self.tokens[token]
-        elif token in (self.TOKEN, self.ACTIONS_TOKEN):
-            call.login = self.TOKEN_LOGIN if token == self.TOKEN else self.bot_logins[2]
+        elif token in (self.TOKEN, self.FINE_GRAINED_TOKEN):
+            call.login = self.TOKEN_LOGIN
+        elif token == self.ACTIONS_TOKEN:
+            call.login = self.bot_logins[2]
         elif token:
             try:
                 jwt.decode(token, app_key().public_key(), ["RS256"], issuer=str(self.APP_ID))

@@ -61,7 +61,7 @@ class Call:
             if method == self.method and (match := pattern.fullmatch(path)):
                 self.template = template
                 self.parts = {key: unquote(value) for key, value in match.groupdict().items()}
-                if (template.startswith("/app") or template.endswith("/installation")) != self.is_app:
+                if bool(re.search(r"^/app(/|$)|/installation$", template)) != self.is_app:
                     raise Refused(401, "Bad credentials")
                 if "repo" in self.parts:
                     self._enter(path[match.end("repo") :])

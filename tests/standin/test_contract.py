@@ -11,7 +11,7 @@ from bot.github.settings import load_settings
 from bot.triage.discovery import missed_issues, served_repositories
 from bot.triage.events import Event, Ignored, read_event
 from bot.triage.probes import probe_github
-from tests.standin import description
+from tests.standin import description, registration
 from tests.standin.routes import ROUTES, Call
 from tests.triage.conftest import configure, repo, since, start  # noqa: F401
 from tests.triage.reports import CONFIG, KNOWN, NO_TEXT
@@ -21,6 +21,8 @@ from tests.triage.reports import CONFIG, KNOWN, NO_TEXT
 WEBHOOKS = description.ROOT / "fixtures" / "webhooks"
 REPO = "/repos/acme/ocr"
 ISSUE, COMMENT = f"{REPO}/issues/1", f"{REPO}/issues/comments/ID"
+# The routes of `setup` are checked in its own tests.
+SERVING_ROUTES = [route for route in ROUTES if route[3].__module__ != registration.__name__]
 FOR_TOKENS = {"/user", "/rate_limit", "/repos/{owner}/{repo}/hooks"}
 FOR_APPS = {
     "/app",
@@ -131,7 +133,7 @@ def test_a_reply_is_as_described(github, comment, replies, exchange):
 
 def test_every_route_has_an_exchange_that_succeeds():
     tried = [(method, path.replace("ID", "1")) for _, method, path, _, status in EXCHANGES if status < 300]
-    for method, template, pattern, _ in ROUTES:
+    for method, template, pattern, _ in SERVING_ROUTES:
         assert any(verb == method and pattern.fullmatch(path) for verb, path in tried), f"{method} {template}"
 
 
@@ -161,7 +163,7 @@ def test_the_bots_requests_are_as_described(github, repo, start, since, replies,
         assert description.request_faults(call) == [], f"{call.method} {call.path}"
     # So the story above left out none of the routes that are there for the bot.
     made = {(call.method, call.template) for call, _, _ in replies}
-    unused = {template for method, template, _, _ in ROUTES if (method, template) not in made}
+    unused = {template for method, template, _, _ in SERVING_ROUTES if (method, template) not in made}
     assert unused == (FOR_TOKENS if kind == "app" else FOR_APPS)
 
 

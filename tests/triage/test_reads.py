@@ -98,9 +98,21 @@ def test_an_apps_faults_are_all_found(github, repo, configure, catalog):
     configure()
     github.permissions["issues"], github.events = "read", ["issues"]
     repo.files[CONFIG] = "mod = 1"
-    assert complaints(catalog) == [("permissions", "fail"), ("events", "fail"), (f"{repo.name} config", "fail")]
+    app_faults = [("permissions", "fail"), ("events", "fail"), ("history", "warn")]
+    assert complaints(catalog) == [*app_faults, (f"{repo.name} config", "fail")]
     configure(GITHUB_APP_ID="1")
     assert complaints(catalog) == [("credentials", "fail")]
+
+
+def test_an_app_without_the_permissions_for_history_gets_a_warning(github, repo, configure, catalog):
+    configure()
+    del github.permissions["discussions"]
+    assert complaints(catalog) == [("history", "warn")]
+
+
+def test_a_fine_grained_token_is_not_called_sound(github, repo, configure, catalog):
+    configure("token", GITHUB_TOKEN=github.FINE_GRAINED_TOKEN)
+    assert complaints(catalog, repo.name) == [("credentials", "warn")]
 
 
 def test_a_tokens_faults_are_all_found(github, repo, configure, catalog):
