@@ -4,28 +4,36 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from bot.diagnosis.claims import says_tried, shows_done
+from bot.diagnosis.compatibility.instructions import instructions_for
 from bot.diagnosis.conditions import MatchInput, match_conditions
 from bot.diagnosis.rules import Step, Text
 from bot.diagnosis.situations import situations
-from bot.diagnosis.templating import Values, render
+from bot.diagnosis.templating import Values, render, render_requirement
 from bot.patterns import replace_all
+
+
+class Instruction(Text):
+    """A rendered step. A dead end says why the step cannot be followed."""
+
+    asks: tuple[str, ...] = ()
+    is_dead_end: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
     """The steps to give, rendered. `first_was_taken` if the best that suits the report has already failed."""
 
-    steps: list[Text]
+    steps: list[Instruction]
     first_was_taken: bool
 
 
 def choose_advice(steps: Iterable[Step], given: MatchInput, values: Values, *, built_in: bool) -> Advice:
     """The advice among these steps. A team knows its users, so only our own steps are vetted by their wording."""
-    chosen: list[Text] = []
+    chosen: list[Instruction] = []
     first_was_taken = False
     for step in steps:
         text = _if_suitable(step, given, values)
-        if text is None:
+        if text is None or (text.is_dead_end and chosen):
             continue
         if built_in and is_ruled_out(text.en, given, step.despite):
             continue
@@ -52,11 +60,32 @@ def render_text(text: Text, values: Values) -> Text | None:
     return Text(en=english, zh=chinese) if english and chinese else None
 
 
-def _if_suitable(step: Step, given: MatchInput, values: Values) -> Text | None:
+def _if_suitable(step: Step, given: MatchInput, values: Values) -> Instruction | None:
     match = match_conditions(step.when, step.unless, given, values)
     if match is None:
         return None
-    return render_text(step, {**values, **match.captured})
+    values = {**values, **match.captured}
+    if step.install:
+        return _with_command(step, given, values)
+    text = render_text(step, values)
+    return Instruction(en=text.en, zh=text.zh) if text else None
+
+
+def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction | None:
+    """A step that installs something, followed by the resolver's command for this machine."""
+    requirements = [render_requirement(source, values) for source in step.install]
+    if None in requirements:
+        return None
+    found = instructions_for(given.setup, list(filter(None, requirements)))
+    if found is None:
+        return None
+    if found.is_dead_end:
+        return Instruction(en=found.text.en, zh=found.text.zh, is_dead_end=True)
+    lead = render_text(step, {**values, "release": found.release} if found.release else values)
+    if lead is None:
+        return None
+    english = f"{lead.en} {found.text.en}".replace(" \n", "\n")
+    return Instruction(en=english, zh=lead.zh + found.text.zh, asks=found.asks)
 
 
 def _was_taken(step: Step, given: MatchInput) -> bool:
@@ -65,10 +94,10 @@ def _was_taken(step: Step, given: MatchInput) -> bool:
     return any(shows_done(done.regex, given.report) for done in step.done)
 
 
-def _as_first(text: Text) -> Text:
+def _as_first(text: Instruction) -> Instruction:
     """A step without its opening "Or", for when those before it were left out."""
     english = replace_all("^You can also ", replace_all("^(?:Or|Otherwise|If not|Then),? ", text.en), "You can ")
     if english != text.en:
         english = english[0].upper() + english[1:]
     chinese = replace_all("^也可以", replace_all("^(?:或者|否则|然后)，?", text.zh), "可以")
-    return Text(en=english, zh=chinese)
+    return text.model_copy(update={"en": english, "zh": chinese})

@@ -8,6 +8,9 @@ from packaging.version import Version
 
 from bot.diagnosis import versions
 from bot.diagnosis.claims import find_claim
+from bot.diagnosis.compatibility.resolver import upgrade_for
+from bot.diagnosis.compatibility.setup import Setup
+from bot.diagnosis.compatibility.table import causes_with_faults
 from bot.diagnosis.rules import CHOICE_KEYS, PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
 from bot.diagnosis.situations import situations
 from bot.diagnosis.templating import Values, passes
@@ -16,7 +19,7 @@ from bot.report.environment.gpus import capability_of
 from bot.report.model import Environment, Report, Signature
 
 VALUE_NAMES = frozenset(
-    {*Environment.model_fields, "packages", "capability", "exception", "operator", "newest", "upgrade"}
+    {*Environment.model_fields, "packages", "conflicts", "capability", "exception", "operator", "newest", "upgrade"}
 )
 _WHOLE_NAMES = ("exception", "operator", "gpu", "suite")
 _HOLD_PROSE = ("prose", "text")
@@ -26,12 +29,19 @@ _NO_ERROR = Signature(exception=None, operator=None, message="", fingerprint="")
 class MatchInput:
     """What conditions are tested against: a report, and one reading of its error."""
 
-    def __init__(self, report: Report, signature: Signature | None) -> None:
+    def __init__(self, report: Report, signature: Signature | None, causes: frozenset[str] = frozenset()) -> None:
         self.report = report
         self.signature = signature or _NO_ERROR
+        # The resolver reads the error too, and this may be another reading than the report's first.
+        self.setup = Setup(report.model_copy(update={"signature": signature}), causes)
         environment = report.environment
         self.capability = environment.compute_capability or capability_of(environment.gpu_model or "")
         self._situations: dict[str, bool] = {}
+
+    def knowing(self, causes: Iterable[str]) -> "MatchInput":
+        """The same input, whose advice avoids the releases that these causes affect."""
+        known = frozenset(causes) & causes_with_faults()
+        return MatchInput(self.report, self.signature, known) if known else self
 
     def is_in(self, name: str) -> bool:
         """Whether the report shows this situation."""
@@ -82,7 +92,8 @@ class MatchInput:
             "exception": self.signature.exception,
             "operator": self.signature.operator,
             "newest": versions.newest(),
-            "upgrade": versions.upgrade_for(self.report),
+            "upgrade": upgrade_for(self.setup),
+            "conflicts": self.setup.conflicts,
         }
         return {name: value for name, value in values.items() if value is not None}
 

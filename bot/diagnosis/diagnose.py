@@ -63,14 +63,15 @@ def _answered(answer: FamilyMatch, language: Language, options: Options, ending:
     report = answer.given.report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
     rule = answer.causes[0].rule if answer.causes else answer.family
     missing = reply.askable((fact for fact in rule.asks if fact not in report.mentioned), answer.given)
+    asked_in_steps = [fact for fact in answer.asked_in_steps if fact not in report.mentioned]
     return Diagnosis(
         report=report,
         language=language,
         outcome="answer",
         findings=_findings(answer),
-        missing=missing,
+        missing=tuple(dict.fromkeys((*missing, *asked_in_steps))),
         labels=tuple(_labels(answer, options)),
-        reply=reply.answer(answer, missing, language, ending),
+        reply=reply.answer(answer, [fact for fact in missing if fact not in asked_in_steps], language, ending),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from jinja2 import TemplateSyntaxError
+from packaging.requirements import InvalidRequirement, Requirement
 from pydantic import ValidationError
 
 from bot.diagnosis.conditions import VALUE_NAMES
@@ -40,8 +41,20 @@ def _text_problems(field: str, text: Text, known: set[str]) -> Iterator[tuple[st
         known = known | _captured(text.when)
         yield from _condition_problems(f"{field}.when", (*text.when, *text.unless), known)
         yield f"{field}.despite", _situation_problem(text.despite)
+        for source in text.install:
+            yield f"{field}.install", _template_problem(source, known) or _requirement_problem(source)
+        if text.install:
+            known = known | {"release"}
     for language, source in (("en", text.en), ("zh", text.zh)):
         yield f"{field}.{language}", _template_problem(source, known) or _quoting_problem(source)
+
+
+def _requirement_problem(template: str) -> str | None:
+    try:
+        requirement = Requirement(replace_all(r"\{\{.*?\}\}", template, "1"))
+    except InvalidRequirement:
+        return f"`{template}` is not a requirement such as `numpy<2`"
+    return "takes a package and a range, with no address or marker" if requirement.url or requirement.marker else None
 
 
 def _texts(rule: Family | Cause) -> Iterator[tuple[str, Text]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
-from bot.diagnosis.advice import choose_advice, render_text
+from bot.diagnosis.advice import Instruction, choose_advice, render_text
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.conditions import ConditionMatch, MatchInput, match_conditions
 from bot.diagnosis.rules import Cause, Evidence, Family, Text
@@ -22,7 +22,7 @@ class CauseMatch:
     rule: Cause
     match: ConditionMatch
     sentence: Text
-    steps: list[Text]
+    steps: list[Instruction]
     # No one has confirmed it, or its usual fix has already failed here.
     is_unsure: bool
 
@@ -36,8 +36,14 @@ class FamilyMatch:
     family: Family
     match: ConditionMatch
     causes: list[CauseMatch]
-    checks: list[Text]
-    folded: list[Text]
+    checks: list[Instruction]
+    folded: list[Instruction]
+
+    @property
+    def asked_in_steps(self) -> list[str]:
+        """The facts that the steps on show ask for."""
+        steps = self.causes[0].steps if self.causes else []
+        return [fact for step in (*steps, *self.checks) for fact in step.asks]
 
 
 def find_answer(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:
@@ -69,8 +75,10 @@ def family_answer(
 ) -> FamilyMatch:
     """The causes and the advice of a family that has matched."""
     family = catalog.families[family_id]
-    values = {**given.values, **family.tables, **match.captured}
-    causes = _match_causes(family_id, catalog, disabled, given, values)
+    family_values = {**family.tables, **match.captured}
+    causes = _match_causes(family_id, catalog, disabled, given, family_values)
+    given = given.knowing(cause.id for cause in causes)
+    values = {**given.values, **family_values}
     hidden = causes[0].rule.hides if causes else ()
     checks = [check for check in family.checks if check.id not in hidden]
     advise = partial(choose_advice, given=given, values=values, built_in=catalog.is_built_in(family_id))
@@ -96,7 +104,8 @@ def _match_causes(
 def _match_cause(
     name: str, cause: Cause, catalog: Catalog, given: MatchInput, family_values: Values
 ) -> CauseMatch | None:
-    values = {**family_values, **cause.tables}
+    given = given.knowing([name])
+    values = {**given.values, **family_values, **cause.tables}
     match = match_conditions(cause.when, cause.unless, given, values)
     if match is None:
         return None

@@ -162,6 +162,7 @@ class Step(Text):
     tried: Patterns = ()
     done: Patterns = ()
     despite: OneOrMore[Id] = ()
+    install: OneOrMore[str] = ()
 
 
 class Check(Step):

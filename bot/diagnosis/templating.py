@@ -8,6 +8,7 @@ from functools import cache
 from jinja2 import Template, TemplateRuntimeError, Undefined, UndefinedError, meta
 from jinja2.environment import TemplateExpression
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from packaging.requirements import Requirement
 from packaging.version import Version
 
 from bot.diagnosis.inert import inert_code
@@ -36,6 +37,8 @@ FUNCTIONS = {"version": lambda text: Version(str(text)), "size": _size}
 # Quoting whatever is printed means that no rule can let a reporter's text through by mistake.
 _SANDBOX = ImmutableSandboxedEnvironment(undefined=Absent, finalize=lambda value: inert_code(str(value)))
 _SANDBOX.globals = dict(FUNCTIONS)
+# A requirement ends up in a command, so all that it may print is a version.
+_REQUIREMENTS = _SANDBOX.overlay(finalize=lambda value: Version(str(value)))
 
 
 class TemplateWarning(UserWarning):
@@ -59,6 +62,11 @@ def _template(source: str) -> Template:
 
 
 @cache
+def _requirement_template(source: str) -> Template:
+    return _REQUIREMENTS.from_string(source)
+
+
+@cache
 def _expression(source: str) -> TemplateExpression:
     return _SANDBOX.compile_expression(source)
 
@@ -69,6 +77,13 @@ def render(source: str, values: Values) -> str | None:
         return source.strip()
     with _contained(source):
         return _template(source).render(values).strip()
+    return None
+
+
+def render_requirement(source: str, values: Values) -> Requirement | None:
+    """One requirement of a step's `install`, or None if it needs a value that this report does not have."""
+    with _contained(source):
+        return Requirement(_requirement_template(source).render(values) if "{" in source else source)
     return None
 
 

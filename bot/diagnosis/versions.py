@@ -1,6 +1,7 @@
-"""Which releases a report may be about, and which one it could move to."""
+"""Which releases a report may be about, and which APIs they have."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
@@ -46,37 +47,34 @@ def paddle_readings(report: Report) -> list[Version]:
     return [first, *(version for version in _series() if first < version < last), last]
 
 
-@cache
-def _range(source: str) -> SpecifierSet:
-    return SpecifierSet(source)
+def series_range(version: Version) -> str:
+    return f"=={version.major}.{version.minor}.*"
 
 
-def all_within(versions: list[Version], source: str) -> bool:
+def all_within(versions: Sequence[Version], source: str) -> bool:
     """Whether all versions are in a range. A pre-release counts as its release, unless the range names one."""
-    allowed = _range(source)
-    exact = any(letter in source for letter in ("a", "b", "rc", "dev"))
-    return bool(versions) and all(
-        allowed.contains(version if exact else version.base_version, prereleases=True) for version in versions
-    )
+    return bool(versions) and all(_is_within(version, source) for version in versions)
 
 
-def upgrade_for(report: Report) -> str | None:
-    """The newest release that is newer than the reporter's, and on which their code and their Python still run."""
-    environment, releases = report.environment, data.releases()
-    if environment.paddle_version == "develop":
-        return None
-    current = paddle_readings(report) or [Version("0")]
-    # A version that is only deduced may be the oldest that fits.
-    floor = current[-1] if environment.paddle_version else current[0]
-    removed = [
-        Version(removal.since)
-        for removal in releases.removed
-        if Version("0") < current[-1] < Version(removal.needed_before) or contains(removal.sign, report.text)
-    ]
+@lru_cache(8192)
+def _is_within(version: Version, source: str) -> bool:
+    names_prerelease = any(letters in source for letters in ("a", "b", "rc", "dev"))
+    return SpecifierSet(source).contains(version if names_prerelease else version.base_version, prereleases=True)
+
+
+def first_without_used_api(report: Report) -> Version | None:
+    """The first release of Paddle that lacks an API which the reporter's code uses."""
+    current = paddle_readings(report)
+    removals = []
+    for removal in data.releases().removed:
+        is_implied = bool(current) and current[-1] < Version(removal.needed_before)
+        if is_implied or contains(removal.sign, report.text):
+            removals.append(Version(removal.since))
     # Code that runs on a release cannot depend on what was gone before it.
-    ceiling = min((version for version in removed if version > current[0]), default=None)
-    for series, version in zip(reversed(releases.series), reversed(_series()), strict=True):
-        python_fits = not environment.python_version or _range(series.python).contains(environment.python_version)
-        if version > floor and python_fits and (ceiling is None or version < ceiling):
-            return series.newest
-    return None
+    return min((since for since in removals if not current or since > current[0]), default=None)
+
+
+def next_removal(after: Version) -> Version | None:
+    """The first later release of Paddle that removed any API."""
+    removals = (Version(removal.since) for removal in data.releases().removed)
+    return min((since for since in removals if since > after), default=None)

@@ -4,6 +4,7 @@ from functools import cache, cached_property
 from typing import TypeVar
 
 import rtoml
+from pydantic import BaseModel
 
 from bot.base import RESPONSES, Frozen
 
@@ -73,28 +74,28 @@ class Releases(Frozen):
     signs: tuple[Sign, ...]
 
 
-T = TypeVar("T", bound=Frozen)
+T = TypeVar("T", bound=BaseModel)
 
 
-def _load(model: type[T], name: str) -> T:
-    return model.model_validate(rtoml.load(RESPONSES / name))
+def load_table(model: type[T], name: str) -> T:
+    return model.model_validate(rtoml.loads((RESPONSES / name).read_text("utf-8-sig")))
 
 
 @cache
 def forms() -> Forms:
-    return _load(Forms, "forms.toml")
+    return load_table(Forms, "forms.toml")
 
 
 @cache
 def gpus() -> Gpus:
-    return _load(Gpus, "gpus.toml")
+    return load_table(Gpus, "gpus.toml")
 
 
 @cache
 def suites() -> Suites:
-    return _load(Suites, "suites.toml")
+    return load_table(Suites, "suites.toml")
 
 
 @cache
 def releases() -> Releases:
-    return _load(Releases, "releases.toml")
+    return load_table(Releases, "releases.toml")

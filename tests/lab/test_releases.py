@@ -2,7 +2,8 @@
 
 import pytest
 
-from bot.diagnosis.versions import upgrade_for
+from bot.diagnosis.compatibility.resolver import upgrade_for
+from bot.diagnosis.compatibility.setup import Setup
 from bot.report.reader import read_report
 
 EXPORTED_MODEL_ON_3 = """\
@@ -50,4 +51,4 @@ def test_a_deduction_is_no_narrower_than_the_log_allows(log, first, last):
     ],
 )
 def test_only_the_reporters_own_use_of_an_api_holds_an_upgrade_back(text, upgrade):
-    assert upgrade_for(read_report("", f"paddlepaddle 2.3.2\n```\n{text}\n```")) == upgrade
+    assert upgrade_for(Setup(read_report("", f"paddlepaddle 2.3.2\n```\n{text}\n```"))) == upgrade

@@ -1,0 +1,40 @@
+"""Check the tables in `responses/` that are not rules."""
+
+from collections.abc import Callable, Container, Iterator
+
+import rtoml
+from pydantic import ValidationError
+
+from bot.base import RESPONSES
+from bot.diagnosis.compatibility.table import compatibility, published
+from bot.diagnosis.problems import RuleProblem, problems_of
+from bot.report import data
+
+# The later ones refer to the earlier.
+_TABLES: dict[str, Callable[[], object]] = {
+    "forms.toml": data.forms,
+    "gpus.toml": data.gpus,
+    "suites.toml": data.suites,
+    "releases.toml": data.releases,
+    "wheels.toml": published,
+    "compatibility.toml": compatibility,
+}
+
+
+def table_problems(rule_ids: Container[str]) -> Iterator[RuleProblem]:
+    """The problems of the first table that has any."""
+    for name, load in _TABLES.items():
+        try:
+            load()
+        except ValidationError as error:
+            yield from problems_of(RESPONSES / name, error)
+            return
+        except (OSError, UnicodeDecodeError, rtoml.TomlParsingError) as error:
+            yield RuleProblem(RESPONSES / name, "", " ".join(str(error).split()))
+            return
+    for index, fault in enumerate(compatibility().faults):
+        for cause in fault.causes:
+            if cause not in rule_ids:
+                yield RuleProblem(
+                    RESPONSES / "compatibility.toml", f"faults[{index}].causes", f"no rule is called `{cause}`"
+                )
