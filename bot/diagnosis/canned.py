@@ -48,5 +48,5 @@ def _with_values_of(rule: Rule, given: MatchInput, values: Values) -> Values:
 def _advice(steps: Sequence[Step], given: MatchInput, values: Values) -> list[Text]:
     """The steps that suit the report. If it tells too little for any to, all that can be written."""
     if suitable := choose_advice(steps, given, values, built_in=False).steps:
-        return suitable
+        return list(suitable)
     return list(filter(None, (render_text(step, values) for step in steps)))

@@ -13,7 +13,6 @@ from bot.diagnosis.lint import lint
 from bot.diagnosis.model import FIXED_LABELS
 from bot.diagnosis.problems import RuleError, RuleProblem, problems_of
 from bot.diagnosis.rules import TRUSTED, Cause, Family, is_id
-from bot.diagnosis.tables import table_problems
 from bot.patterns import PatternSet
 
 __all__ = ["Catalog", "RuleError", "RuleProblem", "load_catalog"]
@@ -77,8 +76,6 @@ def load_catalog(extra: Path | None = None) -> Catalog:
     """Our rules and those in `extra`, which replace ours by id. Raises RuleError with the problems of all files."""
     catalog = Catalog({}, {}, {})
     problems = list(_load_folder(catalog, RESPONSES, TRUSTED))
-    if not problems:
-        problems += table_problems(catalog.paths)
     if extra is not None:
         problems += _stray_files(extra)
         problems += _load_folder(catalog, extra, None)

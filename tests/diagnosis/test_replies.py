@@ -52,7 +52,8 @@ def test_the_three_required_checks(run):
     shown, _, folded = run(FIRST["gradient-clip"], language="en").reply.partition("<details>")
     assert shown.index("AllReduce") < shown.index("`set_gradient_clip` after `clone(for_test=True)`")
     assert "feed all inputs" in folded
-    assert "upgrading Paddle to `2.4.2`" in folded
+    # The last release that runs this code has the fault too.
+    assert "upgrading Paddle far enough means porting your code" in folded
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,9 @@ def command_lines(plan: Plan, requirements: Sequence[Requirement]) -> Iterator[s
         yield f"conda activate paddle-py{python}"
     elif _must_uninstall(plan):
         yield f"python -m pip uninstall -y {PADDLE} {PADDLE_GPU}"
-    extras = {canonicalize_name(requirement.name): ",".join(sorted(requirement.extras)) for requirement in requirements}
+    extras: dict[str, str] = {
+        canonicalize_name(requirement.name): ",".join(sorted(requirement.extras)) for requirement in requirements
+    }
     ranges = {name: _range(release, plan) for name, release in plan.chosen.items() if name != PADDLE}
     ranges |= plan.unlisted
     words = [_argument(name, extras.get(name), allowed) for name, allowed in ranges.items()]
