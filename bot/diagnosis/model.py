@@ -7,7 +7,7 @@ from pydantic import Field
 from bot.base import Frozen
 from bot.diagnosis.inert import mask
 from bot.diagnosis.related import RelatedThread
-from bot.report.model import Language, Report
+from bot.report.model import Language, Report, Signature
 
 DEFAULT_LABEL_PREFIX = "triage/"
 NEEDS_HUMAN = "needs-human"
@@ -89,7 +89,6 @@ class Diagnosis(Frozen):
     def public(self) -> dict[str, Any]:
         """The JSON that programs read. Keys may be added, never renamed or removed."""
         report, deduced = self.report, self.report.deduced_paddle_version
-        signature = report.signature and report.signature.model_copy(update={"message": mask(report.signature.message)})
         return {
             "language": self.language,
             "kind": report.kind,
@@ -97,7 +96,7 @@ class Diagnosis(Frozen):
             "environment": report.environment.model_dump(),
             "packages": report.packages,
             "deduced_paddle_version": deduced and deduced.model_dump(mode="json"),
-            "signature": signature and signature.model_dump(mode="json", exclude={"text", "origin"}),
+            "signature": report.signature and _public_signature(report.signature),
             "findings": [{"rule": finding.rule, "family": finding.family} for finding in self.findings],
             "related": [thread.public() for thread in self.related[:_RELATED_IN_JSON]],
             "missing": list(self.missing),
@@ -105,3 +104,10 @@ class Diagnosis(Frozen):
             "reply": self.reply,
             "truncated": report.truncated,
         }
+
+
+def _public_signature(signature: Signature) -> dict[str, Any]:
+    """The root error as JSON, with secrets masked in all that is a reporter's text."""
+    public = signature.model_dump(mode="json", exclude={"text", "origin"})
+    frames = [{key: value and mask(value) for key, value in frame.items()} for frame in public["frames"]]
+    return public | {"message": mask(signature.message), "frames": frames}

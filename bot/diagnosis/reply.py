@@ -95,6 +95,7 @@ def ask(report: Report, missing: Sequence[str], language: Language, ending: Endi
         "ask",
         language,
         has_pictures=bool(report.images),
+        files=report.files,
         runs_python=runs_python,
         commands=_commands(missing),
         ending=ending,

@@ -8,7 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 from bot.logfiles.errors import InputError
 from bot.patterns import contains
 
-_NOTEBOOK_START = r'^\s*\{\s*"(?:cells"\s*:\s*\[|nbformat"|metadata"\s*:\s*\{\s*"(?:kernelspec|language_info|colab)")'
+_NOTEBOOK_START = r'(?s)^\s*\{.*"cells"\s*:\s*\[\s*\{.*"cell_type"\s*:'
+_DOCKER_START = r'^\s*\{(?:\s*"log"\s*:\s*"|.*"stream"\s*:\s*"std.*"log"\s*:)'
 # A notebook may store a text as a list of its lines.
 _Lines = Annotated[str, BeforeValidator(lambda value: "".join(map(str, value)) if isinstance(value, list) else value)]
 
@@ -46,7 +47,7 @@ def holds_log(start: str) -> bool:
 
 
 def is_notebook(start: str) -> bool:
-    """Whether a text starts as a notebook does. Jupyter writes `cells` first, and Colab and Kaggle another key."""
+    """Whether a text starts as a notebook does. Colab and Kaggle write their metadata before the cells."""
     return contains(_NOTEBOOK_START, start)
 
 
@@ -71,7 +72,7 @@ def _blocks(cell: _Cell) -> Iterator[str]:
 
 def is_docker_log(start: str) -> bool:
     """Whether a text starts as Docker's `json-file` log does."""
-    return contains(r'^\s*\{\s*"log"\s*:\s*"', start)
+    return contains(_DOCKER_START, start)
 
 
 def docker_text(source: str) -> str:

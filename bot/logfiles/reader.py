@@ -36,7 +36,7 @@ def _read_member(member: IO[bytes], end_bytes: int) -> list[Excerpt]:
 
 
 def _read_log(head: bytes, stream: IO[bytes], end_bytes: int) -> Excerpt:
-    start = decode(head)[:200]
+    start = decode(head)
     if formats.is_notebook(start):
         text = formats.notebook_text(decode(_whole(head, stream)))
         if len(text) > 2 * end_bytes:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from bot.base import Frozen
+from bot.report.files import AttachedFile
 
 Language = Literal["zh", "en", "both"]
 # A failure with its error as text, only in a picture or a file, or nowhere; a wrong, slow or hanging run; and the rest.
@@ -99,5 +100,9 @@ class Report(Frozen):
     tried: str
     # Addresses of attached pictures, in order.
     images: tuple[str, ...]
+    # The error is from a picture, and the OCR is sure of its every character.
+    picture_is_exact: bool = False
+    # The log files that were downloaded for this report, or could not be.
+    files: tuple[AttachedFile, ...] = ()
     # Only the start and the end of a very long text were read.
     truncated: bool

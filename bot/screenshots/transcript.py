@@ -22,6 +22,8 @@ def with_certainty(report: Report, unsure_lines: Iterable[str]) -> Report:
     signature = report.signature
     if signature is None or not signature.from_screenshot:
         return report
+    if not signature.message and not signature.frames:
+        return report
     key = _without_spaces(signature.message)[:_KEY_LENGTH]
     origin = _without_spaces(signature.origin)[:_KEY_LENGTH]
     is_unsure = any(key in line or origin in line for line in map(_without_spaces, unsure_lines))

@@ -63,7 +63,7 @@ class IssueDiagnoser:
         self, comments: Sequence[str], log: str | None, files: Mapping[str, Reading], screenshots: Sequence[Reading]
     ) -> Report:
         title, body, attachments = self.issue.title, self.issue.body, _texts(files.values())
-        report = read_report(title, body, [*comments, *attachments], log=log, screenshots=_texts(screenshots))
+        report = read_report(title, body, comments, log=log, attachments=attachments, screenshots=_texts(screenshots))
         report = with_certainty(report, (line for reading in screenshots for line in reading.unsure_lines))
         attached = tuple(
             AttachedFile(name=unquote(address.rpartition("/")[2]), problem=reading.problem)

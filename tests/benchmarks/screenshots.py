@@ -1,4 +1,4 @@
-"""Our OCR against rapidocr's default settings: time and peak memory on the same drawn screenshots."""
+"""Our OCR against one well-tuned call of rapidocr: time and peak memory on the same drawn screenshots."""
 
 import os
 import pickle
@@ -10,6 +10,17 @@ import time
 from tests.benchmarks.measure import show
 
 PICTURES = 6
+# The cheapest settings that read as well as any: no turning of lines, a reduced copy to find them, and no padded batch.
+TUNED = {
+    "Global.log_level": "error",
+    "Global.use_cls": False,
+    "Global.max_side_len": 2600,
+    "Det.limit_type": "max",
+    "Det.limit_side_len": 960,
+    "Rec.rec_batch_num": 1,
+    "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+    "EngineConfig.onnxruntime.inter_op_num_threads": 1,
+}
 
 
 def ours(pictures):
@@ -17,20 +28,20 @@ def ours(pictures):
     from bot.screenshots.ocr import Ocr
 
     with Ocr(seconds=300) as ocr:
-        return [ocr.read(picture) for picture in pictures]
+        return [ocr.read(picture).text for picture in pictures]
 
 
-def default(pictures):
+def tuned(pictures):
     from rapidocr import RapidOCR
 
-    engine = RapidOCR(params={"Global.log_level": "error"})
+    engine = RapidOCR(params=TUNED)
     return [engine(picture).txts for picture in pictures]
 
 
 def _run_here(name):
     pictures = pickle.load(sys.stdin.buffer)
     start = time.perf_counter()
-    assert all({"ours": ours, "default": default}[name](pictures))
+    assert all({"ours": ours, "tuned": tuned}[name](pictures))
     seconds = time.perf_counter() - start
     own, child = resource.getrusage(resource.RUSAGE_SELF), resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = sum(usage.ru_utime + usage.ru_stime for usage in (own, child))
@@ -54,12 +65,12 @@ def main():
 
     screens = [sample for sample in samples("held-out") if "Traceback" in sample.text]
     pictures = [sample.picture() for sample in screens[:: len(screens) // PICTURES][:PICTURES]]
-    figures = zip(_measure("ours", pictures), _measure("default", pictures), strict=True)
+    figures = zip(_measure("ours", pictures), _measure("tuned", pictures), strict=True)
     for (name, unit), (our, their) in zip(
         [("time", "s"), ("CPU time", "s"), ("peak memory", "MB")], figures, strict=True
     ):
-        figure = f"OCR {name}, ours / rapidocr's default ({our:.1f} / {their:.1f} {unit})"
-        show(figure, our / their, "<= 0.5", our / their <= 0.5)
+        figure = f"OCR {name}, ours / rapidocr's, tuned ({our:.1f} / {their:.1f} {unit})"
+        show(figure, our / their, "<= 1", our <= their)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,11 @@
 """Secrets are masked wherever a reporter's text is shown. Every value here is made up."""
 
-import pytest
+import json
 
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import main
 from bot.diagnosis.inert import inert_code, mask
 
 HEX = "9f3c1a7e5b2d4c6f8a0e1d3b5c7a9f2e"
@@ -99,3 +103,33 @@ def test_what_only_looks_like_one_is_kept(text):
 
 def test_every_secret_of_a_long_text_is_masked():
     assert mask(f"密码：{WORD} token={HEX}&sig={HEX}\n" * 2000) == "密码：*** token=***&sig=***\n" * 2000
+
+
+LOG = f"""Traceback (most recent call last):
+  File "/srv/token={HEX}/app.py", line 3, in <module>
+    client = connect("redis://:{WORD}@host", api_key="{HEX}")  # Python 3.8
+"""
+LONG = "连接数据库的时候出现问题，" * 10
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        f"OSError: refused for password=b'{WORD}'",
+        f"RuntimeError: holder_ should not be null 密码是{WORD}",
+        f"RuntimeError: {LONG}password='a. holder_ should not be null {WORD}'",
+    ],
+)
+def test_no_command_shows_a_secret(tmp_path, error):
+    issue, page, rules = tmp_path / "issue.json", tmp_path / "report.html", tmp_path / "rules"
+    issue.write_text(json.dumps({"number": 1, "title": f"失败 SK={HEX}", "body": f"```\n{LOG}{error}\n```"}))
+    commands = [
+        ["diagnose", "--explain", issue],
+        ["diagnose", "--explain", "--json", issue],
+        ["replay", "--json", "--html", page, issue],
+        ["rules", "new", "--responses", rules, issue],
+    ]
+    results = [CliRunner().invoke(main, list(map(str, command))) for command in commands]
+    assert [result.exit_code for result in results] == [0] * len(commands)
+    shown = [result.output for result in results] + [file.read_text() for file in (page, *rules.rglob("*.toml"))]
+    assert not [text for text in shown if WORD in text or HEX in text]

@@ -41,7 +41,7 @@ def notebook(*outputs):
         {"cell_type": "markdown", "source": ["# ValueError: only a heading"]},
         {"cell_type": "code", "source": ["import paddle\n", "train()"], "outputs": outputs},
     ]
-    return json.dumps({"cells": cells, "nbformat": 4}, indent=1).encode()
+    return json.dumps({"metadata": {"accelerator": "GPU"}, "cells": cells, "nbformat": 4}, indent=1).encode()
 
 
 PICTURE_OUTPUT = {"output_type": "display_data", "data": {"image/png": "A" * 600_000}}

@@ -104,6 +104,13 @@ def test_without_a_known_error_the_action_asks_for_text(github, tmp_path, pictur
     assert (len(issue.answers), set(issue.labels)) == (1, ASKED)
 
 
+def test_the_action_opens_a_private_repositorys_picture_by_its_signed_address(github, tmp_path):
+    github.repository().private = True
+    issue = report(github, github.attach(SHOT, private=True))
+    act(github, tmp_path)
+    assert (set(issue.labels), downloads(github)) == (KNOWN, [])
+
+
 def test_a_repository_can_switch_it_off(github, tmp_path):
     github.repository().files[".github/paddle-triage.toml"] = "screenshots = false"
     issue = report(github, github.attach(SHOT))

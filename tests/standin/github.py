@@ -1,11 +1,13 @@
 """The server, its credentials, and the handles by which a test drives it."""
 
 import asyncio
+import html
 import itertools
 import json
 import socket
 import threading
 import time
+import uuid
 import zlib
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +16,7 @@ import jwt
 from aiohttp import web
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
+from yarl import URL
 
 from tests.standin.deliveries import Delivery
 from tests.standin.faults import Fault, Faults, Gate
@@ -23,7 +26,7 @@ from tests.standin.registration import FORM, Registration
 from tests.standin.routes import Call, Refused
 from tests.standin.state import Repository
 
-_ATTACHMENTS = "/user-attachments/assets/"
+_ATTACHMENTS = ("/user-attachments/", "/storage/")
 _GRAPHQL = "/graphql"
 
 
@@ -56,6 +59,8 @@ class StandIn:
         self.lock, self.ids, self.json = threading.RLock(), itertools.count(1001), Json(self)
         self.kind = "token"
         self.repositories, self.by_id, self.tokens, self.attachments = {}, {}, {}, {}
+        # The address at which each private picture opens.
+        self.signed = {}
         # Issues, discussions and comments, by id.
         self.nodes, self.graphql = {}, GraphQL(self)
         self.permissions = {"issues": "write", "contents": "read", "metadata": "read"}
@@ -104,11 +109,16 @@ class StandIn:
                 self.repositories[name.lower()] = self.by_id[repository.id] = repository
             return self.repositories[name.lower()]
 
-    def attach(self, data):
-        """The address of a new attachment."""
-        path = f"{_ATTACHMENTS}{next(self.ids)}"
-        self.attachments[path] = data
-        return self.url + path
+    def attach(self, data, name=None, *, private=False):
+        """The address of a new picture, or of a file with this name. A private picture opens only as it is signed."""
+        number = next(self.ids)
+        picture = uuid.UUID(int=number)
+        path = f"files/{number}/{name}" if name else f"assets/{picture}"
+        address = f"{self.url}/user-attachments/{path}"
+        if private:
+            self.signed[address] = f"{self.url}/storage/user/1/files/{number}-{picture}.png?jwt=a.b.c&v=1"
+        self.attachments[URL(self.signed.get(address, address)).path] = data
+        return address
 
     @property
     def installations(self):
@@ -248,12 +258,20 @@ class StandIn:
                 self.on_reply(call, status, data)
         if data is None:
             return web.Response(status=status)
+        if status == 200 and "html+json" in request.headers.get("Accept", ""):
+            data = [*map(self._rendered, data)] if isinstance(data, list) else self._rendered(data)
         response = web.json_response(data, status=status, headers=call.headers)
         if request.method == "GET" and status == 200:
             response.etag = f"{zlib.crc32(response.body):x}"
             if request.headers.get("If-None-Match") == response.headers["ETag"]:
                 return web.Response(status=304, headers={"ETag": response.headers["ETag"]})
         return response
+
+    def _rendered(self, post):
+        """An issue or a comment with `body_html` in place of `body`. Only its private pictures are rendered."""
+        body = post.pop("body") or ""
+        shown = (html.escape(signed) for address, signed in self.signed.items() if address in body)
+        return post | {"body_html": "".join(f'<a href="{url}"><img alt="" src="{url}"></a>' for url in shown)}
 
     def _authenticate(self, call, token):
         if token in self.tokens:

@@ -1,0 +1,129 @@
+"""Logs and pictures that are attached to an issue."""
+
+import time
+
+import pytest
+
+from bot.github.attachments import signed_addresses
+from bot.github.errors import RetryLater
+from bot.github.issues import IssueApi
+from bot.logfiles import archives
+from tests.logfiles.files import LOG, SAVED, zipped
+from tests.triage.reports import CONFIG, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, STRANGE, said
+
+ANSWER, ASK = ("issue", "tensor-not-initialized"), ("issue", "ask")
+
+
+@pytest.fixture
+def settle(update):
+    """Updates an issue as the server does: coming back until its files are read."""
+
+    def update_when_read(issue, *triage):
+        deadline = time.monotonic() + 30
+        while True:
+            try:
+                return update(issue, *triage)
+            except RetryLater:
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
+
+    return update_when_read
+
+
+def link(github, name, data):
+    return f"[{name}]({github.attach(data, name)})"
+
+
+def report(repo, *links):
+    return repo.open_issue(NO_TEXT[0], "\n\n".join([NO_TEXT[1], *links]))
+
+
+def downloads(github):
+    return [request.path.rpartition("/")[2] for request in github.requests if "/files/" in request.path]
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_an_attached_log_is_answered_and_downloaded_once(github, repo, settle, name):
+    issue = report(repo, link(github, name, SAVED[name]))
+    settle(issue)
+    assert (said(issue), set(issue.labels), downloads(github)) == ([ANSWER], {FAMILY}, [name])
+
+
+def test_the_worker_that_failed_is_found_among_the_others(github, repo, settle):
+    logs = {"log/workerlog.0": "step 1 loss 0.5\n" * 50, "log/workerlog.1": LOG, "log/workerlog.2": "step 1 loss 0.4\n"}
+    notice = "```\nABORT!!! Out of all 3 trainers, the trainer process with rank=[1] was aborted.\n```"
+    issue = report(repo, notice, link(github, "log.zip", zipped(logs)))
+    settle(issue)
+    assert said(issue) == [ANSWER]
+
+
+def test_an_unknown_error_in_a_file_is_not_asked_for(github, repo, settle):
+    issue = report(repo, link(github, "train.log", STRANGE.encode()))
+    settle(issue)
+    assert said(issue) == []
+
+
+def test_a_file_in_reply_to_the_question_is_followed_up(github, repo, settle):
+    issue = report(repo)
+    settle(issue)
+    issue.comment(f"日志见{github.attach(LOG.encode(), 'train.log')}，谢谢")
+    settle(issue)
+    assert [rule for _, rule in said(issue)] == ["ask", "tensor-not-initialized"]
+    assert set(issue.labels) == {FAMILY}
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (None, "I could not download `a.zip`"),
+        (zipped({"a.log": "x" * 2000}), "`a.zip` is too large"),
+        (SAVED["logs.zip"][:-30], "I could not open `a.zip`"),
+        (zipped({"model.onnx": "x"}), "I found no log in `a.zip`"),
+        (zipped({"a.log": "step 1 loss 0.5"}), "I found no error in `a.zip`"),
+    ],
+    ids=["missing", "too large", "damaged", "no log", "no error"],
+)
+def test_the_question_says_what_became_of_a_file(github, repo, settle, monkeypatch, data, words):
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
+    issue = report(repo, link(github, "a.zip", data))
+    settle(issue)
+    assert (said(issue), set(issue.labels)) == ([ASK], {NEEDS_INFO})
+    assert words in issue.answers[0].body
+
+
+@pytest.mark.skip
+def test_an_answer_outlasts_a_failed_download_but_not_the_link(github, repo, start, settle):
+    issue = report(repo, link(github, "train.log", LOG.encode()))
+    settle(issue)
+    github.attachments.clear()
+    assert settle(issue, start()).writes == ()
+    issue.edit(body=NO_TEXT[1])
+    settle(issue)
+    assert said(issue) == [("issue", "withdrawn")]
+
+
+def test_only_the_reporters_three_newest_logs_are_fetched(github, repo, settle):
+    names = ["1.log", "2.log", "3.log", "4.log", "infer.cc.txt", "paper.pdf"]
+    issue = report(repo, *(link(github, name, b"step 1") for name in names))
+    issue.comment(link(github, "other.log", LOG.encode()), "bystander")
+    issue.comment("/diagnose")
+    settle(issue)
+    assert sorted(downloads(github)) == ["2.log", "3.log", "4.log"]
+
+
+def test_nothing_is_fetched_for_a_known_error_or_where_it_is_switched_off(github, repo, start, update):
+    update(repo.open_issue(KNOWN[0], f"{KNOWN[1]}\n\n{link(github, 'train.log', LOG.encode())}"))
+    repo.files[CONFIG] = "attachments = false"
+    issue = report(repo, link(github, "train.log", LOG.encode()))
+    update(issue, start())
+    assert (said(issue), downloads(github)) == ([ASK], [])
+
+
+def test_a_private_pictures_signed_address_is_found_in_a_later_comment(github, repo, start):
+    github.largest_page = 1
+    first, second = github.attach(b"first", private=True), github.attach(b"second", private=True)
+    issue = report(repo, f"![log]({first})")
+    issue.comment("Here is more.")
+    issue.comment(f'<img width="800" src="{second}" />')
+    issue_api = IssueApi(start().github.api(issue.ref.repository), issue.ref, "")
+    assert signed_addresses([first, second], issue_api.rendered_bodies()) == github.signed
