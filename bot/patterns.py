@@ -22,6 +22,7 @@ class Pattern(Protocol):
 
     pattern: str
     groupindex: dict[str, int]
+    programsize: int
 
     def search(self, text: str, /) -> Match | None: ...
     def match(self, text: str, /) -> Match | None: ...

@@ -1,9 +1,10 @@
 """Load the rules: ours, and a team's own on top of them."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 import rtoml
 from pydantic import ValidationError
@@ -12,12 +13,15 @@ from bot.base import RESPONSES
 from bot.diagnosis.lint import lint
 from bot.diagnosis.model import FIXED_LABELS
 from bot.diagnosis.problems import RuleError, RuleProblem, problems_of
-from bot.diagnosis.rules import TRUSTED, Cause, Family, is_id
+from bot.diagnosis.rule_files import FAMILY_FILE, LAYOUT, id_of, in_loading_order, is_rule_file, parse_rule
+from bot.diagnosis.rules import TRUSTED, Cause, Extension, Family, is_id
+from bot.diagnosis.untrusted import folder_problem, limit_problems
 from bot.patterns import PatternSet
 
 __all__ = ["Catalog", "RuleError", "RuleProblem", "load_catalog"]
 
-FAMILY_FILE = "family.toml"
+# Whose rules they are. Ours are checked by `verify` and not at each start; a repository's are held to limits.
+Trust = Literal["built-in", "operator", "repository"]
 # A family's id goes into a label.
 LONGEST_FAMILY_ID = 36
 
@@ -29,6 +33,8 @@ class Catalog:
     families: dict[str, Family]
     causes: dict[str, dict[str, Cause]]
     paths: dict[str, Path]
+    # The files that add to a family without replacing it.
+    extensions: dict[str, Path] = field(default_factory=dict)
 
     def rules(self) -> Iterator[tuple[str, Family | Cause, Family]]:
         """Each rule's id, the rule, and its family."""
@@ -62,69 +68,72 @@ class Catalog:
         ]
         return [name for name, _ in pairs], PatternSet(source for _, source in pairs)
 
-    def verify(self, rule_ids: Collection[str] | None = None) -> None:
-        """Check every pattern, template and test of these rules, or of all. Raises RuleError if any is broken."""
-        problems: list[RuleProblem] = []
-        for name, rule, family in self.rules():
-            if rule_ids is None or name in rule_ids:
-                problems += lint(self.paths[name], rule, family)
+    def verify(self) -> None:
+        """Check every pattern, template and test. Raises RuleError if any is broken."""
+        problems = [problem for name, rule, family in self.rules() for problem in lint(self.paths[name], rule, family)]
         if problems:
             raise RuleError(problems)
 
 
 def load_catalog(extra: Path | None = None) -> Catalog:
     """Our rules and those in `extra`, which replace ours by id. Raises RuleError with the problems of all files."""
-    catalog = Catalog({}, {}, {})
-    problems = list(_load_folder(catalog, RESPONSES, TRUSTED))
-    if extra is not None:
-        problems += _stray_files(extra)
-        problems += _load_folder(catalog, extra, None)
+    catalog, problems = load_sound_rules(extra)
     if problems:
         raise RuleError(problems)
-    if extra is not None:
-        catalog.verify({name for name, path in catalog.paths.items() if path.is_relative_to(extra)})
     return catalog
 
 
-def _stray_files(folder: Path) -> Iterator[RuleProblem]:
-    if folder.resolve() == RESPONSES:
-        return
-    for path in sorted(folder.glob("*.toml")):
-        yield RuleProblem(path, "", "a rule belongs in its family's folder, as FAMILY/family.toml or FAMILY/CAUSE.toml")
+def load_sound_rules(extra: Path | None, trust: Trust = "operator") -> tuple[Catalog, list[RuleProblem]]:
+    """The catalog without the files that have problems, and those problems."""
+    catalog, problems = _with_folder(Catalog({}, {}, {}), RESPONSES, "built-in")
+    if extra is None or extra.resolve() == RESPONSES:
+        return catalog, problems
+    problems += (RuleProblem(path, "", LAYOUT) for path in sorted(extra.glob("*.toml")))
+    catalog, own_problems = _with_folder(catalog, extra, trust)
+    return catalog, problems + own_problems
 
 
-def _load_folder(catalog: Catalog, folder: Path, context: object) -> Iterator[RuleProblem]:
-    if not folder.is_dir():
-        yield RuleProblem(folder, "", "is not a folder of rules")
-        return
+def with_rules(base: Catalog, files: Mapping[Path, bytes], trust: Trust) -> tuple[Catalog, list[RuleProblem]]:
+    """A new catalog with these files' rules over those of `base`, and the problems of the files that it leaves out."""
+    causes = {family_id: dict(causes) for family_id, causes in base.causes.items()}
+    catalog = Catalog(dict(base.families), causes, dict(base.paths), dict(base.extensions))
+    problems: list[RuleProblem] = []
     seen: dict[str, Path] = {}
-    for path in _rule_files(folder):
+    for path in in_loading_order(files):
         if problem := _id_problem(catalog, path, seen):
-            yield RuleProblem(path, "", problem)
+            problems.append(RuleProblem(path, "", problem))
             continue
-        seen[_id_of(path)] = path
+        seen[id_of(path)] = path
         try:
-            _add(catalog, path, context)
+            problems += _add(catalog, path, files[path], trust)
         except ValidationError as error:
-            yield from problems_of(path, error)
+            problems += problems_of(path, error)
         except UnicodeDecodeError:
-            yield RuleProblem(path, "", "is not UTF-8 text")
-        except (OSError, rtoml.TomlParsingError) as error:
-            yield RuleProblem(path, "", " ".join(str(error).split()))
+            problems.append(RuleProblem(path, "", "is not UTF-8 text"))
+        except rtoml.TomlParsingError as error:
+            problems.append(RuleProblem(path, "", " ".join(str(error).split())))
+    return catalog, problems
 
 
-def _rule_files(folder: Path) -> list[Path]:
-    """The families' files, then the causes'."""
-    paths = (path for path in folder.glob("[!.]*/[!.]*.toml") if path.parent.name != "templates")
-    return sorted(paths, key=lambda path: (path.name != FAMILY_FILE, path))
-
-
-def _id_of(path: Path) -> str:
-    return path.parent.name if path.name == FAMILY_FILE else path.stem
+def _with_folder(base: Catalog, folder: Path, trust: Trust) -> tuple[Catalog, list[RuleProblem]]:
+    if not folder.is_dir():
+        return base, [RuleProblem(folder, "", "is not a folder of rules")]
+    files, unreadable = {}, []
+    for path in folder.glob("*/*.toml"):
+        try:
+            if is_rule_file(path, folder):
+                files[path] = path.read_bytes()
+        except OSError as error:
+            unreadable.append(RuleProblem(path, "", str(error)))
+    sizes = {path: len(data) for path, data in files.items()}
+    if trust == "repository" and (problem := folder_problem(sizes, folder)):
+        return base, [problem]
+    catalog, problems = with_rules(base, files, trust)
+    return catalog, unreadable + problems
 
 
 def _id_problem(catalog: Catalog, path: Path, seen: dict[str, Path]) -> str | None:
-    name = _id_of(path)
+    name = id_of(path)
     if not is_id(name):
         return f"`{name}` cannot be an id: use lower-case letters, digits and hyphens"
     if name in seen:
@@ -135,7 +144,7 @@ def _id_problem(catalog: Catalog, path: Path, seen: dict[str, Path]) -> str | No
         return f"the id `{name}` is taken by {catalog.paths[name]}"
     if is_family:
         return _label_problem(name)
-    if path.parent.name in catalog.families or path.with_name(FAMILY_FILE).exists():
+    if path.parent.name in catalog.families or path.parent.name in seen:
         return None
     return f"no family is called `{path.parent.name}`: add {FAMILY_FILE} beside this file"
 
@@ -146,15 +155,27 @@ def _label_problem(family_id: str) -> str | None:
     return None
 
 
-def _add(catalog: Catalog, path: Path, context: object) -> None:
-    name = _id_of(path)
-    content = rtoml.loads(path.read_text("utf-8-sig"))
-    causes = catalog.causes.setdefault(path.parent.name, {})
-    if path.name == FAMILY_FILE:
-        catalog.families[name] = Family.model_validate(content, context=context)
+def _add(catalog: Catalog, path: Path, data: bytes, trust: Trust) -> list[RuleProblem]:
+    """Add one file's rule, unless it has problems."""
+    name, family_id = id_of(path), path.parent.name
+    parsed = parse_rule(path, data, TRUSTED if trust == "built-in" else None)
+    if trust == "repository" and (problems := list(limit_problems(path, parsed))):
+        return problems
+    if isinstance(parsed, Extension) and name not in catalog.families:
+        return [RuleProblem(path, "extends", f"no family is called `{name}`")]
+    rule = parsed.over(catalog.families[name]) if isinstance(parsed, Extension) else parsed
+    family = rule if isinstance(rule, Family) else catalog.families.get(family_id)
+    if family is None:
+        return []  # Its family's file has a problem, which is reported.
+    if trust != "built-in" and (problems := list(lint(path, rule, family))):
+        return problems
+    if isinstance(rule, Family):
+        catalog.families[name] = rule
+        catalog.causes.setdefault(name, {})
     else:
-        cause = Cause.model_validate(content, context=context)
-        for others in catalog.causes.values():
-            others.pop(name, None)
-        causes[name] = cause
-    catalog.paths[name] = path
+        for causes in catalog.causes.values():
+            causes.pop(name, None)
+        catalog.causes[family_id][name] = rule
+    sources = catalog.extensions if isinstance(parsed, Extension) else catalog.paths
+    sources[name] = path
+    return []

@@ -31,7 +31,8 @@ def _check_rule(catalog: Catalog, name: str, rule: Rule) -> list[RuleProblem]:
             problems.append((f"examples.no_match[{index}]", _why_matched(catalog, name, text)))
     failures = {str(warning.message) for warning in caught if warning.category is TemplateWarning}
     problems += [("examples", failure) for failure in sorted(failures)]
-    return [RuleProblem(catalog.paths[name], field, problem) for field, problem in problems if problem]
+    path = catalog.extensions.get(name, catalog.paths[name])
+    return [RuleProblem(path, field, problem) for field, problem in problems if problem]
 
 
 def _diagnose(text: str, catalog: Catalog) -> Diagnosis:

@@ -148,10 +148,17 @@ class Condition(Frozen):
 
 
 class Text(Frozen):
-    """One thing said in both languages, as jinja2 templates of Markdown."""
+    """One thing said in both languages, as jinja2 templates of Markdown. The Chinese stands in for absent English."""
 
     en: str = Field(min_length=1)
     zh: str = Field(min_length=1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _chinese_alone(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and fields.get("zh") and fields.get("en", "") == "":
+            return fields | {"en": fields["zh"]}
+        return fields
 
 
 class Step(Text):
@@ -230,6 +237,23 @@ class Family(Rule):
         if len({check.id for check in self.checks}) < len(self.checks):
             raise ValueError("two checks have the same id")
         return self
+
+
+class Extension(Frozen):
+    """A `family.toml` that adds conditions to the family of that name, in place of replacing it."""
+
+    extends: Literal[True]
+    when: OneOrMore[Condition] = Field(min_length=1)
+    examples: Examples
+
+    def over(self, family: Family) -> Family:
+        """Raises ValidationError if a condition does not suit the family."""
+        examples = Examples(
+            match=(*self.examples.match, *family.examples.match),
+            no_match=(*self.examples.no_match, *family.examples.no_match),
+        )
+        fields = {name: getattr(family, name) for name in family.model_fields_set}
+        return Family.model_validate(fields | {"when": (*self.when, *family.when), "examples": examples})
 
 
 class Cause(Rule):

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 
 from jinja2 import Template, TemplateRuntimeError, Undefined, UndefinedError, meta
 from jinja2.environment import TemplateExpression
@@ -15,6 +15,8 @@ from bot.diagnosis.inert import inert_code
 from bot.patterns import pattern
 
 Values = Mapping[str, object]
+# More than our own rules have. Repositories may change theirs without end.
+_MOST_COMPILED = 2048
 
 
 class Absent(Undefined):
@@ -56,17 +58,17 @@ def _contained(source: str) -> Iterator[None]:
         warnings.warn(f"`{source[:80]}` fails with {type(error).__name__}", TemplateWarning, stacklevel=1)
 
 
-@cache
+@lru_cache(_MOST_COMPILED)
 def _template(source: str) -> Template:
     return _SANDBOX.from_string(source)
 
 
-@cache
+@lru_cache(_MOST_COMPILED)
 def _requirement_template(source: str) -> Template:
     return _REQUIREMENTS.from_string(source)
 
 
-@cache
+@lru_cache(_MOST_COMPILED)
 def _expression(source: str) -> TemplateExpression:
     return _SANDBOX.compile_expression(source)
 

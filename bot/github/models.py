@@ -134,6 +134,14 @@ class File(_Object):
     content: str = ""
 
 
+class FolderItem(_Object):
+    type: str
+    path: str
+    size: int
+    # Git's hash of the file, or of all that is in the folder.
+    sha: str
+
+
 class Repository(_Object):
     id: Id
     full_name: RepositoryName
@@ -200,7 +208,7 @@ APP = TypeAdapter(App)
 COMMENT = TypeAdapter(Comment)
 COMMENTS = TypeAdapter(list[Comment])
 EVENTS = TypeAdapter(list[IssueEvent])
-FILE: TypeAdapter[File | list[Any]] = TypeAdapter(File | list[Any])
+FILE: TypeAdapter[File | list[FolderItem]] = TypeAdapter(File | list[FolderItem])
 HOOKS = TypeAdapter(list[Hook])
 INSTALLATION = TypeAdapter(Installation)
 INSTALLATIONS = TypeAdapter(list[Installation])

@@ -14,6 +14,7 @@ from bot.github.responses import Response
 from bot.github.settings import Settings
 from bot.triage.config import PATH, ConfigError, fetch_config
 from bot.triage.discovery import installed_repositories
+from bot.triage.team_rules import TeamRuleLoader
 
 _MOST_REPOSITORIES = 10
 _SUBSCRIBE = 'Subscribe to "Issues" and "Issue comment"'
@@ -177,6 +178,11 @@ def _scopes_allow_comments(header: str | None, repository: models.Repository) ->
 
 
 def _config(api: Api, name: str, catalog: Catalog | None) -> Iterator[Probe]:
+    if catalog:
+        rules = TeamRuleLoader(catalog).load(api, name)
+        catalog = rules.catalog
+        for problem in rules.problems:
+            yield Probe(f"{name} rules", "warn", str(problem), "Mend the file; until then it is left out.")
     try:
         config = fetch_config(api, name, catalog)
     except ConfigError as error:

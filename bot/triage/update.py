@@ -19,6 +19,7 @@ from bot.triage.downloads import Downloads
 from bot.triage.feedback import Answer, answers_in
 from bot.triage.plan import plan, skip_reason
 from bot.triage.reading import ThreadReader
+from bot.triage.team_rules import TeamRuleLoader
 from bot.triage.thread import Thread
 from bot.triage.writes import Edit, Plan, Post, React, Write
 from bot.triage.writing import Applied, Writer, WrongLogin
@@ -59,12 +60,15 @@ class Triage:
         self._history, self._muted_rules = history, muted_rules
         self.github = GitHub(settings, on_request)
         self._policies: LockedTTLCache[int, Policy] = LockedTTLCache(4096, _POLICY_SECONDS)
+        self._team_rules = TeamRuleLoader(catalog)
         self._reader, self._writer = ThreadReader(), Writer()
         self._downloads = Downloads(settings.github_api_url, wait=wait_for_screenshots)
 
     def policy(self, repository: Repository, *, fresh: bool = False) -> Policy:
         def fetch() -> Policy:
-            return fetch_policy(self.github.api(repository), repository.name, self.catalog, self.settings.triage_mode)
+            api = self.github.api(repository)
+            catalog = self._team_rules.load(api, repository.name).catalog
+            return fetch_policy(api, repository.name, catalog, self.settings.triage_mode)
 
         return self._policies.put(repository.id, fetch()) if fresh else self._policies.recall(repository.id, fetch)
 

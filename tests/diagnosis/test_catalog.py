@@ -164,7 +164,7 @@ def test_a_template_that_fails_on_an_example_is_a_fault(load):
         ("licence/clock.toml", cause("error = 'a'", "{{ prodcut }}"), "steps[0].en: `prodcut` is neither"),
         ("licence/clock.toml", cause("error = 'a'", "{{ product | lowr }}"), "steps[0].en: broken template"),
         ("licence/clock.toml", cause("error = 'a'", "`pip install {{ product }}`"), "next to backticks"),
-        ("licence/clock.toml", cause("error = 'a'", ""), "steps[0].en: is empty"),
+        ("licence/clock.toml", cause("error = 'a'").replace("等待。", ""), "steps[0].zh: is empty"),
         ("licence/clock.toml", cause("error = 'a'", extra="hides = ['x']"), "hides: the family has no check `x`"),
         ("licence/clock.toml", cause("error = 'a'").replace("inferred", "confirmed"), "needs `sources`"),
         ("licence/Clock 2.toml", cause("error = 'a'"), "cannot be an id"),

@@ -173,6 +173,18 @@ class Json:
             "content": base64.encodebytes(content).decode(),
         }
 
+    def folder(self, path, files):
+        """The items directly in it, which have no content. A subfolder's hash covers all that is in it."""
+        items = {}
+        for name in sorted(name for name in files if name.startswith(f"{path}/")):
+            child = f"{path}/{name.removeprefix(f'{path}/').partition('/')[0]}"
+            item = self.file(child, files[name])
+            if child != name:
+                inside = sorted(pair for pair in files.items() if pair[0].startswith(f"{child}/"))
+                item = self.file(child, repr(inside).encode()) | {"type": "dir", "size": 0, "download_url": None}
+            items[child] = {key: value for key, value in item.items() if key not in ("content", "encoding")}
+        return list(items.values())
+
     def hook(self, repository):
         return _links(f"{self._repository_url(repository)}/hooks/1", "ping test") | {
             **_TIMES,

@@ -181,8 +181,11 @@ def hooks(call, json):
 def contents(call, json):
     if "contents" not in call.github.permissions:
         raise Refused(403, "Resource not accessible by integration")
-    content = found(call.repository.files.get(call.parts["path"]))
-    return 200, json.file(call.parts["path"], content.encode() if isinstance(content, str) else content)
+    path = call.parts["path"]
+    files = {name: text.encode() if isinstance(text, str) else text for name, text in call.repository.files.items()}
+    if path in files:
+        return 200, json.file(path, files[path])
+    return 200, found(json.folder(path, files) or None)
 
 
 @route("GET", REPO + "/collaborators/{username}/permission")

@@ -51,6 +51,7 @@ EXCHANGES = [
     ("token", "GET", f"{REPO}/hooks", None, 200),
     ("app", "GET", f"{REPO}/collaborators/stranger/permission", None, 200),
     ("app", "GET", f"{REPO}/contents/.github/paddle-triage.toml", None, 200),
+    ("app", "GET", f"{REPO}/contents/.github", None, 200),
     ("app", "GET", f"{REPO}/contents/missing", None, 404),
     ("app", "GET", f"{REPO}/labels/type%2Fbug", None, 200),
     ("app", "GET", f"{REPO}/labels/missing", None, 404),

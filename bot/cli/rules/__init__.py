@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from bot.base import RESPONSES
 from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.inputs.text import read_issue
 from bot.cli.options import Refusal, catalog_or_exit, responses_option
@@ -15,8 +16,10 @@ from bot.cli.replay.source import open_source
 from bot.cli.rules.draft import draft_rule
 from bot.cli.rules.listing import as_markdown, describe, print_rules
 from bot.cli.terminal import counted, printable
-from bot.diagnosis.catalog import RuleError, RuleProblem, load_catalog
+from bot.diagnosis.catalog import Catalog, RuleError, RuleProblem, Trust, load_sound_rules
 from bot.diagnosis.examples import check_examples
+from bot.diagnosis.rule_files import LAYOUT, is_skipped
+from bot.diagnosis.untrusted import FOLDER as REPOSITORY_FOLDER
 from bot.logfiles.errors import InputError
 from bot.patterns import contains
 
@@ -57,7 +60,8 @@ def new_rule(file: str, issue_name: str | None, name: str | None, responses: Pat
     The draft is a cause if the error's family is known, and otherwise a family. It is saved in the --responses
     folder, which is made if need be; with no such folder, it is printed.
     """
-    catalog = catalog_or_exit(responses if responses and responses.exists() else None)
+    # Another draft may still have blanks.
+    catalog, _ = load_sound_rules(responses)
     issue = _find_issue(file, issue_name.removeprefix("#")) if issue_name else _read_issue(file)
     url = issue.url if issue.url and contains(ISSUE_PAGE, issue.url) else None
     draft = draft_rule(issue.title, [issue.body, *issue.comments], url, name, catalog)
@@ -107,16 +111,36 @@ def check_rules(folder: Path | None, responses: Path | None) -> None:
 
     Exit status: 0 with no fault, 1 with any.
     """
-    try:
-        catalog = load_catalog(folder or responses)
-        catalog.verify()
-    except RuleError as error:
-        _fail(error.problems, "; the examples run once the rules load")
+    catalog = _checked_catalog(folder or responses)
     # Ours too: a team's rule may capture them.
     if problems := check_examples(catalog):
         _fail(problems)
     examples = sum(len(rule.examples.match) + len(rule.examples.no_match) for _, rule, _ in catalog.rules())
     click.echo(f"No faults in {counted(len(catalog.paths), 'rule')} and {counted(examples, 'example')}.")
+
+
+def _checked_catalog(folder: Path | None) -> Catalog:
+    trust: Trust = "operator"
+    if folder and folder.resolve() != RESPONSES:
+        _name_skipped_files(folder)
+        if folder.resolve().match(REPOSITORY_FOLDER):
+            trust = "repository"
+    catalog, problems = load_sound_rules(folder, trust)
+    try:
+        catalog.verify()
+    except RuleError as error:
+        problems += error.problems
+    if problems:
+        _fail(problems, "; the examples run once the rules load")
+    return catalog
+
+
+def _name_skipped_files(folder: Path) -> None:
+    for path in sorted(folder.rglob("*")):
+        # A TOML file at the top is a fault, and named as one.
+        is_stray = path.parent == folder and path.suffix == ".toml"
+        if path.is_file() and is_skipped(path, folder) and not is_stray:
+            click.echo(printable(f"{path}: skipped: {LAYOUT}"))
 
 
 def _fail(problems: list[RuleProblem], note: str = "") -> NoReturn:

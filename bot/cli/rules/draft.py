@@ -9,9 +9,10 @@ from bot.cli.options import Refusal
 from bot.cli.rules.example import anonymous, example_of
 from bot.cli.rules.generalize import error_pattern, suggested_id
 from bot.cli.rules.rendering import render
-from bot.diagnosis.catalog import FAMILY_FILE, LONGEST_FAMILY_ID, Catalog
+from bot.diagnosis.catalog import LONGEST_FAMILY_ID, Catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Finding, Options
+from bot.diagnosis.rule_files import FAMILY_FILE
 from bot.diagnosis.rules import is_id
 from bot.diagnosis.templating import Values
 from bot.report.reader import read_report

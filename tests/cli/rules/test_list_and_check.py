@@ -29,6 +29,29 @@ def team_with(tmp_path, text, name="atlas-sealed"):
     return tmp_path
 
 
+def test_a_file_that_is_not_read_is_named(tmp_path):
+    team_with(tmp_path, "title = ")
+    for name in ("family.toml.txt", "README.md", ".DS_Store"):
+        (tmp_path / "atlas-sealed" / name).write_text(FAMILY, encoding="utf-8")
+    skipped = [line for line in run("rules", "check", tmp_path).stdout.splitlines() if "skipped" in line]
+    assert [line.partition(": ")[0] for line in skipped] == [str(tmp_path / "atlas-sealed" / "family.toml.txt")]
+
+
+def test_a_repositorys_folder_is_held_to_its_limits(tmp_path):
+    folder = tmp_path / ".github" / "paddle-triage"
+    folder.mkdir(parents=True)
+    result = run("rules", "check", team_with(folder, FAMILY.replace("Unseal it.", "Wait {{ 2 * 30 }} s.")))
+    assert result.exit_code == 1
+    assert "checks[0].en: a repository's rule may use values, `if` and comparisons, but no `*`" in result.stdout
+
+
+def test_a_rule_is_drafted_while_another_draft_has_blanks(tmp_path):
+    for number, error in enumerate(["the glyph atlas is sealed", "shard has no manifest"]):
+        (report := tmp_path / f"{number}.txt").write_text(f"RuntimeError: {error}")
+        assert run("rules", "new", report, "--responses", tmp_path / "rules").exit_code == 0
+    assert len(list(tmp_path.glob("rules/*/family.toml"))) == 2
+
+
 def test_the_page_of_known_errors_is_current():
     page = run("rules", "list", "--markdown").stdout
     assert KNOWN_ERRORS.read_text("utf-8") == page, "run: paddle-triage rules list --markdown > docs/known-errors.md"

@@ -59,7 +59,7 @@ def test_from_an_unanswered_error_to_a_reply(tmp_path):
 
     # Issue 6 has the same error with another number and path, and was not the example.
     after = lines_of(run("replay", issues, "--json", "--lang", "both", env=env))
-    assert [line["number"] for line in after if line["labels"] == ["triage/shard-no-manifest"]] == [5, 6]
+    assert [line["number"] for line in after if "triage/shard-no-manifest" in line["labels"]] == [5, 6]
     assert after[5]["reply"].count("`make-manifest`") == 2
     assert "**数据分片缺少清单文件**" in after[5]["reply"]
     assert rtoml.load(draft)["sources"] == [HISTORY[4]["url"]]
