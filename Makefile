@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-BENCHMARKS := reading service replay screenshots
+BENCHMARKS := reading service index replay screenshots
 
 .PHONY: install demo test lint bench soak lab accuracy requirements
 

@@ -23,30 +23,40 @@ inputs:
   ocr:
     description: Set to true to read errors from screenshots. It makes each run longer.
     default: "false"
+  index:
+    description: A cached folder for the index of earlier threads. Scheduled and manual runs build it, and others read it.
+    default: ""
 
 runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
         python-version: "3.12"
         update-environment: false
+    # The environment is left as it was for the caller's later steps, so ours say where libpython is.
     - name: Install paddle-triage
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         EXTRA: ${{ inputs.ocr == 'true' && '[ocr]' || '' }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/paddle-triage"
-        "$RUNNER_TEMP/paddle-triage/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH$EXTRA"
+        "$RUNNER_TEMP/paddle-triage/bin/pip" install --quiet --disable-pip-version-check \
+          --constraint "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH$EXTRA"
     # The event is read from its file, so no text of an issue meets a shell.
-    - name: Triage the issue
+    - name: Run paddle-triage
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         GITHUB_TOKEN: ${{ inputs.token }}
         TRIAGE_LOGIN: ${{ inputs.login }}
         TRIAGE_MODE: ${{ inputs.mode }}
         TRIAGE_SINCE: ${{ inputs.since }}
         TRIAGE_RESPONSES: ${{ inputs.responses }}
-      run: '"$RUNNER_TEMP/paddle-triage/bin/paddle-triage" action'
+        TRIAGE_INDEX: ${{ inputs.index }}
+      run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        "$RUNNER_TEMP/paddle-triage/bin/paddle-triage" action

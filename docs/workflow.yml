@@ -4,19 +4,45 @@ on:
   issues:
     types: [opened, edited]
   issue_comment:
-    types: [created, edited]
-permissions:
-  contents: read # for .github/paddle-triage.toml
-  issues: write
+    types: [created, edited, deleted]
+  schedule:
+    - cron: "17 */6 * * *"
+  workflow_dispatch: # Run it once by hand, to build the first index.
 jobs:
   triage:
     if: >-
-      !github.event.issue.pull_request &&
+      github.event.issue && !github.event.issue.pull_request &&
       (github.event_name == 'issues' ||
-      github.event.comment.user.id == github.event.issue.user.id ||
-      contains(github.event.comment.body, '/diagnose'))
+      github.event.comment.user.type != 'Bot' &&
+      (github.event.comment.user.id == github.event.issue.user.id ||
+      github.event.issue.labels[0] ||
+      contains(github.event.comment.body, '/diagnose')))
     runs-on: ubuntu-latest
     timeout-minutes: 15
     concurrency: paddle-triage-${{ github.event.issue.number }}
+    permissions: { contents: read, issues: write, pull-requests: read }
     steps:
-      - uses: OWNER/paddle-triage@main
+      - uses: actions/cache/restore@v6
+        with: { path: triage-index, key: paddle-triage-newest, restore-keys: paddle-triage- }
+      - uses: OWNER/paddle-triage@v0.1.0
+        with:
+          index: triage-index
+          mode: dry-run # Only logs what it would do. To go live, change it to reply.
+  index:
+    if: ${{ !github.event.issue }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    concurrency: paddle-triage-index
+    permissions: { contents: read, issues: read, discussions: read, pull-requests: read }
+    steps:
+      - uses: actions/cache/restore@v6
+        with: { path: triage-index, key: paddle-triage-newest, restore-keys: paddle-triage- }
+      - uses: OWNER/paddle-triage@v0.1.0
+        with: { index: triage-index }
+      - uses: actions/cache/save@v6
+        if: always() # The next run resumes an unfinished index.
+        with:
+          path: triage-index
+          key: paddle-triage-${{ github.run_id }}-${{ github.run_attempt }}
+      - uses: actions/upload-artifact@v7
+        with: { name: stats, path: triage-index/stats.html }

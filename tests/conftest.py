@@ -1,9 +1,12 @@
 """What all tests share."""
 
+import os
+
 import pytest
 
 from bot.diagnosis.catalog import load_catalog
-from tests.standin import StandIn
+from tests.service.postgres import MISSING, Postgres, find_binaries
+from tests.standin import StandIn, description
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +18,34 @@ def catalog():
 def github():
     with StandIn() as stand_in:
         yield stand_in
+
+
+@pytest.fixture
+def graphql():
+    """For a test that needs the stand-in's GraphQL, which needs GitHub's schema."""
+    description.require(description.GRAPHQL_SCHEMA)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    binaries = find_binaries()
+    if binaries is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(MISSING)
+    with Postgres(binaries) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    yield postgres.new_database()
+    postgres.start()
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path}/triage.sqlite"
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    return request.getfixturevalue(f"{request.param}_url")

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-SUBCOMMANDS = ("diagnose", "replay", "rules", "serve", "action", "check")
+SUBCOMMANDS = ("diagnose", "replay", "rules", "index", "stats", "serve", "action", "check")
 
 
 class LazyGroup(click.Group):

@@ -4,15 +4,15 @@ import io
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.inputs.text import read_issue
-from bot.cli.options import catalog_or_exit, language_option, responses_option
+from bot.cli.inputs.text import IssueText, read_issue
+from bot.cli.options import catalog_or_exit, language_option, repository_option, responses_option
 from bot.cli.terminal import printable
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.inert import inert_code, mask
@@ -25,6 +25,7 @@ from bot.screenshots.pictures import PictureError
 from bot.screenshots.transcript import with_certainty
 
 if TYPE_CHECKING:
+    from bot.cli.earlier import FindRelated
     from bot.screenshots.ocr import Ocr
 
 
@@ -32,10 +33,16 @@ if TYPE_CHECKING:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @language_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
-@click.option("--explain", is_flag=True, help="Show the line behind each fact, and why each rule matched.")
+@click.option("--explain", is_flag=True, help="Show the line behind each fact, and why each rule or thread matched.")
+@repository_option("Also link to earlier threads in this repository's index, which `index` fills.")
 @responses_option
 def command(
-    files: tuple[str, ...], language: Language | None, as_json: bool, explain: bool, responses: Path | None
+    files: tuple[str, ...],
+    language: Language | None,
+    as_json: bool,
+    explain: bool,
+    repository: str | None,
+    responses: Path | None,
 ) -> None:
     """Print the reply and the labels for each FILE.
 
@@ -46,17 +53,19 @@ def command(
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")
     failed = False
-    with _Files() as reader:
+    options = Options(language=language, repository=repository or "")
+    with _Files() as reader, _earlier_threads(repository) as find_related:
         for file in files:
             try:
-                report = reader.read(file)
+                issue = read_issue(file)
+                report = reader.read(issue)
             except (InputError, PictureError) as error:
                 _warn(file, str(error))
                 failed = True
                 continue
             if report.truncated:
                 _warn(file, "the text is over 1 MiB or 40,000 lines, so only its start and its end were read")
-            diagnosis = diagnose(report, catalog, Options(language=language))
+            diagnosis = diagnose(report, catalog, options, find_related(issue, report))
             if as_json:
                 _print_json(file, diagnosis, explain)
             elif len(files) == 1:
@@ -75,13 +84,21 @@ class _Files(ExitStack):
 
         return self.enter_context(Ocr())
 
-    def read(self, file: str) -> Report:
-        issue = read_issue(file)
+    def read(self, issue: IssueText) -> Report:
         if issue.picture is not None:
             text, unsure_lines = self._ocr.read(issue.picture)
             return with_certainty(read_report("", "", screenshots=[text]), unsure_lines)
         report = read_report(issue.title, issue.body, [*issue.comments, *issue.logs])
         return report.model_copy(update={"truncated": True}) if issue.truncated else report
+
+
+def _earlier_threads(repository: str | None) -> AbstractContextManager["FindRelated"]:
+    if repository is None:
+        return nullcontext(lambda issue, report: ())
+    # Imported here so that a plain diagnosis loads no database library.
+    from bot.cli.earlier import earlier_threads
+
+    return earlier_threads(repository)
 
 
 def _warn(file: str, problem: str) -> None:
@@ -126,6 +143,9 @@ def _explanation(diagnosis: Diagnosis) -> list[dict[str, str | list[str]]]:
     if signature := report.signature:
         rows.append(("error", signature.fingerprint, [signature.origin or signature.message]))
     rows += [("rule", finding.rule, [*finding.reasons]) for finding in diagnosis.findings]
+    for thread in diagnosis.related:
+        certainty = "sure" if thread.sure else "less sure"
+        rows.append(("related", f"{thread.repository}#{thread.number} ({certainty})", [*thread.reasons]))
     return [{"name": name, "value": value, "because": list(map(mask, because))} for name, value, because in rows]
 
 

@@ -1,10 +1,16 @@
 """The options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from bot.diagnosis.catalog import Catalog, RuleError, load_catalog
+from bot.github.refs import REPOSITORY_NAME
+from bot.patterns import contains, encodable
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 language_option = click.option(
     "--lang", "language", type=click.Choice(["zh", "en", "both"]), help="Reply in this language, not the reporter's."
@@ -17,6 +23,20 @@ responses_option = click.option(
     metavar="DIR",
     help="A folder of your own rules, which add to ours or replace them by id.",
 )
+
+
+def repository_option(description: str) -> Callable[[Command], Command]:
+    """--repo OWNER/REPO."""
+    return click.option("--repo", "repository", metavar="OWNER/REPO", callback=_repository_name, help=description)
+
+
+def _repository_name(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+    if text is None:
+        return None
+    name = encodable(text).strip().removeprefix("https://github.com/").removesuffix("/")
+    if not contains(REPOSITORY_NAME, name):
+        raise click.BadParameter(f"{text!r} is not OWNER/REPO")
+    return name
 
 
 class Refusal(click.ClickException):

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 
 import sqlalchemy as sa
 
-from bot.github.errors import GitHubError
+from bot.github.errors import GitHubError, Permanent
 from bot.github.refs import IssueRef, Repository
 from bot.service import metrics
 from bot.service.backlog import Backlog, Priority, Task
+from bot.service.departures import Departures
 from bot.service.queue import Queue
 from bot.service.repositories import Record, Repositories, as_datetime
 from bot.service.settings import ServiceSettings
@@ -28,18 +29,25 @@ class CatchUp:
     """Queues a job for each issue that has changed since its repository was last scanned."""
 
     def __init__(
-        self, settings: ServiceSettings, triage: Triage, repositories: Repositories, backlog: Backlog, queue: Queue
+        self,
+        settings: ServiceSettings,
+        triage: Triage,
+        repositories: Repositories,
+        departures: Departures,
+        backlog: Backlog,
+        queue: Queue,
     ) -> None:
         self._settings = settings
         self._triage = triage
         self._repositories = repositories
+        self._departures = departures
         self._backlog = backlog
         self._queue = queue
         self._starting = True
 
     def run(self, stopping: threading.Event) -> None:
         """Scan every repository once. One that fails keeps its place, and is tried again next time."""
-        self._discover()
+        listed = self._discover()
         starting, self._starting = self._starting, False
         recently = time.time() - self._settings.triage_catch_up_seconds / 2
         for record in self._repositories.records():
@@ -50,24 +58,35 @@ class CatchUp:
             if not starting and (record.scanned_until or 0) >= recently:
                 continue  # Another process has just done it.
             try:
-                self._scan(record)
+                self._scan_or_drop(record, unlisted=listed is not None and record.repository.id not in listed)
             except sa.exc.SQLAlchemyError:
                 raise
             except Exception as error:
                 metrics.scans.labels("failed").inc()
                 unexpected = not isinstance(error, GitHubError)
                 log.warning("%s: catch-up failed: %s", record.repository.name, error, exc_info=unexpected)
-            else:
-                metrics.scans.labels("done").inc()
 
-    def _discover(self) -> None:
+    def _discover(self) -> set[int] | None:
+        """Note the repositories that we serve. Returns the ids of an App's, or None where there is no such list."""
         try:
             listed = served_repositories(self._triage.github)
         except GitHubError as error:
             log.warning("catch-up cannot list the repositories, and scans those that it knows: %s", error)
-            return
+            return None
         for repository in listed:
             self._repositories.note(repository)
+        return {repository.id for repository in listed} if self._triage.github.is_app else None
+
+    def _scan_or_drop(self, record: Record, *, unlisted: bool) -> None:
+        if unlisted and self._departures.drop_if_gone(record):
+            return
+        try:
+            self._scan(record)
+        except Permanent:
+            if not self._departures.drop_if_gone(record):
+                raise
+        else:
+            metrics.scans.labels("done").inc()
 
     def _scan(self, record: Record) -> None:
         repository, began = record.repository, time.time()

@@ -11,6 +11,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.service import schema
 
+DEFAULT_DATABASE_URL = "sqlite:///paddle-triage.sqlite"
 # Notice a server that has vanished within seconds; the kernel's defaults take a quarter of an hour or more.
 _POSTGRES_DEFAULTS = {
     "application_name": "paddle-triage",

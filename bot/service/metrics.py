@@ -1,10 +1,13 @@
-"""What /metrics shows. The queue's gauges describe the whole database; all else counts this process."""
+"""What /metrics shows. The queue and the feedback are the whole database's; all else counts this process."""
 
 import math
+from collections.abc import Container, Iterable
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, disable_created_metrics
 
 from bot.service.counts import QueueCounts
+from bot.service.feedback.figures import RuleCounts
+from bot.service.feedback.store import ASK, RELATED
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 registry = CollectorRegistry()
@@ -17,6 +20,7 @@ api_requests = Counter(
     "triage_api_requests", "Requests to GitHub. Status 0 is no reply.", ["method", "status"], registry=registry
 )
 scans = Counter("triage_catch_up_scans", "Catch-up scans of one repository.", ["result"], registry=registry)
+syncs = Counter("triage_syncs", "Turns at syncing one repository's index.", ["result"], registry=registry)
 time_to_answer = Histogram(
     "triage_time_to_answer_seconds",
     "From an issue or a command to its answer.",
@@ -27,6 +31,9 @@ database_up = Gauge("triage_database_up", "Whether the database answers, and can
 _depth = Gauge("triage_queue_depth", "Issues with work outstanding.", ["state"], registry=registry)
 _age = Gauge("triage_queue_age_seconds", "How long the oldest of those has waited.", registry=registry)
 _failed = Gauge("triage_failed_issues", "Issues whose job ran out of attempts.", registry=registry)
+index_threads = Gauge("triage_index_threads", "Threads that this process can search.", registry=registry)
+_answers = Gauge("triage_answers", "Answers on GitHub, withdrawn ones included.", ["rule"], registry=registry)
+_feedback = Gauge("triage_feedback", "People's verdicts on those.", ["rule", "verdict"], registry=registry)
 
 # A series that first appears at 1 hides that event from rate() and increase().
 for _result in ("stored", "ignored", "unauthorized", "invalid", "too_large", "unavailable"):
@@ -35,6 +42,8 @@ for _result in ("done", "postponed", "retried", "dropped", "failed"):
     jobs.labels(_result)
 for _result in ("done", "failed"):
     scans.labels(_result)
+for _result in ("done", "postponed", "failed"):
+    syncs.labels(_result)
 
 
 def count_request(method: str, status: int) -> None:
@@ -48,3 +57,14 @@ def show_queue(counts: QueueCounts | None) -> None:
         _depth.labels(state).set(getattr(counts, state, math.nan))
     _age.set(counts.oldest_seconds if counts else math.nan)
     _failed.set(counts.failed if counts else math.nan)
+
+
+def show_feedback(rules: Iterable[RuleCounts], shared_rules: Container[str]) -> None:
+    """Set the gauges of feedback. The route is public, so a repository's own rules are summed without their names."""
+    _answers.clear()
+    _feedback.clear()
+    for counts in rules:
+        name = counts.rule if counts.rule in shared_rules or counts.rule in (ASK, RELATED) else "other"
+        _answers.labels(name).inc(counts.answers)
+        for verdict in ("helped", "not_helped", "wrong"):
+            _feedback.labels(name, verdict).inc(getattr(counts, verdict))

@@ -5,6 +5,9 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 import sqlalchemy as sa
 from aiohttp import web
@@ -17,6 +20,8 @@ from bot.service.storage import StorageFault, fault_of
 
 DEADLINE = 3
 
+Value = TypeVar("Value")
+
 
 class Monitor:
     """The two handlers. Both routes are public, so neither names a repository, an issue or the database."""
@@ -28,12 +33,14 @@ class Monitor:
         threads: Sequence[threading.Thread],
         stall_seconds: float,
         write_fault: Callable[[], StorageFault | None],
+        read_gauges: Callable[[], None],
     ) -> None:
         self._engine = engine
         self._queue = queue
         self._threads = threads
         self._stall_seconds = stall_seconds
         self._write_fault = write_fault
+        self._read_gauges = read_gauges
         self._executor = ThreadPoolExecutor(1, "monitor")
 
     async def health(self, _request: web.Request) -> web.Response:
@@ -52,6 +59,9 @@ class Monitor:
         counts, fault = await self._inspect()
         metrics.database_up.set(fault is None)
         metrics.show_queue(counts)
+        if counts:
+            with suppress(TimeoutError, sa.exc.SQLAlchemyError):  # They then keep their last values.
+                await self._in_time(self._read_gauges)
         return web.Response(body=generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     def _workers(self, counts: QueueCounts | None) -> str:
@@ -64,8 +74,11 @@ class Monitor:
 
     async def _inspect(self) -> tuple[QueueCounts | None, StorageFault | None]:
         try:
-            async with asyncio.timeout(DEADLINE):
-                counts = await asyncio.get_running_loop().run_in_executor(self._executor, count_queue, self._engine)
+            counts = await self._in_time(partial(count_queue, self._engine))
         except (TimeoutError, sa.exc.SQLAlchemyError) as error:
             return None, fault_of(error) or StorageFault.UNREACHABLE
         return counts, self._write_fault()
+
+    async def _in_time(self, read: Callable[[], Value]) -> Value:
+        async with asyncio.timeout(DEADLINE):
+            return await asyncio.get_running_loop().run_in_executor(self._executor, read)

@@ -9,8 +9,11 @@ import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer
 
 from bot.service.backlog import APPLICATION, JOB_VERSION, LANES, QUEUE, STEP, WORKFLOW
+from bot.service.indexing.schedule import SYNC_QUEUE, SYNC_WORKFLOW
 
 WORKERS = 3 * LANES
+# Syncs have a queue and threads of their own, so no answer waits behind one.
+SYNC_WORKERS = 2
 # A job that has been running at this many deaths of a process is taken to be their cause.
 CRASHES = 10
 # Pauses between looks for the next job. DBOS's own are a second apart, and a look costs about as much as a job.
@@ -38,8 +41,8 @@ class Queue:
         self._open = False
         self._waking = threading.Lock()
 
-    def start(self, run: Callable[[str, int, int], None]) -> None:
-        """Begin to call `run` with each job's id, repository id and issue number."""
+    def start(self, run: Callable[[str, int, int], None], sync: Callable[[int], None]) -> None:
+        """Begin to call `run` with each job's id, repository id and issue number, and `sync` with a repository id."""
         DBOS(
             config={
                 "name": APPLICATION,
@@ -65,16 +68,21 @@ class Queue:
                 self.running.discard(job_id)
                 self._job_ended.set()
 
+        @DBOS.workflow(name=SYNC_WORKFLOW, max_recovery_attempts=CRASHES)
+        def sync_history(repository_id: int) -> None:
+            DBOS.run_step({"name": STEP}, sync, repository_id)
+
         DBOS.launch()
+        DBOS.register_queue(SYNC_QUEUE, worker_concurrency=SYNC_WORKERS, on_conflict="always_update")
         DBOS.register_queue(QUEUE, worker_concurrency=WORKERS, partition_concurrency=1, on_conflict="always_update")
         self._open = True
         threading.Thread(target=self._nudge, name="nudge", daemon=True).start()
 
-    def wake(self) -> None:
+    def wake(self, queue: str = QUEUE) -> None:
         """Look for jobs now."""
         with self._waking:
             if self._open:
-                DBOS.wake_queue(QUEUE)
+                DBOS.wake_queue(queue)
 
     def stop(self, seconds: int) -> None:
         """Start no more jobs, and give the running ones this long to end."""

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from bot.github.refs import Repository
 from bot.service.database import upsert
-from bot.service.schema import repositories
+from bot.service.schema import departures, repositories
 
 _CLOCK_SKEW = 86400
 
@@ -49,7 +49,9 @@ class Repositories:
     def note(self, repository: Repository) -> Record:
         """Remember a repository, or its new name or installation."""
         names = {"name": repository.name, "installation_id": repository.installation_id}
-        insert = upsert(self._engine, repositories).values(id=repository.id, **names)
+        former_start = sa.select(departures.c.served_since).where(departures.c.repository_id == repository.id)
+        values = {"id": repository.id, "served_since": former_start.scalar_subquery(), **names}
+        insert = upsert(self._engine, repositories).values(values)
         statement = insert.on_conflict_do_update(index_elements=["id"], set_=names).returning(repositories)
         with self._engine.begin() as connection:
             return _record(connection.execute(statement).one())

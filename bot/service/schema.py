@@ -2,11 +2,12 @@
 
 import sqlalchemy as sa
 
-# Raise it only together with a migration in `prepare`: a release refuses tables newer than its own.
+from bot.history.tables import history_id, metadata
+
+# A release refuses tables newer than its own. So raise it, with a migration in `prepare`, only for a change that an
+# earlier release could not run beside. A new table is no such change: `prepare` adds whichever are missing.
 VERSION = 1
 _SETUP_LOCK = 0x7472696167  # Any number that other users of the database are unlikely to lock.
-
-metadata = sa.MetaData()
 
 versions = sa.Table("triage_schema", metadata, sa.Column("version", sa.Integer, primary_key=True, autoincrement=False))
 
@@ -42,11 +43,56 @@ repositories = sa.Table(
     sa.Column("scanned_for", sa.Double),
 )
 
+# What is kept of a repository that was dropped, in case it returns.
+departures = sa.Table(
+    "triage_departures",
+    metadata,
+    sa.Column("repository_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("served_since", sa.Double),
+)
+
 processes = sa.Table(
     "triage_processes",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("beats", sa.BigInteger, nullable=False),
+)
+
+# When each served repository's history is next brought up to date.
+syncs = sa.Table(
+    "triage_syncs",
+    metadata,
+    sa.Column("repository_id", sa.BigInteger, sa.ForeignKey(repositories.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("due_at", sa.Double, nullable=False, default=0),
+    # The end of a pause, which no event cuts short.
+    sa.Column("paused_until", sa.Double, nullable=False, default=0),
+    # A job is on its way. If this time passes, it is taken to be lost.
+    sa.Column("queued_until", sa.Double, nullable=False, default=0),
+    sa.Column("failures", sa.Integer, nullable=False, default=0),
+)
+
+# Our answers, and what people thought of each. All of it can be read again from GitHub.
+answers = sa.Table(
+    "triage_answers",
+    metadata,
+    history_id(),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("comment_id", sa.BigInteger, primary_key=True),
+    sa.Column("node_id", sa.Text, nullable=False),
+    sa.Column("rule", sa.Text, nullable=False),
+    sa.Column("issue_title", sa.Text, nullable=False),
+    sa.Column("issue_url", sa.Text),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("withdrawn", sa.Boolean, nullable=False),
+    # Verdicts by login, and when each kind was last read.
+    sa.Column("written", sa.JSON, nullable=False),
+    sa.Column("read_at", sa.Double, nullable=False),
+    sa.Column("reacted", sa.JSON, nullable=False),
+    sa.Column("polled_at", sa.Double, nullable=False),
+    # How many people gave each verdict, in either way.
+    sa.Column("helped", sa.Integer, nullable=False),
+    sa.Column("not_helped", sa.Integer, nullable=False),
+    sa.Column("wrong", sa.Integer, nullable=False),
 )
 
 
@@ -65,9 +111,13 @@ def check_version(connection: sa.Connection) -> int | None:
 
 
 def prepare(connection: sa.Connection) -> None:
-    """Create the tables if they are absent. Several processes may do so at once."""
+    """Create the tables that are absent, all or none. Several processes may do so at once."""
     if connection.dialect.name == "postgresql":
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_SETUP_LOCK)))
-    if check_version(connection) is None:
-        metadata.create_all(connection)
+    else:
+        # The driver would begin no transaction for a CREATE.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    stored = check_version(connection)
+    metadata.create_all(connection)
+    if stored is None:
         connection.execute(versions.insert().values(version=VERSION))

@@ -16,7 +16,12 @@ from bot.diagnosis.catalog import Catalog
 from bot.service import database, housekeeping, intake, metrics
 from bot.service.backlog import Backlog
 from bot.service.catchup import CatchUp
+from bot.service.departures import Departures
+from bot.service.feedback.figures import rule_counts
 from bot.service.heartbeat import Heartbeat
+from bot.service.indexing.job import SyncJob
+from bot.service.indexing.live import LiveIndex
+from bot.service.indexing.schedule import SYNC_QUEUE
 from bot.service.monitor import Monitor
 from bot.service.periodic import repeat
 from bot.service.queue import Queue
@@ -33,6 +38,8 @@ log = logging.getLogger(__name__)
 LEAVING_SECONDS = 4
 # Jobs share these; intake, the heartbeat and the monitor have one each. Two processes fit a limit of 20.
 CONNECTIONS = 6
+# Between two rounds of the index's chore, so that a burst of events is stored in batches.
+INDEX_PAUSE = 0.2
 
 
 class Service:
@@ -42,13 +49,17 @@ class Service:
         self._settings = settings
         self._url = url
         self._engine = database.connect(url, connections=CONNECTIONS)
-        self._triage = Triage(settings, catalog, on_request=metrics.count_request)
         self._queue = Queue(self._engine)
+        index = self._index = LiveIndex(self._engine, self._queue.client, partial(self._queue.wake, SYNC_QUEUE))
+        self._triage = Triage(
+            settings, catalog, on_request=metrics.count_request, history=index.library, muted_rules=index.muted_rules
+        )
         self._backlog = Backlog(self._engine, self._queue.client)
         repositories = self._repositories = Repositories(self._engine)
         self._stranded = housekeeping.StrandedJobs(self._queue)
-        self._worker = Worker(settings, self._triage, self._backlog, repositories)
-        self._catch_up = CatchUp(settings, self._triage, repositories, self._backlog, self._queue)
+        self._worker = Worker(settings, self._triage, self._backlog, repositories, index)
+        departures = Departures(self._engine, self._triage.github)
+        self._catch_up = CatchUp(settings, self._triage, repositories, departures, self._backlog, self._queue)
         self._intake = intake.Intake(Backlog(database.connect(url, synced=True), self._queue.client), self._queue.wake)
         self._heartbeat = Heartbeat(database.connect(url), self._queue.process_id, settings.triage_takeover_seconds)
         # One connection for both, so that a write which hangs makes the health check miss its deadline.
@@ -62,14 +73,18 @@ class Service:
         """Start the jobs and the chores around them."""
         with database.explained(self._url):
             self._repositories.forget_impossible_starts()
+            self._index.schedule.end_pauses()
+            # First, so that a small index is loaded by the time that the first job runs.
+            self._indexing = repeat("index", self._index.keep_current, INDEX_PAUSE, self._stopping)
             self._heartbeat.beat()
             # It goes on through the drain, or another process would take over the jobs that are finishing.
             self._beating = repeat("heartbeat", self._heartbeat.beat, self._heartbeat.interval, self._drained)
-            self._queue.start(self._worker.run)
+            self._queue.start(self._worker.run, SyncJob(self._settings, self._triage, self._index, self._stopping).run)
         self._intake.thread.start()
         keep, interval = self._settings.triage_purge_seconds, self._settings.triage_catch_up_seconds
         self._threads += [
             self._beating,
+            self._indexing,
             self._intake.thread,
             repeat("storage", self._storage.probe, PROBE_SECONDS, self._stopping),
             repeat("takeover", self._recover, self._heartbeat.interval, self._stopping),
@@ -81,10 +96,12 @@ class Service:
 
     def application(self) -> web.Application:
         """The routes."""
-        webhook = Webhook(self._settings, self._intake)
+        webhook = Webhook(self._settings, self._intake, self._index.note)
         # Longer than a takeover, during which a dead process's lanes are rightly blocked.
         stall = 6 * self._settings.triage_takeover_seconds
-        monitor = Monitor(self._monitor_engine, self._queue, self._threads, stall, self._write_fault)
+        monitor = Monitor(
+            self._monitor_engine, self._queue, self._threads, stall, self._write_fault, self._index_metrics
+        )
         # Not inflated: the signature is of the bytes as sent, and comes before any work on them.
         app = web.Application(client_max_size=LARGEST_DELIVERY, handler_args={"auto_decompress": False})
         app.router.add_post("/webhook", webhook.receive)
@@ -97,10 +114,16 @@ class Service:
         self._stopping.set()
         self._queue.stop(self._settings.triage_drain_seconds)
         self._triage.close()
+        self._index.library.close()
         self._drained.set()
         self._beating.join()
         with suppress(sa.exc.SQLAlchemyError):  # Then the others will notice for themselves.
             self._heartbeat.leave()
+
+    def _index_metrics(self) -> None:
+        metrics.index_threads.set(len(self._index.library))
+        with self._monitor_engine.connect() as connection:
+            metrics.show_feedback(rule_counts(connection), self._triage.catalog.paths)
 
     def _write_fault(self) -> StorageFault | None:
         return self._storage.fault or self._intake.fault

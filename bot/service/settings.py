@@ -5,9 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, SecretStr
 
 from bot.github.settings import Settings
-from bot.service.database import parse_url
-
-DEFAULT_DATABASE_URL = "sqlite:///paddle-triage.sqlite"
+from bot.service.database import DEFAULT_DATABASE_URL, parse_url
 
 
 def _usable(url: SecretStr) -> SecretStr:

@@ -2,14 +2,16 @@
 
 import hmac
 import logging
+from collections.abc import Callable
 from urllib.parse import unquote_to_bytes
 
 from aiohttp import web
 
 from bot.service import metrics
+from bot.service.indexing.changes import INDEX_EVENTS, Change, read_change
 from bot.service.intake import Intake
 from bot.service.settings import ServiceSettings
-from bot.triage.events import EVENTS, Ignored, PayloadError, read_event
+from bot.triage.events import Ignored, PayloadError, event_of, read_action
 
 log = logging.getLogger(__name__)
 
@@ -20,10 +22,11 @@ _FORM = "application/x-www-form-urlencoded"
 class Webhook:
     """The handler. GitHub shows each reply's text under Recent Deliveries, so it says what happened."""
 
-    def __init__(self, settings: ServiceSettings, intake: Intake) -> None:
+    def __init__(self, settings: ServiceSettings, intake: Intake, note_change: Callable[[Change], None]) -> None:
         self._secret = settings.github_webhook_secret.get_secret_value().encode(errors="surrogateescape")
         self._serves = settings.serves
         self._intake = intake
+        self._note_change = note_change
 
     async def receive(self, request: web.Request) -> web.Response:
         """Answer one delivery."""
@@ -37,15 +40,19 @@ class Webhook:
         name = request.headers.get("X-GitHub-Event")
         if not name:
             return _reply(400, "invalid", "The X-GitHub-Event header is missing.")
-        if name not in EVENTS:
+        if name not in INDEX_EVENTS:
             return _reply(200, "ignored", "Ignored: not an event about issues.")
         try:
-            event = read_event(name, _payload(request, body))
+            payload = _payload(request, body)
+            action = read_action(payload)
+            event, change = event_of(name, action, payload), read_change(name, action, payload)
         except PayloadError as error:
             log.warning("a signed %s delivery was refused: %s", name, error)
             return _reply(400, "invalid", str(error))
+        if change:
+            self._note_change(change)
         if isinstance(event, Ignored):
-            return _reply(200, "ignored", f"Ignored: {event.reason}.")
+            return _reply(200, "ignored", f"Ignored: {event.reason}." + (" Noted for the index." if change else ""))
         if not self._serves(event.issue.repository.name):
             return _reply(200, "ignored", "Ignored: the repository is not in TRIAGE_REPOSITORIES.")
         if not await self._intake.store(event):

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import time
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -11,6 +12,7 @@ from bot.github.issues import read_issue
 from bot.github.refs import IssueRef
 from bot.service import metrics
 from bot.service.backlog import Backlog, Job, Priority, Task, is_recheck
+from bot.service.indexing.live import LiveIndex
 from bot.service.repositories import Repositories, as_datetime
 from bot.service.settings import ServiceSettings
 from bot.triage.update import Result, Triage
@@ -30,11 +32,14 @@ def retry_delay(first: float, failures: int) -> float:
 class Worker:
     """Runs jobs. A retry is a new job with a delay, which holds no thread and survives a restart."""
 
-    def __init__(self, settings: ServiceSettings, triage: Triage, backlog: Backlog, repositories: Repositories) -> None:
+    def __init__(
+        self, settings: ServiceSettings, triage: Triage, backlog: Backlog, repositories: Repositories, index: LiveIndex
+    ) -> None:
         self._settings = settings
         self._triage = triage
         self._backlog = backlog
         self._repositories = repositories
+        self._index = index
         # When service would have begun in each repository that is not live. Never stored, so going live starts afresh.
         self._dry_run_since: dict[int, float] = {}
 
@@ -102,7 +107,10 @@ class Worker:
         repository = task.issue.repository
         # Noted before any request, so that catch-up knows the repository even if GitHub refuses this job.
         record = self._repositories.get(repository.id) or self._repositories.note(repository)
-        result = self._triage.update(task.issue, as_datetime(self._service_start(task, record.served_since)))
+        began = time.time()
+        with self._index.answering(repository):
+            result = self._triage.update(task.issue, as_datetime(self._service_start(task, record.served_since)))
+        self._index.record(repository, result, began)
         # Only now, when GitHub has accepted them, do a delivery's name and installation replace the known ones.
         if record.repository != repository:
             self._repositories.note(repository)

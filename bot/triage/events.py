@@ -12,6 +12,7 @@ from bot.github.refs import IssueRef, Repository
 from bot.triage.commands import NAME
 
 _ACTIONS = {"issues": {"opened", "edited"}, "issue_comment": {"created", "edited", "deleted"}}
+_ENDINGS = {"closed", "locked", "deleted", "transferred"}
 _DELIVERIES: dict[str, type[models.IssuesDelivery]] = {
     "issues": models.IssuesDelivery,
     "issue_comment": models.CommentDelivery,
@@ -44,17 +45,31 @@ class _Envelope(BaseModel):
     action: str
 
 
-def read_event(name: str, payload: bytes | str) -> Event | Ignored:
-    """Read the JSON of a delivery whose `X-GitHub-Event` is `name`, or raise PayloadError."""
+def read_event(name: str, payload: bytes | str, *, any_change: bool = False) -> Event | Ignored:
+    """Read the JSON of a delivery whose `X-GitHub-Event` is `name`, or raise PayloadError.
+
+    With `any_change`, all that leaves the issue open to an answer is an event, whether or not it matters itself.
+    """
     if name not in EVENTS:
         return Ignored(reason="other event")
-    action = _validate(_Envelope, payload).action
-    if action not in _ACTIONS[name]:
+    return event_of(name, read_action(payload), payload, any_change=any_change)
+
+
+def read_action(payload: bytes | str) -> str:
+    return validate_payload(_Envelope, payload).action
+
+
+def event_of(name: str, action: str, payload: bytes | str, *, any_change: bool = False) -> Event | Ignored:
+    """As `read_event`, for a caller that has read the action."""
+    if name not in EVENTS:
+        return Ignored(reason="other event")
+    wanted = action in _ACTIONS[name] or (any_change and action not in _ENDINGS)
+    if not wanted:
         return Ignored(reason="other action")
-    delivery = _validate(_DELIVERIES[name], payload)
+    delivery = validate_payload(_DELIVERIES[name], payload)
     if delivery.issue.pull_request:
         return Ignored(reason="pull request")
-    if isinstance(delivery, models.CommentDelivery) and not _may_matter(delivery):
+    if isinstance(delivery, models.CommentDelivery) and not any_change and not _may_matter(delivery):
         return Ignored(reason="other comment")
     repository = Repository(
         name=delivery.repository.full_name,
@@ -92,7 +107,8 @@ def _may_matter(delivery: models.CommentDelivery) -> bool:
     return any(line.lstrip().lower().startswith(NAME) for line in lines)
 
 
-def _validate(model: type[Model], payload: bytes | str) -> Model:
+def validate_payload(model: type[Model], payload: bytes | str) -> Model:
+    """The payload as a model, or a PayloadError."""
     try:
         return _parse(model, payload)
     except ValidationError as error:

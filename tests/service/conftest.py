@@ -1,36 +1,8 @@
 """Fixtures that run the real server against the stand-in GitHub, on either database."""
 
-import os
-
 import pytest
 
 from tests.service.forked import ForkedServer
-from tests.service.postgres import MISSING, Postgres, find_binaries
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    binaries = find_binaries()
-    if binaries is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(MISSING)
-    with Postgres(binaries) as cluster:
-        yield cluster
-
-
-@pytest.fixture
-def postgres_url(postgres):
-    yield postgres.new_database()
-    postgres.start()
-
-
-@pytest.fixture
-def sqlite_url(tmp_path):
-    return f"sqlite:///{tmp_path}/triage.sqlite"
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def database_url(request):
-    return request.getfixturevalue(f"{request.param}_url")
 
 
 @pytest.fixture

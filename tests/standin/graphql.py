@@ -170,14 +170,15 @@ class _Graph:
             raise _refusal("FORBIDDEN", "Resource not accessible by integration")
         return self._threads(repository.discussions.values(), **arguments)
 
-    def _threads(self, threads, orderBy, **page):
+    def _threads(self, threads, orderBy, first=None, after=None, **_):
         field = orderBy["field"].lower()
         return _connection(
             [thread for thread in threads if not thread.deleted],
             self._thread,
             key=lambda thread: getattr(thread, field).timestamp(),
             descending=orderBy["direction"] == "DESC",
-            **page,
+            first=first,
+            after=after,
         )
 
     def _post(self, post, url):

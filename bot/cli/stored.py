@@ -1,0 +1,46 @@
+"""The database as the commands beside the server open it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from bot.cli.options import Refusal
+from bot.history.store import History, HistoryStore
+from bot.history.thread_store import HistoryDropped
+from bot.service import database
+
+
+def database_url() -> sa.URL:
+    """DATABASE_URL, or the server's default."""
+    try:
+        return database.parse_url(os.environ.get("DATABASE_URL") or database.DEFAULT_DATABASE_URL)
+    except ValueError as error:
+        raise Refusal(f"DATABASE_URL {error}") from None
+
+
+@contextmanager
+def opened_store(url: sa.URL, *, create: bool) -> Iterator[HistoryStore]:
+    """The histories in a database that a server may be using. Whatever goes wrong with it becomes a refusal."""
+    if not create and url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists():
+        advice = "Set DATABASE_URL as for the server, or run `paddle-triage index OWNER/REPO` first."
+        raise Refusal(f"there is no {database.describe(url)}. {advice}")
+    engine = database.connect(url)
+    try:
+        database.prepare(url)
+        with database.explained(url):
+            yield HistoryStore(engine)
+    except (database.DatabaseError, HistoryDropped) as error:
+        raise Refusal(str(error)) from None
+    finally:
+        engine.dispose()
+
+
+def history_named(store: HistoryStore, name: str) -> History:
+    """The repository's history, or a refusal that says which there are."""
+    if history := store.named(name):
+        return history
+    known = ", ".join(sorted(history.name for history in store.all())) or "no repository"
+    raise Refusal(f"the database has nothing on {name} (it knows {known}). Run `paddle-triage index {name}` first.")

@@ -1,0 +1,57 @@
+"""The tables that hold history. Times are seconds since the epoch."""
+
+import sqlalchemy as sa
+
+NO_PROGRESS = "{}"
+
+metadata = sa.MetaData()
+
+# A row for each repository. Deleting it deletes all that is known of the repository's past.
+histories = sa.Table(
+    "triage_histories",
+    metadata,
+    # Random, so that a history which is dropped and built again is never taken for the old one.
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("lower_name", sa.Text, nullable=False, unique=True),
+    # Null while all its threads came from an export.
+    sa.Column("github_id", sa.BigInteger, unique=True),
+    # When GitHub last said that the repository is public. Null if it is not, or never said.
+    sa.Column("public_at", sa.Double),
+    # Counts the writes to its threads, so that a reader can ask for what is new.
+    sa.Column("revision", sa.BigInteger, nullable=False, default=0),
+    # How far the reading from GitHub has got, as JSON.
+    sa.Column("progress", sa.Text, nullable=False, default=NO_PROGRESS),
+    # The rules that the repository's config keeps on whatever the feedback, as last read.
+    sa.Column("enabled_rules", sa.JSON, nullable=False, default=[]),
+)
+
+
+def history_id() -> sa.Column[str]:
+    """The first part of the key of a table that belongs to a history."""
+    return sa.Column("history_id", sa.Text, sa.ForeignKey(histories.c.id, ondelete="CASCADE"), primary_key=True)
+
+
+# A removed thread keeps its key and a revision, with every other column null, so that each process learns of it.
+threads = sa.Table(
+    "triage_threads",
+    metadata,
+    history_id(),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("kind", sa.Text),
+    sa.Column("node_id", sa.Text),
+    # GitHub's time of the last change. Null if the thread came from an export.
+    sa.Column("updated_at", sa.Double),
+    # When an event said that the thread has changed. Null once it has been read again.
+    sa.Column("stale_at", sa.Double),
+    sa.Column("fix_node_id", sa.Text),
+    # The error of a thread that is open and has no fix.
+    sa.Column("open_fingerprint", sa.Text),
+    sa.Column("open_error", sa.Text),
+    sa.Column("entry_version", sa.Integer),
+    sa.Column("entry", sa.Text),
+    # What the entry was made from, as compressed JSON.
+    sa.Column("source", sa.LargeBinary),
+    sa.Index("triage_threads_by_revision", "history_id", "revision", "number"),
+)

@@ -1,0 +1,129 @@
+"""The server's job that syncs one repository, its related repositories, and the reactions on its answers."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+
+import sqlalchemy as sa
+
+from bot.github.client import Api
+from bot.github.errors import GitHubError, Permanent, RetryLater
+from bot.github.graphql.client import NoGraphQL
+from bot.github.refs import Repository
+from bot.history.thread_store import HistoryDropped, ThreadStore
+from bot.service import metrics
+from bot.service.feedback.polling import poll_reactions
+from bot.service.indexing.indexer import Indexer
+from bot.service.indexing.live import LiveIndex
+from bot.service.indexing.schedule import DueSync
+from bot.service.indexing.sync import Progress, Sync
+from bot.service.settings import ServiceSettings
+from bot.service.worker import retry_delay
+from bot.triage.update import Triage
+
+log = logging.getLogger(__name__)
+
+# A long sync makes way for other repositories this often.
+_TURN_SECONDS = 60
+# However many events arrive, two syncs of a repository are this far apart.
+_SHORTEST_PAUSE = 5
+_CHECK_FIXES_SECONDS = 3600
+_NO_GRAPHQL_PAUSE = 24 * 3600
+
+
+class SyncJob:
+    """Like an issue's job, it never waits out a fault, and is safe to repeat from its start."""
+
+    def __init__(self, settings: ServiceSettings, triage: Triage, index: LiveIndex, stopping: threading.Event) -> None:
+        self._settings = settings
+        self._triage = triage
+        self._index = index
+        self._stopping = stopping
+        self._indexer = Indexer(triage.github, index.store, index.give_way)
+        self._interval = settings.triage_catch_up_seconds
+
+    def run(self, repository_id: int) -> None:
+        """Take one turn at the repository's sync, and plan the next."""
+        schedule = self._index.schedule
+        due = schedule.begin(repository_id)
+        if due is None:
+            return
+        try:
+            finished = self._take_turn(due.repository)
+        except RetryLater as error:
+            log.info("%s: the index waits %.0f s: %s", due.repository.name, error.seconds, error)
+            self._postpone(due, error.seconds)
+        except NoGraphQL as error:
+            log.info("%s: not indexed: %s", due.repository.name, error)
+            self._postpone(due, _NO_GRAPHQL_PAUSE)
+        except sa.exc.SQLAlchemyError:
+            raise  # Nothing can be recorded now. The schedule takes the job for lost, and queues another.
+        except Exception as error:
+            self._retry(due, error)
+        else:
+            if finished:
+                schedule.finish(due, next_in=self._interval, pause=min(self._interval, _SHORTEST_PAUSE))
+                metrics.syncs.labels("done").inc()
+            else:
+                self._postpone(due, 0)
+        self._index.wake()
+
+    def _postpone(self, due: DueSync, seconds: float) -> None:
+        self._index.schedule.postpone(due, seconds)
+        metrics.syncs.labels("postponed").inc()
+
+    def _retry(self, due: DueSync, error: Exception) -> None:
+        first = self._interval if isinstance(error, Permanent) else self._settings.triage_retry_seconds
+        delay = retry_delay(first, min(due.failures + 1, 30))
+        unexpected = not isinstance(error, GitHubError | HistoryDropped)
+        log.warning("%s: indexing failed, next in %.0f s: %s", due.repository.name, delay, error, exc_info=unexpected)
+        self._index.schedule.postpone(due, delay, failed=True)
+        metrics.syncs.labels("failed").inc()
+
+    def _take_turn(self, repository: Repository) -> bool:
+        """False if there is more to do."""
+        if not self._settings.serves(repository.name):
+            return True
+        deadline = time.monotonic() + _TURN_SECONDS
+        for _ in self._steps(repository):
+            out_of_time = time.monotonic() > deadline
+            if out_of_time or self._stopping.is_set():
+                return False
+        return True
+
+    def _steps(self, repository: Repository) -> Iterator[object]:
+        store = self._index.store
+        # First, because an index that was made from an export needs this even where there is no GraphQL.
+        if history := store.named(repository.name):
+            yield from ThreadStore(store.engine, history, self._index.give_way).rebuild_outdated()
+        api = self._triage.github.api(repository)
+        sync = self._indexer.open(api, repository.name, repository.id)
+        if sync is None:
+            # Catch-up drops it if it is gone for good.
+            if history := store.with_id(repository.id):
+                store.set_public(history, False)
+            return
+        config = self._triage.policy(repository).config
+        store.set_enabled_rules(sync.history, config.enabled_rules)
+        yield from poll_reactions(api, self._index.answers, sync.history, self._interval / 2)
+        yield from self._run(sync)
+        if config.related:
+            for name in config.related_repositories:
+                yield from self._sync_related(api, name)
+
+    def _sync_related(self, api: Api, name: str) -> Iterator[object]:
+        history = self._index.store.named(name)
+        if history and time.time() - Progress.model_validate_json(history.progress).finished_at < self._interval / 2:
+            return
+        sync = self._indexer.open_related(api, name)
+        if sync and sync.history.github_id:
+            self._index.library.meet(name, sync.history.github_id)
+            yield from self._run(sync)
+
+    def _run(self, sync: Sync) -> Iterator[object]:
+        try:
+            yield from sync.run(check_fixes_every=min(12 * self._interval, _CHECK_FIXES_SECONDS))
+        finally:
+            if sync.changed or sync.removed:
+                log.info("%s: indexed %d threads, and removed %d", sync.history.name, sync.changed, sync.removed)

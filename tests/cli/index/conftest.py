@@ -1,0 +1,15 @@
+"""A repository, a database, and the commands on them."""
+
+import pytest
+
+from tests.indexed import Commands
+
+
+@pytest.fixture
+def repo(github):
+    return github.repository("acme/ocr")
+
+
+@pytest.fixture
+def commands(github, sqlite_url, tmp_path):
+    return Commands(github, sqlite_url, tmp_path)
