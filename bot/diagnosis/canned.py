@@ -8,13 +8,13 @@ from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.conditions import MatchInput, match_conditions
 from bot.diagnosis.diagnose import rule_labels
 from bot.diagnosis.model import Diagnosis, Finding, Options
-from bot.diagnosis.rules import Rule, Step, Text
+from bot.diagnosis.rules import Cause, Rule, Step, Text
 from bot.diagnosis.templating import Values
 from bot.report.model import Report
 
 
 def canned_diagnosis(rule_id: str, report: Report, catalog: Catalog, options: Options) -> Diagnosis:
-    """A sentence or a step that needs a value which the report lacks is left out."""
+    """The rule's answer. A step that needs a value which the report lacks is left out."""
     family_id = catalog.family_of(rule_id)
     assert family_id is not None
     family, cause = catalog.families[family_id], catalog.causes[family_id].get(rule_id)
@@ -23,7 +23,7 @@ def canned_diagnosis(rule_id: str, report: Report, catalog: Catalog, options: Op
     sentence, steps = None, []
     if cause:
         values = _with_values_of(cause, given, values)
-        sentence = render_text(cause.cause, values)
+        sentence = render_text(cause.cause, values) or _summary(cause)
         steps = _advice(cause.steps, given, values)
     steps = steps or _advice(family.checks, given, values)
     language = options.language or report.language
@@ -36,6 +36,11 @@ def canned_diagnosis(rule_id: str, report: Report, catalog: Catalog, options: Op
         labels=tuple(rule_labels(family_id, family, cause, options)),
         reply=reply.canned(family, cause, sentence, steps, language, reply.Ending(footer_link=options.footer_link)),
     )
+
+
+def _summary(cause: Cause) -> Text:
+    """The stand-in for a cause's sentence that lacks a value. It exists in one language only."""
+    return Text(en=f"{cause.summary}.", zh=f"{cause.summary}。")
 
 
 def _with_values_of(rule: Rule, given: MatchInput, values: Values) -> Values:

@@ -105,8 +105,7 @@ def ask(report: Report, missing: Sequence[str], language: Language, ending: Endi
 def unknown(report: Report, language: Language, ending: Ending) -> str:
     """The reply where no rule matches: the sure links if there are any, and else "no known error"."""
     frame = "related" if any(thread.sure for thread in ending.links) else "unknown"
-    signature = report.signature
-    return _fill(frame, language, quote=signature and _quote(signature, ""), ending=ending)
+    return _fill(frame, language, quote=report.signature and _quote_with_class(report.signature), ending=ending)
 
 
 def canned(
@@ -130,6 +129,15 @@ def askable(facts: Iterable[str], given: MatchInput) -> tuple[str, ...]:
 def _commands(missing: Sequence[str]) -> list[str]:
     commands = _phrases()["commands"]
     return list(dict.fromkeys(commands[fact] for fact in missing if fact in commands))
+
+
+def _quote_with_class(signature: Signature) -> str:
+    """The error's statement, after its class if there is room: `'num_seg'` says little without `KeyError`."""
+    quote = _quote(signature, "")
+    if not signature.exception or signature.exception in quote:
+        return quote
+    whole = f"{signature.exception}: {quote}"
+    return whole if len(whole) <= _LONGEST_QUOTE else quote
 
 
 def _quote(signature: Signature, matched: str) -> str:

@@ -1,16 +1,11 @@
-"""The ids that name an issue, and the limits that every part shares."""
+"""The ids that name an issue."""
 
-from datetime import timedelta
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
 from bot.base import Frozen
 
-# An issue or a command that waited longer than this is no longer answered.
-MAX_AGE = timedelta(days=3)
-
-Mode = Literal["reply", "labels", "command", "dry-run"]
 # It goes into a URL's path, so `.` and `..` are no names.
 REPOSITORY_NAME = r"^[A-Za-z0-9_][A-Za-z0-9_.-]*/\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*$"
 RepositoryName = Annotated[str, StringConstraints(pattern=REPOSITORY_NAME, max_length=200)]

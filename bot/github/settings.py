@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, overload
+from typing import Annotated, Any, Literal, TypeVar, overload
 from urllib.parse import urlsplit
 
 from github.Auth import AppAuth
@@ -11,8 +11,10 @@ from jwt import PyJWTError
 from pydantic import SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from bot.github.refs import REPOSITORY_NAME, Mode
+from bot.github.refs import REPOSITORY_NAME
 from bot.patterns import contains
+
+Mode = Literal["reply", "labels", "command", "dry-run"]
 
 
 class SettingsError(Exception):

@@ -26,6 +26,9 @@ _EDGES = r"^[^\pL\pN+＋➕]+|[^\pL\pN?？]+$"
 
 def is_auto_reply(text: str) -> bool:
     """Whether a mail program wrote this in answer to GitHub's notification, which GitHub then posted."""
+    # A mail program pastes no log and gives no command, whatever else the comment looks like.
+    if contains(r"(?im)^ *(?:```|/diagnose)", _above_quoted_mail(text)):
+        return False
     words = _own_words(text)
     return len(words) <= _LONGEST_AUTO_REPLY and _says("auto_reply", words)
 
@@ -64,10 +67,14 @@ def _adds_nothing(clause: str) -> bool:
 
 
 def _own_words(text: str) -> str:
+    words = replace_all(_NOT_OWN_WORDS, _above_quoted_mail(text), "\n")
+    return replace_all(_MENTION, words).replace("’", "'").strip()
+
+
+def _above_quoted_mail(text: str) -> str:
     text = encodable(text[:_LONGEST_READ])
-    if mail := pattern(_QUOTED_MAIL).search(text):
-        text = text[: mail.start()]
-    return replace_all(_MENTION, replace_all(_NOT_OWN_WORDS, text, "\n")).replace("’", "'").strip()
+    mail = pattern(_QUOTED_MAIL).search(text)
+    return text[: mail.start()] if mail else text
 
 
 def _clauses(words: str) -> list[str]:

@@ -18,7 +18,8 @@ from bot.diagnosis.model import DEFAULT_LABEL_PREFIX, FIXED_LABELS, NEEDS_HUMAN,
 from bot.github import models
 from bot.github.client import Api
 from bot.github.errors import Permanent
-from bot.github.refs import Mode, RepositoryName
+from bot.github.refs import RepositoryName
+from bot.github.settings import Mode
 
 log = logging.getLogger(__name__)
 
@@ -112,11 +113,6 @@ class Policy:
     def has_waiting_label(self, issue: models.Issue) -> bool:
         """Whether the issue has a label that a reply can take off."""
         return any(self.label_ids.get(label.name.lower()) in (NEEDS_INFO, NEEDS_HUMAN) for label in issue.labels)
-
-
-def label_names(catalog: Catalog, prefix: str) -> frozenset[str]:
-    """Every label that we might add, in lower case."""
-    return frozenset((prefix + name).lower() for name in (*catalog.families, *FIXED_LABELS))
 
 
 def fetch_config(api: Api, repository: str, catalog: Catalog | None) -> Config | None:

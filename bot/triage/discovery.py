@@ -9,9 +9,9 @@ from itertools import takewhile
 from bot.github import models
 from bot.github.client import Api, GitHub
 from bot.github.errors import GitHubError
-from bot.github.refs import MAX_AGE, IssueRef, Repository
+from bot.github.refs import IssueRef, Repository
 from bot.triage.commands import read_command
-from bot.triage.config import label_names
+from bot.triage.thread import MAX_AGE
 from bot.triage.update import Triage
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ def missed_issues(
     after = max(after, datetime.now(UTC) - MAX_AGE)
     since = triage.settings.triage_since or since
     api = triage.github.api(repository)
-    our_labels = label_names(triage.catalog, triage.policy(repository).config.label_prefix)
+    our_labels = triage.policy(repository).label_ids
     settled: set[int] = set()
     for issue in _changed_issues(api, repository, after):
         if issue.pull_request or issue.locked:
@@ -79,10 +79,11 @@ def _changed_issues(api: Api, repository: Repository, after: datetime) -> Iterat
 
 
 def _may_need_an_update(issue: models.Issue, since: datetime | None, our_labels: Container[str]) -> bool:
-    if issue.state != "open":
-        return False
+    # Even when it is closed: the last words may be feedback, or a maintainer's reply that takes a label off.
     if any(label.name.lower() in our_labels for label in issue.labels):
         return True
+    if issue.state != "open":
+        return False
     return since is not None and issue.created_at >= max(since, datetime.now(UTC) - MAX_AGE)
 
 

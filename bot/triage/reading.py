@@ -45,13 +45,14 @@ class ThreadReader:
 
     def _authorized_commands(self, issue_api: IssueApi, thread: Thread, now: datetime) -> Iterator[AuthorizedCommand]:
         maintainers = self._commanding_maintainers(issue_api, thread)
+        had_version_1 = any(comment.marker.posted_as_version_1 for comment in thread.bot_comments)
         for comment in thread.human_comments:
             if comment.command is None or comment.author is None:
                 continue
             if not comment.by_reporter and comment.author not in maintainers:
                 continue
             handled = self._is_handled(issue_api, comment, now)
-            is_old = handled and _met_version_1(thread, comment.id)
+            is_old = handled and had_version_1 and _met_version_1(thread, comment.id)
             yield AuthorizedCommand(
                 id=comment.id,
                 author=comment.author,
@@ -126,8 +127,8 @@ def _met_version_1(thread: Thread, command_id: int) -> bool:
     """
     own = [comment for comment in thread.bot_comments if comment.marker.command_id == command_id]
     above = [comment for comment in reversed(thread.bot_comments) if comment.id < command_id]
-    witness = next(iter([*own, *above, *thread.bot_comments]), None)
-    return witness is not None and witness.marker.posted_as_version_1
+    witness = [*own, *above, *thread.bot_comments][0]
+    return witness.marker.posted_as_version_1
 
 
 def _our_labels_events(issue_api: IssueApi, policy: Policy) -> tuple[LabelEvent, ...]:

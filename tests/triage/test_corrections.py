@@ -48,7 +48,7 @@ def test_an_error_on_the_commands_line_is_diagnosed(repo, update):
 
 
 def test_other_words_on_the_commands_line_are_the_reporters(answered, update):
-    answered.comment("/diagnose I use paddlepaddle-gpu 1.6.1")
+    answered.comment("/diagnose I use paddlepaddle-gpu 1.6.1, so why this EnforceNotMet?")
     update(answered)
     assert said(answered)[-1] == ("command", RULE)
     assert "Paddle 1.6.1" in answered.answers[-1].body

@@ -8,7 +8,8 @@ import pytest
 from bot.github.errors import Permanent, RetryLater, Transient
 from bot.github.settings import load_settings
 from bot.triage.update import Triage
-from tests.triage.reports import EVALUATOR, FAMILY, KNOWN, NO_TEXT, said
+from tests.standin.state import Label, LabelEvent
+from tests.triage.reports import CLIP, EVALUATOR, FAMILY, KNOWN, NO_TEXT, said
 
 ANSWERED = [("issue", "evaluator-not-reset")], [FAMILY]
 
@@ -147,3 +148,45 @@ def test_a_missing_list_of_events_or_reactions_loses_no_answer(github, repo, sta
     start().update(issue.ref, None)
     assert [occasion for occasion, _ in said(issue)] == ["issue", "command"]
     assert "/events: 404" in caplog.text
+
+
+@pytest.mark.parametrize("seen_before_it_was_archived", [False, True])
+def test_an_archived_label_is_left_off_and_stops_nothing(github, repo, start, since, seen_before_it_was_archived):
+    triage = start()
+    if seen_before_it_was_archived:
+        triage.update(repo.open_issue("训练报错", CLIP).ref, since)
+    repo.create_label(FAMILY).archived = True
+    issue = repo.open_issue("训练报错", CLIP)
+    command = issue.comment("/diagnose")
+    triage.update(issue.ref, since)
+    assert (len(issue.answers), issue.labels, len(command.reactions)) == (1, ["triage/known-bug"], 1)
+    github.requests.clear()
+    assert (triage.update(issue.ref, since).writes, github.writes) == ((), [])
+
+
+def test_a_command_is_done_before_a_refusal_to_label_is_raised(github, repo, start):
+    issue = repo.open_issue(*KNOWN)
+    command = issue.comment("/diagnose")
+    github.fail("403", method="POST", path=r"/\d+/labels$")
+    with pytest.raises(Permanent, match="403"):
+        start().update(issue.ref, None)
+    assert (len(issue.answers), len(command.reactions)) == (1, 1)
+
+
+def test_an_event_whose_label_has_no_name_is_skipped(repo, update):
+    issue = repo.open_issue(*KNOWN)
+    issue.events.append(LabelEvent(1, "labeled", "maintainer", Label(2, None)))
+    update(issue)
+    assert (said(issue), issue.labels) == ANSWERED
+
+
+@pytest.mark.parametrize(("author", "obeyed"), [("maintainer", True), ("stranger", False)])
+def test_an_account_that_may_not_see_roles_says_so_and_goes_by_what_github_shows(
+    github, repo, start, update, caplog, author, obeyed
+):
+    repo.roles[github.TOKEN_LOGIN] = "triage"
+    issue = repo.open_issue(*KNOWN)
+    issue.comment("/diagnose", author)
+    update(issue, start("token"), since=None)
+    assert len(issue.answers) == obeyed
+    assert "needs the Write role" in caplog.text

@@ -146,13 +146,30 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize(("story", "expected"), CASES.values(), ids=CASES)
-def test_plan(catalog, story, expected):
+def plan_for(story, catalog, on_read=lambda characters: None):
     thread = story.thread()
 
     def by_rules(comments, log, options, *, pictures):
+        on_read(len(log or "") + sum(map(len, comments)))
         return diagnose(read_report(thread.issue.title, thread.issue.body, comments, log=log), catalog, options)
 
     diagnoser = SimpleNamespace(diagnose=by_rules, find_related=lambda report: (), is_muted=lambda rule: False)
-    planned = plan(thread, Policy(catalog, story.mode, broken=story.broken), diagnoser, NOW - timedelta(days=30), NOW)
+    return plan(thread, Policy(catalog, story.mode, broken=story.broken), diagnoser, NOW - timedelta(days=30), NOW)
+
+
+@pytest.mark.parametrize(("story", "expected"), CASES.values(), ids=CASES)
+def test_plan(catalog, story, expected):
+    planned = plan_for(story, catalog)
     assert (", ".join(map(str, planned.writes)) or planned.reason) == expected
+
+
+def test_a_turn_reads_no_more_for_many_commands_than_for_a_few(catalog):
+    def characters_read(commands):
+        story, sizes = Story(UNKNOWN), []
+        for number in range(1, commands + 1):
+            story.texts[number] = fenced(f"{EVALUATOR}\nrun {number:03}")
+            story.says(f"/diagnose\n{story.texts[number]}")
+        assert plan_for(story, catalog, sizes.append).unfinished
+        return sum(sizes)
+
+    assert characters_read(200) == characters_read(20)

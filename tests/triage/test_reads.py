@@ -38,6 +38,7 @@ def test_missed_issues_and_commands_cost_two_requests(github, repo, start, since
     commanded.close()
     commanded.comment("/diagnose")
     answered.label(FAMILY)
+    answered.close()
     edited.edit(title="Edited")
     stale.comment("/diagnose", age=timedelta(days=4))
     assert list(missed_issues(triage, repo.ref, since, since)) == [answered.ref, new.ref, commanded.ref]

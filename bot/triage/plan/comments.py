@@ -85,10 +85,6 @@ def pictures_digest(report: Report) -> str:
     return digest(",".join(report.images))
 
 
-def shows_error_text(report: Report) -> bool:
-    return report.signature is not None and bool(report.signature.message)
-
-
 def _rests_on_pictures(diagnosis: Diagnosis) -> bool:
     signature = diagnosis.report.signature
     return signature is not None and signature.from_screenshot and bool(diagnosis.findings)

@@ -95,11 +95,15 @@ class Context:
 
     def log_of(self, command: AuthorizedCommand) -> CommandLog | None:
         """The error in a command's fence, or else on its line. Other text, such as `pip show` output, is no log."""
-        for text in filter(None, (command.parsed.log, command.parsed.text)):
-            log = CommandLog(command.id, text)
-            diagnosis = self.by_rules(log, commanded=True)
-            if diagnosis.report.signature:
-                return log
+        if command.parsed.log:
+            fence = CommandLog(command.id, command.parsed.log)
+            if self.by_rules(fence, commanded=True).report.signature:
+                return fence
+        if command.parsed.text:
+            line = CommandLog(command.id, command.parsed.text)
+            # "Why this KeyError?" names the issue's error, and does not replace it.
+            if shows_error_text(self.by_rules(line, commanded=True).report):
+                return line
         return None
 
     def topic_of(self, report: Report) -> str:
@@ -151,3 +155,7 @@ class Context:
                 kept.append(comment_id)
                 room -= len(texts[comment_id])
         return [texts[comment_id] for comment_id in sorted(kept)]
+
+
+def shows_error_text(report: Report) -> bool:
+    return report.signature is not None and bool(report.signature.message)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, Diagnosis, Label
-from bot.triage.plan.comments import shows_error_text
-from bot.triage.plan.context import CommandLog, Context
+from bot.triage.plan.context import CommandLog, Context, shows_error_text
 from bot.triage.writes import AddLabels, RemoveLabel, Write
 
 

@@ -2,8 +2,8 @@
 
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, SEEN_BEFORE, Diagnosis
 from bot.triage.markers import FOLLOW_UP
-from bot.triage.plan.comments import edit_in_place, note_follow_up, pictures_digest, post_diagnosis, shows_error_text
-from bot.triage.plan.context import CommandLog, Context
+from bot.triage.plan.comments import edit_in_place, note_follow_up, pictures_digest, post_diagnosis
+from bot.triage.plan.context import CommandLog, Context, shows_error_text
 from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels, without_needs_info
 from bot.triage.plan.waiting import question_is_settled
 from bot.triage.thread import AuthorizedCommand, BotComment

@@ -11,6 +11,8 @@ from bot.triage.writes import Write
 
 def plan_waiting_labels(context: Context, *, may_add: bool) -> list[Write]:
     """Follow the conversation with the two labels. They go even from an issue that is closed or switched off."""
+    if context.policy.broken:
+        return []  # The labels' names are not known.
     writes = remove_label(context, NEEDS_INFO) if question_is_settled(context) else []
     if not _needs_human(context):
         return writes + remove_label(context, NEEDS_HUMAN)
