@@ -11,6 +11,7 @@ from bot.diagnosis.model import NEEDS_INFO, SEEN_BEFORE, Diagnosis, Finding, Lab
 from bot.diagnosis.related import RelatedThread
 from bot.diagnosis.reply import Ending
 from bot.diagnosis.rules import Cause, Family
+from bot.diagnosis.symptoms import find_symptom
 from bot.report.model import Language, Report
 
 _FAMILY_COLOR = "c5def5"
@@ -44,7 +45,10 @@ def rule_labels(family_id: str, family: Family, cause: Cause | None, options: Op
 def _by_rules(report: Report, catalog: Catalog, options: Options, ending: Ending) -> Diagnosis:
     language = options.language or report.language
     if _may_answer(report, options) and (answer := find_answer(report, catalog, options.disabled_rules)):
-        return _answered(answer, language, options, ending)
+        failure = report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
+        return _answered(failure, answer, language, options, ending)
+    if answer := find_symptom(report, catalog, options.disabled_rules):
+        return _answered(report, answer, language, options, ending)
     if _lacks_error_text(report):
         return _asked(report, language, options, ending)
     text = reply.unknown(report, language, ending) if options.commanded or ending.links else None
@@ -59,8 +63,7 @@ def _may_answer(report: Report, options: Options) -> bool:
     return options.commanded or not quotes_an_error
 
 
-def _answered(answer: FamilyMatch, language: Language, options: Options, ending: Ending) -> Diagnosis:
-    report = answer.given.report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
+def _answered(report: Report, answer: FamilyMatch, language: Language, options: Options, ending: Ending) -> Diagnosis:
     rule = answer.causes[0].rule if answer.causes else answer.family
     missing = reply.askable((fact for fact in rule.asks if fact not in report.mentioned), answer.given)
     asked_in_steps = [fact for fact in answer.asked_in_steps if fact not in report.mentioned]

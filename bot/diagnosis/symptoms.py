@@ -19,9 +19,9 @@ def find_symptom(report: Report, catalog: Catalog, disabled: frozenset[str]) -> 
 def _triggers(report: Report) -> list[Trigger]:
     """An error's text says more than the words around it, so a report that has one is not read for a symptom."""
     triggers: list[Trigger] = []
-    if report.signature is None or not report.signature.message:
+    if report.category == "symptom" or report.signature is None or not report.signature.message:
         triggers.append("symptom")
-    if report.kind == "failure":
+    if report.category == "symptom" or report.kind == "failure":
         triggers.append("facts")
     return triggers
 
