@@ -162,7 +162,7 @@ def lines(runs: list[Run]) -> list[str]:
 
 def _outdented(margin: float, headers: list[float], cell: float) -> float:
     """The margin of a traceback's header, if it is a little further left: a screenful of frames may all be indented."""
-    return min((left for left in headers if margin - 9 * cell < left < margin), default=margin)
+    return min((left for left in headers if margin - 13 * cell < left < margin), default=margin)
 
 
 def _indent(run: Run, margin: float, cell: float) -> int:

@@ -14,9 +14,9 @@ _TALL, _LONG = 64, 48
 # A row of pixels crosses a frame's two sides, and many more strokes of a word.
 _MOST_CROSSINGS = 3
 _THICKEST_LINE = 10
-_WORD_GAP = 41
+_WORD_GAP, _LOWEST_LABEL = 41, 10
 # Of 255 levels of gray.
-_SAME_PEN = 12
+_SAME_PEN = 20
 _MOST_SHAPES, _MOST_WORDS, _MOST_BOXES = 50, 500, 300
 
 
@@ -32,8 +32,11 @@ def erase_shapes(picture: Picture) -> Pixels:
         left, top, columns, rows = stats[label, :4]
         area = np.s_[top : top + rows, left : left + columns]
         component = labels[area] == label
-        if _is_drawn(component):
-            shapes[area] |= component
+        if not _is_drawn(component):
+            continue
+        # A red frame may touch letters of another color.
+        red_part = component & picture.red[area]
+        shapes[area] |= red_part if 2 * red_part.sum() > component.sum() else component
     return _erased(picture.gray, shapes | _labels_of(shapes, picture))
 
 
@@ -49,7 +52,8 @@ def _labels_of(shapes: NDArray[np.bool_], picture: Picture) -> NDArray[np.bool_]
     for left, top, width, height, _ in cv2.connectedComponentsWithStats(words)[2][1:_MOST_WORDS]:
         area = np.s_[top : top + height, left : left + width]
         nearby = np.s_[top : top + height, max(0, left - 2 * height) : left + width + 2 * height]
-        if width > height or not red_shapes[nearby].any() or not writing[area].any():
+        is_one_glyph = height >= max(width, _LOWEST_LABEL) and writing[area].mean() > 0.25
+        if not is_one_glyph or not red_shapes[nearby].any():
             continue
         if abs(np.median(picture.gray[area][writing[area]]) - pen) < _SAME_PEN:
             found[area] = writing[area]
