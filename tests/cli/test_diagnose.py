@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
+from tests.logfiles.files import LOG, SAVED, zipped
 from tests.samples import FIRST, FIXTURES
 
 REPORT = FIRST["dynamic-rnn"]
@@ -100,6 +101,24 @@ def test_colors_and_progress_bars_do_not_make_a_log_binary(tmp_path):
     assert result_for(tmp_path / "a.txt", content)["signature"]["message"] == "'a'"
 
 
+@pytest.mark.parametrize("name", SAVED)
+def test_a_file_that_could_be_attached_gets_its_logs_answer(tmp_path, name):
+    expected = result_for(tmp_path / "plain.txt", LOG.encode())
+    assert expected["findings"]
+    for found in (result_for(tmp_path / name, SAVED[name]), json.loads(run("--json", "-", stdin=SAVED[name]).stdout)):
+        assert found["findings"] == expected["findings"]
+        assert found["signature"]["fingerprint"] == expected["signature"]["fingerprint"]
+
+
+def test_of_several_logs_in_an_archive_the_one_with_the_error_counts(tmp_path):
+    archive = zipped({"workerlog.0": "step 1 loss 0.5", "workerlog.1": LOG, "workerlog.2": "step 1 loss 0.4"})
+    assert result_for(tmp_path / "log.zip", archive)["findings"][0]["family"] == "tensor-not-initialized"
+
+
+def test_a_docker_log_may_be_called_json(tmp_path):
+    assert result_for(tmp_path / "container.json", SAVED["abc-json.log"])["findings"]
+
+
 def test_issues_and_payloads(tmp_path):
     issue = {"title": "报错了", "body": None, "user": {"login": "reporter"}, "comments": 2}
     assert result_for(tmp_path / "a.json", issue)["missing"] == ["error_text", "paddle_version"]
@@ -137,6 +156,7 @@ BAD_FILES = {
     "empty.txt": (b" \n", "empty"),
     "binary.txt": (bytes(range(256)) * 9, "binary"),
     "zeros.txt": (bytes(999), "binary"),
+    "model.zip": (zipped({"model.onnx": "x"}), "holds no log"),
     "empty.json": (b"", "empty"),
     "broken.json": (b'{"title": ', "broken JSON: Expecting value: line 1"),
     "deep.json": (b"[" * 200_000, "nested too deeply (the limit"),

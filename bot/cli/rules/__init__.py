@@ -90,7 +90,7 @@ def _read_issue(file: str) -> PastIssue:
         raise Refusal(printable(f"{file}: {error}{hint if suffix in ('.json', '') else ''}")) from None
     if issue.picture is not None:
         raise Refusal(printable(f"{file}: an example must be text, not a picture"))
-    return PastIssue(file, None, issue.title, issue.body, comments=issue.comments)
+    return PastIssue(file, None, issue.title, issue.body, comments=(*issue.comments, *issue.logs))
 
 
 def _find_issue(argument: str, name: str) -> PastIssue:
