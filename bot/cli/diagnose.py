@@ -88,7 +88,7 @@ class _Files(ExitStack):
         if issue.picture is not None:
             text, unsure_lines = self._ocr.read(issue.picture)
             return with_certainty(read_report("", "", screenshots=[text]), unsure_lines)
-        report = read_report(issue.title, issue.body, [*issue.comments, *issue.logs])
+        report = read_report(issue.title, issue.body, issue.comments, attachments=issue.logs)
         return report.model_copy(update={"truncated": True}) if issue.truncated else report
 
 
