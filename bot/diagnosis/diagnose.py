@@ -93,8 +93,8 @@ def _asked(report: Report, language: Language, options: Options, ending: Ending)
 
 
 def _lacks_error_text(report: Report) -> bool:
-    """Whether a maintainer would ask for the error. One read from a picture may have been misread."""
-    return report.category in ("picture", "untold")
+    """Whether a maintainer would ask for the error. One read from a picture is wanted unless it was read exactly."""
+    return report.category in ("picture", "untold") and not report.picture_is_exact
 
 
 def _findings(answer: FamilyMatch) -> tuple[Finding, ...]:

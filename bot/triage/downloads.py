@@ -55,7 +55,7 @@ class Downloads:
     def _read(
         self, reader: BackgroundReader, what: str, issue_api: IssueApi, addresses: Sequence[str]
     ) -> dict[str, Reading]:
-        result = reader.start(addresses, self._access(issue_api, addresses if reader is self._pictures else ()))
+        result = reader.start(addresses, self._access(issue_api, addresses))
         key = issue_api.ref.key, what
         if not self._wait and not result.done():
             # Each return costs requests, so a long line is polled ever more slowly.
@@ -67,13 +67,13 @@ class Downloads:
         except CancelledError:
             raise RetryLater(f"stopped while reading {what}", 5) from None
 
-    def _access(self, issue_api: IssueApi, to_sign: Sequence[str]) -> PrivateAccess | None:
+    def _access(self, issue_api: IssueApi, addresses: Sequence[str]) -> PrivateAccess | None:
         """None for a public repository, whose attachments need no credentials."""
         repository_id = issue_api.ref.repository.id
         if not self._private.recall(repository_id, issue_api.is_private):
             return None
         token = issue_api.api.token()
-        return PrivateAccess(repository_id, token, lambda: signed_addresses(to_sign, issue_api.rendered_bodies()))
+        return PrivateAccess(repository_id, token, lambda: signed_addresses(addresses, issue_api.rendered_bodies()))
 
     def _read_picture(self, data: bytes) -> Reading:
         text, unsure_lines = self._ocr.read(data)

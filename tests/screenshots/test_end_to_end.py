@@ -1,5 +1,6 @@
 """The real server and the real Action, with the real models, against the stand-in GitHub."""
 
+import gzip
 import subprocess
 import sys
 
@@ -52,6 +53,13 @@ def test_the_server_answers_from_a_screenshot_and_does_not_read_it_again(github,
     assert len(downloads(github)) == 2
 
 
+def test_the_server_answers_from_an_attached_log(github, server):
+    issue = github.repository().open_issue("训练报错", f"[train.log]({github.attach(LOG.encode(), 'train.log')})")
+    deliver(github, server)
+    server.settle()
+    assert (len(issue.answers), set(issue.labels), len(downloads(github))) == (1, KNOWN, 1)
+
+
 def test_issues_with_text_do_not_wait_for_pictures(github, server):
     github.fail("slow", path="/user-attachments/", seconds=PATIENCE, times=None)
     waiting = [report(github, github.attach(SHOT)) for _ in range(20)]
@@ -93,15 +101,23 @@ def test_the_action_answers_from_a_screenshot(github, tmp_path):
     assert set(issue.labels) == KNOWN
 
 
-@pytest.mark.parametrize(
-    "picture",
-    [encoded(receipt()), draw("Traceback (most recent call last):\nKeyError: 'my_own_setting'")],
-    ids=["no log", "an unknown error"],
-)
-def test_without_a_known_error_the_action_asks_for_text(github, tmp_path, picture):
-    issue = report(github, github.attach(picture))
+def test_for_a_picture_of_no_log_the_action_asks_for_text(github, tmp_path):
+    issue = report(github, github.attach(encoded(receipt())))
     act(github, tmp_path)
     assert (len(issue.answers), set(issue.labels)) == (1, ASKED)
+
+
+def test_the_action_does_not_ask_for_an_unknown_error_that_it_read_exactly(github, tmp_path):
+    issue = report(github, github.attach(draw("Traceback (most recent call last):\nKeyError: 'my_own_setting'")))
+    act(github, tmp_path)
+    assert (len(downloads(github)), issue.answers, set(issue.labels)) == (1, [], set())
+
+
+def test_the_action_answers_from_an_attached_log(github, tmp_path):
+    address = github.attach(gzip.compress(LOG.encode()), "train.log.gz")
+    issue = github.repository().open_issue("Training crashes", f"It fails, see [train.log.gz]({address})")
+    act(github, tmp_path)
+    assert set(issue.labels) == KNOWN
 
 
 def test_the_action_opens_a_private_repositorys_picture_by_its_signed_address(github, tmp_path):

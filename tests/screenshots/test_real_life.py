@@ -88,7 +88,6 @@ def test_a_cropped_log_gets_its_family(ocr, cut):
     assert diagnosis_of(ocr.read(encoded(cropped))).findings[0].family == "tensor-not-initialized"
 
 
-@pytest.mark.skip
 def test_an_unknown_error_that_was_read_exactly_is_not_asked_for(ocr):
     diagnosis = diagnosis_of(ocr.read(draw(SHORT, Style(columns=62))))
     assert (diagnosis.report.signature.message, diagnosis.outcome) == ("'my_own_setting'", "unknown")
