@@ -19,6 +19,7 @@ _QUOTED_MAIL = (
     r"|on .{0,200}wrote:|在 ?\d{4}.{0,120}写道)"
 )
 _NOT_OWN_WORDS = r"(?sm)```.*?(?:```|\z)|~~~.*?(?:~~~|\z)|<!--.*?-->|^ *>[^\n]*|!\[[^\]\n]*\]\([^)\n]*\)|<img[^>]*>"
+_CODE_OR_PICTURE = r"```|~~~|!\[|<img"
 _MENTION = r"@[\w-]+"
 _CLAUSE = r"[^\n，。！？；、…～~,.!?;]+(?:\.\d[^\n，。！？；、…～~,.!?;]*)*[?？]?"
 _EDGES = r"^[^\pL\pN+＋➕]+|[^\pL\pN?？]+$"
@@ -43,7 +44,7 @@ def stances_of(text: str) -> frozenset[Stance]:
         stances.add("no_error")
     if outcome := _outcome(statements):
         stances.add(outcome)
-    elif len(words) <= _LONGEST_ME_TOO and all(map(_adds_nothing, clauses)):
+    elif len(words) <= _LONGEST_ME_TOO and _is_me_too(text, clauses):
         stances.add("me_too")
     return frozenset(stances)
 
@@ -51,7 +52,7 @@ def stances_of(text: str) -> frozenset[Stance]:
 def _outcome(statements: list[str]) -> Stance | None:
     """The last outcome counts. A success after a failure is no praise: "it did nothing, then I got it to work"."""
     failed = [statement for statement in statements if _says("not_helped", statement)]
-    outcomes = [statement for statement in statements if statement in failed or _says("helped", statement)]
+    outcomes = [statement for statement in statements if statement in failed or _tells_of_success(statement)]
     if not outcomes:
         return None
     if outcomes[-1] in failed:
@@ -61,9 +62,17 @@ def _outcome(statements: list[str]) -> Stance | None:
     return "helped"
 
 
-def _adds_nothing(clause: str) -> bool:
-    clause = clause.rstrip("?？ ")
-    return _says("me_too", clause) or _says("courtesy", clause)
+def _tells_of_success(statement: str) -> bool:
+    return _says("helped", statement) and not _says("denial", statement)
+
+
+def _is_me_too(text: str, clauses: list[str]) -> bool:
+    if not clauses:
+        # An emoji adds nothing, but code or a picture alone may be the answer.
+        return not contains(_CODE_OR_PICTURE, _above_quoted_mail(text))
+    if any(_says("advice", clause) for clause in clauses):
+        return False
+    return any(_says("me_too", clause.rstrip("?？ ")) for clause in clauses)
 
 
 def _own_words(text: str) -> str:

@@ -51,12 +51,14 @@ class HumanComment(Frozen):
 
     @property
     def is_reply(self) -> bool:
-        """Whether it says more than a command, or than someone else's "me too"."""
+        """Whether it says more than a command, or than a bystander's "me too"."""
         if self.hidden:
             return False
         if self.command and self.command.bare:
             return False
-        return self.by_reporter or "me_too" not in self.stances
+        if self.by_reporter or self.by_team:
+            return True
+        return "me_too" not in self.stances
 
 
 class AuthorizedCommand(Frozen):

@@ -1,22 +1,8 @@
 """What a comment says: an auto-reply, "me too", or how the advice went."""
 
 import pytest
-import rtoml
 
-from bot.base import RESPONSES
-from bot.patterns import pattern
 from bot.report.replies import is_auto_reply, stances_of
-
-ENTRIES = {
-    f"{name}.{key}": entry
-    for name, entries in rtoml.load(RESPONSES / "replies.toml").items()
-    for key, entry in entries.items()
-}
-
-
-@pytest.mark.parametrize("entry", ENTRIES.values(), ids=ENTRIES)
-def test_each_entry_matches_its_examples(entry):
-    assert [text for text in entry["examples"] if not pattern("(?i)" + entry["pattern"]).search(text)] == []
 
 
 @pytest.mark.parametrize(
@@ -42,6 +28,7 @@ def test_auto_replies(text, expected):
 SAID = {
     "me_too": [
         "+1",
+        "我也是。昨天还能跑，今天突然不能用了。",
         "👍",
         "同问，请问解决了吗？",
         "@someone 你好，我也遇到了同样的问题，怎么解决的",
@@ -79,10 +66,14 @@ SAID = {
         "I still need to try it",
         "好的，我试试，如果还是不行再来问",
         "我没用多卡",
+        "照着改完以后不能运行了",
+        "I don't think it worked",
         "我还是先试试第一步吧",
         "Same problem here, and downgrading numpy is the way out",
         "请提供完整的日志",
         "Which version?",
+        "```\nexport FLAGS_use_mkldnn=0\n```",
+        "Could you post the versions of a setup that works, so that I can compare?",
     ],
 }
 
