@@ -91,7 +91,6 @@ def test_the_question_says_what_became_of_a_file(github, repo, settle, monkeypat
     assert words in issue.answers[0].body
 
 
-@pytest.mark.skip
 def test_an_answer_outlasts_a_failed_download_but_not_the_link(github, repo, start, settle):
     issue = report(repo, link(github, "train.log", LOG.encode()))
     settle(issue)

@@ -49,7 +49,7 @@ def _revise_answer(context: Context, answer: BotComment, log: CommandLog | None,
     if may_follow_up and _reply_changed_the_cause(context, answer, diagnosis):
         follow_up = post_diagnosis(context, diagnosis, FOLLOW_UP)
         return [follow_up, note_follow_up(answer), *label_diagnosis(context, diagnosis)]
-    if _pictures_were_unreadable(answer, diagnosis):
+    if _attachments_were_unreadable(answer, diagnosis):
         return []
     return _update(context, answer, diagnosis, log)
 
@@ -111,8 +111,10 @@ def _leading_rule(diagnosis: Diagnosis) -> str | None:
     return diagnosis.findings[0].rule if diagnosis.findings else None
 
 
-def _pictures_were_unreadable(answer: BotComment, diagnosis: Diagnosis) -> bool:
-    """The answer came from the same screenshots, which gave no text this time. That is no reason to withdraw it."""
+def _attachments_were_unreadable(answer: BotComment, diagnosis: Diagnosis) -> bool:
+    """A log or the answer's own screenshots gave no text this time. That is no reason to withdraw it."""
     if diagnosis.outcome == "answer" or shows_error_text(diagnosis.report):
         return False
+    if any(file.problem == "download" for file in diagnosis.report.files):
+        return True
     return answer.marker.pictures == pictures_digest(diagnosis.report)
