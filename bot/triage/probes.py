@@ -12,7 +12,7 @@ from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.manifest import HISTORY_EVENTS, HISTORY_PERMISSIONS, REQUIRED_EVENTS
 from bot.github.responses import Response
 from bot.github.settings import Settings
-from bot.triage.config import PATH, ConfigError, fetch_config
+from bot.triage.config import PATH, ConfigError, config_warnings, fetch_config
 from bot.triage.discovery import installed_repositories
 from bot.triage.team_rules import TeamRuleLoader
 
@@ -190,8 +190,10 @@ def _config(api: Api, name: str, catalog: Catalog | None) -> Iterator[Probe]:
         return
     if config is None:
         yield Probe(f"{name} config", "ok", f"no readable {PATH}, so the defaults hold")
-    else:
-        yield Probe(f"{name} config", "ok", f"{PATH} is valid")
+        return
+    yield Probe(f"{name} config", "ok", f"{PATH} is valid")
+    for warning in config_warnings(config, catalog) if catalog else ():
+        yield Probe(f"{name} config", "warn", f"{PATH}: {warning}", "Mend the file; the rest of it holds.")
 
 
 def _hooks(api: Api, repository: str) -> Probe:

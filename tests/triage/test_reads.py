@@ -124,3 +124,9 @@ def test_a_tokens_faults_are_all_found(github, repo, configure, catalog):
     assert complaints(catalog, repo.name) == [(repo.name, "fail"), (f"{repo.name} events", "warn")]
     configure("token", GITHUB_TOKEN="expired")
     assert complaints(catalog) == [("credentials", "fail")]
+
+
+def test_an_unknown_rule_id_in_the_config_is_a_warning(repo, configure, catalog):
+    configure()
+    repo.files[CONFIG] = 'disabled_rules = ["no-such-rule"]'
+    assert complaints(catalog) == [(f"{repo.name} config", "warn")]
