@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-SUBCOMMANDS = ("diagnose", "replay", "rules", "index", "stats", "serve", "action", "check")
+SUBCOMMANDS = ("diagnose", "replay", "rules", "index", "stats", "serve", "action", "check", "setup")
 
 
 class LazyGroup(click.Group):

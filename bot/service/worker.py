@@ -95,7 +95,7 @@ class Worker:
             metrics.findings.labels(family).inc()
         for seconds in result.waited:
             metrics.time_to_answer.observe(seconds)
-        _report(job, "done", result.summary)
+        _report(job, "done", "\n".join([result.summary, *map(_quoted, result.drafts)]))
         self._backlog.finish(job)
 
     def _recheck(self, repository_id: int, number: int) -> None:
@@ -132,6 +132,12 @@ class Worker:
             return self._repositories.start_service(repository, opened_at)
         self._dry_run_since[repository.id] = min(opened_at, since or opened_at)
         return self._dry_run_since[repository.id]
+
+
+def _quoted(draft: str) -> str:
+    """A dry run's comment for the log. The reporter's words in it must not pass for a log line or a control."""
+    lines = ("".join(filter(str.isprintable, line)) for line in draft.splitlines())
+    return "\n".join(f"    | {line}" for line in lines)
 
 
 def _report(job: Job, result: str, line: str, level: int = logging.INFO) -> None:

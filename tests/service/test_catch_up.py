@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from bot.diagnosis.diagnose import diagnose
+from bot.report.reader import read_report
 from tests.service.server import report, wait_for
 
 OFTEN = {"TRIAGE_CATCH_UP_SECONDS": 0.2}
@@ -44,7 +46,7 @@ def test_a_token_finds_at_start_what_it_missed_in_a_repository_seen_in_deliverie
     assert len(missed.answers) == 1
 
 
-def test_a_dry_run_shows_its_plans_and_starts_no_service(start, github, repo):
+def test_a_dry_run_shows_its_plans_and_starts_no_service(start, github, repo, catalog):
     older = repo.open_issue(TITLE, BODY, age=timedelta(hours=1))
     github.take_deliveries()
     server = start(TRIAGE_MODE="dry-run", **OFTEN)
@@ -53,6 +55,7 @@ def test_a_dry_run_shows_its_plans_and_starts_no_service(start, github, repo):
     server.settle()
     assert f"{unseen.ref}: dry run, would " in server.log
     assert "triage/tensor-not-initialized" in server.log
+    assert diagnose(read_report(TITLE, BODY), catalog).reply.splitlines()[0] in server.log
 
     for issue in (older, unseen):
         issue.edit(body=report("gradient-clip"))
