@@ -2,14 +2,18 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from bot.diagnosis.claims import says_tried, shows_done
 from bot.diagnosis.compatibility.instructions import instructions_for
 from bot.diagnosis.conditions import MatchInput, match_conditions
-from bot.diagnosis.rules import Step, Text
+from bot.diagnosis.rules import RulePattern, Step, Text
 from bot.diagnosis.situations import situations
 from bot.diagnosis.templating import Values, render, render_requirement
-from bot.patterns import replace_all
+from bot.patterns import pattern, replace_all
+
+# The first code span of a step, where that is a command to install something or a setting with its value.
+_OWN_ACTION = r"""^[^`{]*`(?:python3? -m )?((?:pip|conda|apt-get|git lfs) (?:un)?install [^`]+|[\w.-]+ ?= ?[\w"']+)`"""
 
 
 class Instruction(Text):
@@ -37,7 +41,7 @@ def choose_advice(steps: Iterable[Step], given: MatchInput, values: Values, *, b
             continue
         if built_in and is_ruled_out(text.en, given, step.despite):
             continue
-        if not _was_taken(step, given):
+        if not _was_taken(step, given, built_in=built_in):
             chosen.append(text if chosen else _as_first(text))
         elif not chosen:
             first_was_taken = True
@@ -88,10 +92,21 @@ def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction 
     return Instruction(en=english, zh=lead.zh + found.text.zh, asks=found.asks)
 
 
-def _was_taken(step: Step, given: MatchInput) -> bool:
-    if any(says_tried(tried.regex, given.report) for tried in step.tried):
+def _was_taken(step: Step, given: MatchInput, *, built_in: bool) -> bool:
+    attempts = (*step.tried, *_own_action(step.en)) if built_in else step.tried
+    if any(says_tried(attempt.regex, given.report) for attempt in attempts):
         return True
     return any(shows_done(done.regex, given.report) for done in step.done)
+
+
+@cache
+def _own_action(template: str) -> tuple[RulePattern, ...]:
+    """A pattern for the command or the setting that a step opens with, however it is spaced and quoted."""
+    action = pattern(_OWN_ACTION).match(template)
+    if action is None:
+        return ()
+    words = (word[0] for word in pattern(r"\w+").finditer(action[1]))
+    return (RulePattern(r"\W+".join(words) + r"\b"),)
 
 
 def _as_first(text: Instruction) -> Instruction:

@@ -25,22 +25,24 @@ def test_examples(catalog, rule):
     assert [str(fault) for fault in check_examples(catalog, [family if name == "family" else name])] == []
 
 
-def advice_for(catalog, **facts):
+@pytest.fixture(scope="module")
+def examples(catalog):
+    return [(name, read_report("", text)) for name, rule, _ in catalog.rules() for text in rule.examples.match]
+
+
+def advice_for(catalog, examples, **facts):
     """All advice, in both languages, for every example as if its report had given these facts."""
-    for family_id, family in catalog.families.items():
-        for name, rule in {family_id: family, **catalog.causes[family_id]}.items():
-            for example in rule.examples.match:
-                report = read_report("", example)
-                if any(getattr(report.environment, fact) not in (None, value) for fact, value in facts.items()):
-                    continue
-                report = report.model_copy(update={"environment": report.environment.model_copy(update=facts)})
-                if answer := find_answer(report, catalog, frozenset()):
-                    for step in (*(answer.causes[0].steps if answer.causes else ()), *answer.checks, *answer.folded):
-                        yield name, answer.given.signature.text, f"{step.en} {step.zh}"
+    for name, report in examples:
+        if any(getattr(report.environment, fact) not in (None, value) for fact, value in facts.items()):
+            continue
+        report = report.model_copy(update={"environment": report.environment.model_copy(update=facts)})
+        if answer := find_answer(report, catalog, frozenset()):
+            for step in (*(answer.causes[0].steps if answer.causes else ()), *answer.checks, *answer.folded):
+                yield name, report.text, f"{step.en} {step.zh}"
 
 
 @pytest.mark.parametrize(
-    ("facts", "unfit", "unless_error_has"),
+    ("facts", "unfit", "unless_report_has"),
     [
         (
             {"os": "windows"},
@@ -50,16 +52,32 @@ def advice_for(catalog, **facts):
         ({"os": "macos"}, r"\bldd\b|apt(-get)? install|/proc/", r"\.so\b"),
         ({"os": "linux"}, r"\.dll\b|where\.exe|vc_redist", r"(?i)dll|WinError"),
         ({"cards": "single"}, "NCCL", "(?i)nccl"),
+        ({"product": "cpp"}, r"python -|\bpip |\bnp\.|`import |\.astype|=False|=True", r"\.py\b"),
+        ({"product": "serving"}, r"install paddlepaddle|run_check", r"-packages.paddle\W|pip |ERROR|No module"),
+        ({"device": "npu", "gpu_model": None}, r"nvidia-smi|CUDA|NCCL|install \S*paddlepaddle-gpu", r"\A\Z"),
+        ({"suite": "PaddleSpeech"}, r"resolution|pixel|[Rr]esize|图片|分辨率", r"(?i)image|ocr|图"),
+        ({"paddle_version": "1.8.5"}, r"`(with )?paddle\.(utils|no_grad|amp|jit|to_tensor|device)", r"\A\Z"),
     ],
+    ids=["windows", "macos", "linux", "one card", "c++", "serving", "npu", "speech", "1.x"],
 )
-def test_advice_fits_the_system_and_the_cards(catalog, facts, unfit, unless_error_has):
-    advice = list(advice_for(catalog, **facts))
+def test_advice_fits_the_reporter(catalog, examples, facts, unfit, unless_report_has):
+    advice = list(advice_for(catalog, examples, **facts))
     assert advice
     assert {
-        name for name, error, text in advice if re.search(unfit, text) and not re.search(unless_error_has, error)
+        name for name, report, text in advice if re.search(unfit, text) and not re.search(unless_report_has, report)
     } == set()
 
 
-def test_each_cause_has_a_source_or_a_reproduction(catalog):
-    causes = {name: cause for causes in catalog.causes.values() for name, cause in causes.items()}
+@pytest.fixture
+def causes(catalog):
+    return {name: cause for causes in catalog.causes.values() for name, cause in causes.items()}
+
+
+def test_each_cause_has_a_source_or_a_reproduction(causes):
     assert [name for name, cause in causes.items() if not cause.sources and cause.evidence != "reproduced"] == []
+
+
+def test_a_thread_is_not_documentation(causes):
+    documented = {name: cause.sources for name, cause in causes.items() if cause.evidence == "documented"}
+    thread = re.compile(r"/(issues|pull|discussions)/\d")
+    assert [name for name, sources in documented.items() if all(map(thread.search, sources))] == []
