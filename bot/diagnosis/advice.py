@@ -93,10 +93,10 @@ def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction 
 
 
 def _was_taken(step: Step, given: MatchInput, *, built_in: bool) -> bool:
-    attempts = (*step.tried, *_own_action(step.en)) if built_in else step.tried
-    if any(says_tried(attempt.regex, given.report) for attempt in attempts):
+    own = _own_action(step.en) if built_in else ()
+    if any(says_tried(tried.regex, given.report) for tried in (*step.tried, *own)):
         return True
-    return any(shows_done(done.regex, given.report) for done in step.done)
+    return any(shows_done(done.regex, given.report) for done in (*step.done, *own))
 
 
 @cache
@@ -106,7 +106,7 @@ def _own_action(template: str) -> tuple[RulePattern, ...]:
     if action is None:
         return ()
     words = (word[0] for word in pattern(r"\w+").finditer(action[1]))
-    return (RulePattern(r"\W+".join(words) + r"\b"),)
+    return (RulePattern(r"\W+".join(words) + r"(?:[^\w-]|$)"),)
 
 
 def _as_first(text: Instruction) -> Instruction:

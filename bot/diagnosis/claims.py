@@ -1,4 +1,4 @@
-"""Tell a mention that describes the failing run from one that is denied, supposed, or about a run that works."""
+"""Tell a mention that describes the failing run from one that is denied, supposed, or about another run."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,8 +54,11 @@ def shows_done(regex: Pattern, report: Report) -> bool:
 
 
 def says_tried(regex: Pattern, report: Report) -> bool:
-    """Whether the reporter names this among the things that did not help."""
-    return any(_was_tried(mention) for mention in _mentions(regex, report.tried))
+    """Whether the reporter says that this did not help, that they have changed it, or that they cannot."""
+    if any(_was_tried(mention) for mention in _mentions(regex, report.tried)):
+        return True
+    changed = (mention for mention in _mentions(regex, report.prose) if contains(_WORDS["changed"], mention.clause))
+    return any(_was_tried(mention) for mention in changed)
 
 
 def _mentions(regex: Pattern, text: str) -> Iterator[_Mention]:
@@ -72,7 +75,7 @@ def _was_tried(mention: _Mention) -> bool:
 def _is_claimed(mention: _Mention, report: Report) -> bool:
     if mention.clause.strip() not in report.prose:
         return not _is_commented_out(mention)
-    if contains(_WORDS["supposed"], mention.before):
+    if contains(_WORDS["supposed"], mention.before) or contains(_WORDS["elsewhere"], mention.before):
         return False
     # "Without threads it works" blames threads, as "with threads it fails" does.
     return _is_denied(mention) == _is_about_a_good_run(mention)

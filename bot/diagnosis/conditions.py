@@ -67,6 +67,7 @@ class MatchInput:
             "log": report.log,
             "prose": report.prose,
             "text": report.text,
+            "mentions": report.prose,
         }
 
     @cached_property

@@ -28,7 +28,7 @@ Askable = Literal[
     "paddle_version", "cuda_version", "cudnn_version", "python_version", "gpu_model", "driver_version", "os"
 ]
 
-PATTERN_KEYS = ("error", "exception", "operator", "gpu", "suite", "frames", "log", "prose", "text")
+PATTERN_KEYS = ("error", "exception", "operator", "gpu", "suite", "frames", "log", "prose", "text", "mentions")
 # The keys that choose among a fact's values, and each one's field of the environment.
 CHOICE_KEYS = {
     "os": "os",
@@ -107,6 +107,7 @@ class Condition(Frozen):
     log: Patterns = ()
     prose: Patterns = ()
     text: Patterns = ()
+    mentions: Patterns = ()
     gpu: Patterns = ()
     suite: Patterns = ()
     os: OneOrMore[System] = ()

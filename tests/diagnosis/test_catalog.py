@@ -61,6 +61,8 @@ def run(catalog, facts=""):
         ("gpu = 'A10'", "A10", "A100"),
         ("suite = 'PaddleOCR', suite_version = '>=3'", "paddleocr 3.1", "paddlex 3.1"),
         ("prose = 'clock'", "My clock is off", "```\nclock = 1\n```"),
+        ("prose = 'clock'", "I have a clock", "I have no clock"),
+        ("mentions = 'clock'", "I have no clock", "```\nclock = 1\n```"),
         ("log = 'clock'", "```\nclock = 1\n```", "My clock is off"),
         ("frames = 'a/b.py in f: g'", 'File "a\\b.py", line 1, in f\n  g()', "a/b.py in f: g"),
         ("all = [{ text = 'one' }, { text = 'two' }]", "two and one", "one"),
