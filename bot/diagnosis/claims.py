@@ -48,7 +48,7 @@ def shows_done(regex: Pattern, report: Report) -> bool:
     error = report.signature.text if report.signature else ""
     for mention in _mentions(regex, report.text):
         is_advice = contains(_WORDS["advised"], mention.line_before) or mention.clause.strip() in error
-        if not is_advice and _is_claimed(mention, report):
+        if not is_advice and _was_tried(mention) and _is_claimed(mention, report):
             return True
     return False
 

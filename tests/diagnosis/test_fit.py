@@ -25,7 +25,7 @@ def reply(catalog):
         ("```\npython -m paddle_serving_server.serve\n```", CRASH, "pip show", "gdb"),
         ("paddle 1.8.5", CRASH, "paddle.utils", "fluid.install_check"),
         ("paddlespeech 1.4.1", NO_MEMORY, "resolution", "recordings"),
-        ("Ascend 910B", "ValueError: Please use PaddlePaddle with GPU version.", "paddlepaddle-gpu", "`npu`"),
+        ("Ascend 910B", "ValueError: Please use PaddlePaddle with GPU version.", "NVIDIA card", "`npu`"),
         ("```\nnet = paddle.DataParallel(net, find_unused_parameters=True)\n```", UNUSED, "Wrap the", "detach"),
         ("I already tried use_tensorrt = False.", NO_TENSORRT, "switch it off", "TensorRT release"),
     ],
