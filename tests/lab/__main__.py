@@ -32,7 +32,8 @@ def main(causes: tuple[str, ...], releases: tuple[str, ...], show: bool) -> None
 
     failed = [case.name for case in cases if not _record(case, catalog)]
     if not causes:
-        failed += [f"api-names-{release}" for release in releases or RELEASES if not _check_names(release, catalog)]
+        plain = [release for release in releases or RELEASES if not RELEASES[release].has_ocr]
+        failed += [f"api-names-{release}" for release in plain if not _check_names(release, catalog)]
     if failed:
         raise click.ClickException(f"failed: {', '.join(failed)}")
     click.echo(f"Cases passed: {len(cases)}. Causes reproduced: {len({case.cause for case in cases})}.")

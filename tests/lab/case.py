@@ -1,25 +1,18 @@
 """A case: one script that fails on one release of Paddle, and passes with `--fixed`."""
 
-import os
 import re
 import shutil
-import subprocess
 import tempfile
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from tests.lab.environments import RELEASES, ROOT, LabError, build
 from tests.lab.recording import neutral
+from tests.lab.running import OCR, Run, run_python
 
 SCRIPTS = Path(__file__).parent / "cases"
 RECORDINGS = ROOT / "fixtures" / "lab"
-TIME_LIMIT = 300
-
-
-@dataclass(frozen=True)
-class Run:
-    status: int
-    output: str
 
 
 @dataclass(frozen=True)
@@ -43,36 +36,33 @@ class Case:
 
     def run(self, *, fixed: bool) -> Run:
         """Run the script in an empty home, as `train.py`: its own name would give the cause away."""
-        python = build(self.fixed_on if fixed else self.release)
-        arguments = ["--fixed"] if fixed else []
+        release = self.fixed_on if fixed else self.release
+        python = build(release)
+        has_ocr = RELEASES[release].has_ocr
         with tempfile.TemporaryDirectory() as temporary:
             home = Path(temporary).resolve()
             project = home / "project"
-            project.mkdir()
+            if has_ocr:
+                shutil.copytree(ocr_project(python), project)
+            project.mkdir(exist_ok=True)
             shutil.copy(self.script, project / "train.py")
-            # Nothing else is passed on, since the caller's FLAGS_* and GLOG_* would change what Paddle prints.
-            variables = {
-                "HOME": str(home),
-                "PATH": f"{python.parent}{os.pathsep}{os.defpath}",
-                "LANG": "C.UTF-8",
-                "PYTHONHASHSEED": "0",
-                "PYTHONUNBUFFERED": "1",
-            }
-            try:
-                done = subprocess.run(
-                    [python, "train.py", *arguments],
-                    cwd=project,
-                    env=variables,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    timeout=TIME_LIMIT,
-                    check=False,
-                )
-            except subprocess.TimeoutExpired:
-                raise LabError(f"the script did not end within {TIME_LIMIT} seconds") from None
+            arguments = ["train.py", "--fixed"] if fixed else ["train.py"]
+            run = run_python(python, arguments, project, home, offline=has_ocr)
         folders = {home: "/home/user", python.parents[1]: "/home/user/venv", python.resolve().parents[1]: "/usr"}
-        return Run(done.returncode, neutral(done.stdout.decode(errors="replace"), folders))
+        return Run(run.status, neutral(run.output, folders))
+
+
+@cache
+def ocr_project(python: Path) -> Path:
+    """A folder with the tiny models, made afresh once in each run of the lab."""
+    project = python.parents[1] / "project"
+    shutil.rmtree(project, ignore_errors=True)
+    project.mkdir()
+    shutil.copy(OCR / "local_models.py", project)
+    run = run_python(python, [str(OCR / "make_project.py")], project, python.parents[1], offline=True)
+    if run.status:
+        raise LabError(f"Could not make the tiny models:\n{run.output}")
+    return project
 
 
 def read_cases(script: Path) -> list[Case]:

@@ -18,15 +18,23 @@ class LabError(Exception):
 
 @dataclass(frozen=True)
 class Release:
+    """What one environment holds."""
+
+    paddle: str
     python: str
-    # What Paddle needs and does not ask for.
+    # A suite, and what Paddle needs and does not ask for.
     also: tuple[str, ...]
+
+    @property
+    def has_ocr(self) -> bool:
+        return any(requirement.startswith("paddleocr") for requirement in self.also)
 
 
 RELEASES = {
-    "1.8.5": Release("3.7", ("protobuf<3.21",)),
-    "2.6.2": Release("3.11", ("setuptools",)),
-    "3.3.1": Release("3.11", ("setuptools",)),
+    "1.8.5": Release("1.8.5", "3.7", ("protobuf<3.21",)),
+    "2.6.2": Release("2.6.2", "3.11", ("setuptools",)),
+    "3.3.1": Release("3.3.1", "3.11", ("setuptools",)),
+    "ocr-3.7.0": Release("3.3.1", "3.11", ("setuptools", "paddleocr==3.7.0", "paddlex==3.7.2")),
 }
 
 
@@ -34,14 +42,14 @@ def build(release: str) -> Path:
     """The Python of an environment with this release in it, which is built if it is absent or out of date."""
     folder = HOME / release
     python = folder / "bin" / "python"
-    requirements = [f"paddlepaddle=={release}", *RELEASES[release].also]
+    requirements = [f"paddlepaddle=={RELEASES[release].paddle}", *RELEASES[release].also]
     # Written last, so that an interrupted installation is done again.
     receipt = folder / "requirements.txt"
     wanted = "\n".join(requirements) + "\n"
     if python.exists() and receipt.exists() and receipt.read_text() == wanted:
         return python
 
-    print(f"Installing Paddle {release} in {folder.relative_to(ROOT)}", flush=True)
+    print(f"Installing {release} in {folder.relative_to(ROOT)}", flush=True)
     base = find_python(RELEASES[release].python)
     shutil.rmtree(folder, ignore_errors=True)
     for arguments in (
@@ -50,7 +58,7 @@ def build(release: str) -> Path:
     ):
         done = _uv(*arguments)
         if done.returncode:
-            raise LabError(f"Could not install Paddle {release} (the lab needs x86-64 Linux):\n{done.stderr.strip()}")
+            raise LabError(f"Could not install {release} (the lab needs x86-64 Linux):\n{done.stderr.strip()}")
     receipt.write_text(wanted)
     return python
 

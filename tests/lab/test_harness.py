@@ -1,5 +1,6 @@
 """The lab's own checks, with this Python standing where Paddle's would."""
 
+import socket
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from tests.lab import environments
 from tests.lab.case import read_cases
 from tests.lab.environments import LabError, find_python
 from tests.lab.recording import neutral
+from tests.lab.running import run_python
 from tests.lab.verdict import prove
 
 FAILS = "raise ModuleNotFoundError(\"No module named 'paddle.fluid'\")"
@@ -51,6 +53,17 @@ def test_a_case_that_proves_nothing_fails(run_case, code, fault):
 def test_the_callers_flags_do_not_reach_a_case(run_case, monkeypatch):
     monkeypatch.setenv("FLAGS_call_stack_level", "2")
     assert "FLAGS_" not in run_case(f"import os\nprint(list(os.environ))\n{FAILS_UNTIL_FIXED}")
+
+
+def test_an_offline_run_is_ended_before_it_connects_even_if_it_catches_errors(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        connect = f"socket.socket().connect({server.getsockname()})"
+        code = f"import socket\ntry:\n    {connect}\nexcept BaseException:\n    pass"
+        with pytest.raises(LabError, match="reached for the network"):
+            run_python(Path(sys.executable), ["-c", code], tmp_path, tmp_path, offline=True)
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
 
 
 def test_a_header_names_the_releases(tmp_path):

@@ -9,6 +9,7 @@ from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.versions import paddle_readings
 from bot.report.reader import read_report
 from tests.lab.case import RECORDINGS, all_cases
+from tests.lab.environments import RELEASES
 from tests.lab.recording import neutral
 from tests.lab.verdict import first_rule
 
@@ -46,7 +47,7 @@ def test_a_recording_gets_an_answer(case, catalog):
 @each_case
 def test_a_deduced_version_allows_the_release_that_ran(case):
     allowed = [str(version) for version in paddle_readings(read_report("", recording(case)))]
-    assert not allowed or case.release in allowed
+    assert not allowed or RELEASES[case.release].paddle in allowed
 
 
 @each_case
