@@ -35,6 +35,7 @@ class Pattern(Protocol):
 # RE2 fills whatever memory it is allowed with cached states, and a server runs for months.
 _MEMORY = 1 << 20
 _MOST_MEMORY = 256 << 20
+_MOST_IN_ONE_PASS = 20
 
 
 def _options(memory: int) -> "re2.Options":
@@ -83,6 +84,22 @@ class PatternSet:
         return self._set.Match(text) or []
 
 
+class PatternFilter:
+    """A PatternSet for dozens of loose patterns, whose states together would overflow RE2's cache on varied text.
+
+    One pass finds the fixed words that each pattern needs, and only the patterns that have theirs are run.
+    """
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        self._filter = re2.Filter()
+        for source in sources:
+            self._filter.Add(source, _options(_MEMORY // 2))
+        self._filter.Compile()
+
+    def matching(self, text: str) -> list[int]:
+        return self._filter.Match(text) or []
+
+
 class Scanner:
     """Named patterns. One pass over a line tells which of them are worth running on it."""
 
@@ -91,7 +108,9 @@ class Scanner:
         self._names = list(sources)
 
     @cached_property
-    def _set(self) -> PatternSet:
+    def _set(self) -> PatternSet | PatternFilter:
+        if len(self.sources) > _MOST_IN_ONE_PASS:
+            return PatternFilter(self.sources.values())
         return PatternSet(self.sources.values())
 
     def names(self, text: str) -> list[str]:

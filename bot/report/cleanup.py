@@ -1,7 +1,6 @@
 """Undo what terminals, editors and Markdown did to a text."""
 
 import html
-from itertools import pairwise
 
 from bot.patterns import Match, contains, encodable, pattern, replace_all
 from bot.report.typography import with_plain_punctuation, without_markdown_escapes
@@ -81,33 +80,3 @@ def _without_comments(text: str) -> str:
         kept.append(text[start:opening])
         start = closing + 3
     return "".join(kept) + text[start:]
-
-
-def unwrap(lines: list[str]) -> list[str]:
-    """Rejoin the lines that a terminal broke at its right edge."""
-    result: list[str] = []
-    start = 0
-    for end, line in enumerate([*lines, ""]):
-        if not line or line.startswith("```"):
-            result += _unwrap_block(lines[start:end]) if end - start > 2 else lines[start:end]
-            result.append(line)
-            start = end + 1
-    return result[:-1]
-
-
-def _unwrap_block(block: list[str]) -> list[str]:
-    width = max(map(len, block))
-    if not 40 <= width <= 300:
-        return block
-    full = [index for index, line in enumerate(block[:-1]) if len(line) == width]
-    # Tables and progress lines are of one width too, but they all begin alike, and break no word.
-    broken = [index for index in full if block[index][-1].isalnum() and block[index + 1][0].islower()]
-    if len({block[index][:4] for index in full}) < 2 or not broken or len(full) * 5 < len(block):
-        return block
-    joined = [block[0]]
-    for previous, line in pairwise(block):
-        if len(previous) == width and not line.startswith(('  File "', "Traceback (")):
-            joined[-1] += line
-        else:
-            joined.append(line)
-    return joined

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report import data
-from bot.report.cleanup import ATTACHMENT, unwrap
+from bot.report.cleanup import ATTACHMENT
 from bot.report.forms import PADDLE_FORMS, Form
 from bot.report.prefixes import without_prefixes
+from bot.report.wrapping import unwrap
 
 Role = Literal["blank", "prose", "code", "log"]
 Section = Literal["environment", "prose", "request", "other"]

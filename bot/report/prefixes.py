@@ -19,7 +19,7 @@ _DIGIT = re.compile(r"\d")
 
 _EDGES = Scanner(
     {
-        "stack": r"(?:C\+\+ )?Traceback \(most recent call last\)|Error Message Summary:",
+        "stack": r"(?:C\+\+ )?Traceback \(most recent call last\)|Error Message Summary:|\b[IWEF]\d{4} [\d:.]+ +\d+ \S+\] ",
         "frame": r" ? ?File \"[^\"]+\", line \d",
         "message": any_of(
             [

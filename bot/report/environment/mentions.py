@@ -9,7 +9,7 @@ from functools import cache
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
-from bot.patterns import PatternSet, contains, pattern, replace_all
+from bot.patterns import PatternFilter, contains, pattern, replace_all
 from bot.report import data
 from bot.report.environment.gpus import find_gpus, name_pattern
 from bot.report.environment.listings import listed_packages
@@ -50,9 +50,9 @@ Mentions = defaultdict[str, list[Mention]]
 
 
 @cache
-def _scanner() -> PatternSet:
+def _scanner() -> PatternFilter:
     """The fact patterns in their order, and last the pattern for a card's name."""
-    return PatternSet([*(fact_pattern.source for fact_pattern in fact_patterns()), name_pattern()])
+    return PatternFilter([*(fact_pattern.source for fact_pattern in fact_patterns()), name_pattern()])
 
 
 def find_mentions(lines: list[Line]) -> Mentions:
