@@ -13,7 +13,8 @@ from bot.report.words import load_words
 _WORDS = load_words("categories.toml")
 _MOST_LINES = 400
 # In a longer text with no picture, a failure that the title leaves out is an aside.
-_LONGEST_PLAIN_COMPLAINT = 200
+_LONGEST_PLAIN_COMPLAINT = 120
+_FEWEST_LINES_OF_OUTPUT = 3
 
 
 def category_without_error(parts: Parts) -> Category:
@@ -24,10 +25,16 @@ def category_without_error(parts: Parts) -> Category:
     if told.is_symptom():
         return "symptom"
     if told.is_failure():
-        return "picture" if told.has_attachments else "untold"
+        return told.where_the_error_is()
+    if contains(_WORDS["request"], told.title):
+        return "other"
     if not told.title_asks and contains(_WORDS["symptom"], told.body):
         return "symptom"
-    return "question" if prose.is_question(parts.words) else "other"
+    return "question" if _asks(f"{told.title}\n{told.body}") else "other"
+
+
+def _asks(text: str) -> bool:
+    return prose.is_question(text) or contains(_WORDS["asking"], text)
 
 
 @dataclass(frozen=True)
@@ -82,13 +89,29 @@ class _Told:
             return True
         if self.title_asks:
             return False
-        if contains(_WORDS["symptom"], self.body):
-            return False
         if self.has_attachments:
-            return prose.tells_of_failure(self.body) or self._hints_at_pictured_error()
-        is_plain = len(self.body) <= _LONGEST_PLAIN_COMPLAINT or not self.title
-        return is_plain and prose.tells_of_failure(self.body)
+            return self._hints_at_pictured_error()
+        if self.title and (len(self.body) > _LONGEST_PLAIN_COMPLAINT or prose.is_wish(self.body)):
+            return False
+        return prose.tells_of_failure(self.body) and not contains(_WORDS["symptom"], self.body)
 
     def _hints_at_pictured_error(self) -> bool:
-        names_an_error = bool(self.parts.title.errors or self.parts.body.errors)
-        return names_an_error or contains(_WORDS["pictured_failure"], f"{self.title}\n{self.body}")
+        if self.parts.title.errors or contains(_WORDS["pictured_failure"], self.title):
+            return True
+        if contains(_WORDS["symptom"], self.body):
+            return False
+        if prose.tells_of_trouble(self.title) or prose.tells_of_failure(self.body):
+            return True
+        return bool(self.parts.body.errors) or contains(_WORDS["pictured_failure"], self.body)
+
+    def where_the_error_is(self) -> Category:
+        """The category of a failure."""
+        if self.has_attachments:
+            return "picture"
+        if self.parts.body.loose_frames:
+            return "untold"
+        if contains(_WORDS["own_fix"], f"{self.title}\n{self.body}"):
+            return "other"
+        # The reporter pasted what the program printed, and it names no error: there is no more to ask for.
+        printed = sum(line.role == "log" for line in self.parts.body.lines)
+        return "symptom" if printed >= _FEWEST_LINES_OF_OUTPUT else "untold"

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from bot.report import kind, prose
 from bot.report.category import category_without_error
+from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
-from bot.report.errors.unmarked import find_unmarked_error
+from bot.report.errors.unmarked import error_in_both, find_unmarked_error
 from bot.report.lines import Line
 from bot.report.model import Category
 from bot.report.parts import EMPTY, Part, Parts
@@ -50,8 +51,9 @@ def reported_subject(parts: Parts) -> Subject:
     source, is_trouble = _source_of_trouble(parts, is_request)
     category = "other" if is_request else _category(parts, source, is_trouble)
     with_message = source
-    if category in _FAILURES and (unmarked := _with_unmarked_error(parts, source, category)):
-        category, with_message = "error", unmarked
+    if not is_request and (unmarked := _unmarked_error(parts, source, category, is_trouble)):
+        category, is_trouble = "error", True
+        with_message = replace(source, errors=[*source.errors, unmarked])
 
     readings = readings_of(parts.title, with_message, is_trouble=is_trouble, is_request=is_request)
     if parts.screenshots.lines and source is parts.screenshots:
@@ -106,17 +108,22 @@ def _shows_error(title: Part, source: Part) -> bool:
     return bool(source.loose_frames) and any(classes_alone)
 
 
-def _with_unmarked_error(parts: Parts, source: Part, category: Category) -> Part | None:
-    """The source with a message of no known format, if it has one and no better error."""
-    if source is parts.screenshots or max(parts.title.rank, source.rank) > Rank.NAMED or category == "error":
+def _unmarked_error(parts: Parts, source: Part, category: Category, is_trouble: bool) -> Error | None:
+    """A message of no known format, if the report seems to be about an error and shows none."""
+    if source is parts.screenshots or category == "error" or max(parts.title.rank, source.rank) > Rank.NAMED:
         return None
-    error = find_unmarked_error(
+    if category == "symptom":
+        is_expected = prose.tells_of_failure(parts.title.words)
+    else:
+        is_expected = category in _FAILURES or (is_trouble and prose.tells_of_failure(parts.words))
+    if not is_expected:
+        return error_in_both(parts.title.text, source.lines)
+    return find_unmarked_error(
         source.lines + parts.title.lines,
-        is_chinese=parts.language != "en",
+        is_chinese=parts.language == "zh",
         # A warning is seldom the error, if that may be in a picture.
         trusts_warnings=category == "untold",
-    )
-    return replace(source, errors=[*source.errors, error]) if error else None
+    ) or error_in_both(parts.title.text, source.lines)
 
 
 def _of_this_run(part: Part, source: Part) -> list[Line]:

@@ -15,8 +15,8 @@ from bot.report.model import Frame, Signature
 MESSAGE_LIMIT = 300
 _MOST_WEAK_READINGS = 8
 _SUMMARY = any_of(summary.pattern for summary in SUMMARIES.values())
-# In lines: a traceback or two may stand between a summary and its reason.
-_REACH_OF_A_SUMMARY = 80
+# Where its reason may stand, in lines: a traceback or two above it, or right below.
+_REACH_OF_A_SUMMARY = range(-80, 4)
 _OPERATOR = (
     r"\boperator ?< ?([\w.]+) ?> ?error|Invoke operator (\w+) error|(?:\bOperator|\]) (\w+) raises an"
     r"|\bOperator [(\"](\w+)[)\"] "
@@ -43,7 +43,7 @@ def _choose(errors: Sequence[Error], title: Error | None) -> Error:
     root = _first_of_highest_rank(errors, title)
     if root.rank < Rank.LOGGED or not _is_summary(root):
         return root
-    nearby = (error for error in errors if abs(error.position - root.position) <= _REACH_OF_A_SUMMARY)
+    nearby = (error for error in errors if error.position - root.position in _REACH_OF_A_SUMMARY)
     reasons = [error for error in nearby if error.rank >= Rank.LOGGED and not _is_summary(error)]
     return _first_of_highest_rank(reasons, title) if reasons else root
 

@@ -94,13 +94,15 @@ def _restarts(lines: Sequence[Line], log: range, fatal: list[Error]) -> list[int
 def _after_same_script(errors: list[Error]) -> int:
     """Where the last run begins if nothing marks it: a script dies only once, so its next death is another run's."""
     deaths = [error for error in errors if _script_of(error)]
-    start = 0
-    for earlier, later in pairwise(deaths):
+    # Several scripts are the steps of one shell script, where the first failure causes the rest.
+    if len(set(map(_script_of, deaths))) != 1:
+        return 0
+    for earlier, later in reversed(list(pairwise(deaths))):
         is_echo = later.rank < Rank.RAISED or contains(_PEER_LOST, later.message)
-        if _script_of(earlier) == _script_of(later) and earlier.text != later.text and not is_echo:
-            between = (error for error in errors if earlier.position < error.position <= later.position)
-            start = next(error.position for error in between if not error.follows_previous)
-    return start
+        if earlier.text != later.text and not is_echo:
+            following = (error for error in errors if error.position > earlier.position)
+            return next(error.position for error in following if not error.follows_previous)
+    return 0
 
 
 def _script_of(error: Error) -> str | None:

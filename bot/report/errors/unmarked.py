@@ -18,7 +18,7 @@ _SHAPES = Scanner(
     {
         "source": any_of(
             [
-                r"[;{}\\]\s*$|<<|^\s*(?:#|//|/?\* |[\"']|--\w)|\s(?:#|//) |^\s*[\w.]+ ?= ?\S",
+                r"[;{}\\]\s*$|<<|^\s*(?:#|//|/?\* |[\"']|--\w+[ =]\S+$)|\s(?:#|//) |^\s*[\w.]+ ?= ?\S",
                 r"^\s*(?:if|elif|for|while|try|except|catch|return|raise|assert|print\w*|echo|message|logg\w+)\b",
             ]
         ),
@@ -44,6 +44,18 @@ def find_unmarked_error(lines: Sequence[Line], *, is_chinese: bool, trusts_warni
         if message := next(filter(_reads_like_error, candidates), None):
             found.append((is_warning, not is_whole, Error(Rank.PHRASE, None, message, message, line, position)))
     return min(found, key=lambda entry: entry[:2])[2] if found else None
+
+
+def error_in_both(title: str, lines: Sequence[Line]) -> Error | None:
+    """The line that the title repeats, if it reads like an error and stands among the reporter's other words."""
+    if not title.isascii() or not _reads_like_error(title) or _SHAPES.names(title):
+        return None
+    filled = [(position, line) for position, line in enumerate(lines) if line.text]
+    for position, line in filled[1:]:
+        if title in line.text and line.text.isascii() and "person" not in _SHAPES.names(line.text):
+            message = line.text[:_LONGEST_LINE].strip("`* ")
+            return Error(Rank.PHRASE, None, message, message, line, position)
+    return None
 
 
 def _worded_like_errors(lines: Sequence[Line]) -> Iterator[int]:
