@@ -37,6 +37,13 @@ def _asks(text: str) -> bool:
     return prose.is_question(text) or contains(_WORDS["asking"], text)
 
 
+def _asks_how(text: str) -> bool:
+    """Whether a text asks how to do something, or for something, and not what to do about a problem."""
+    if contains(_WORDS["plea"], text):
+        return prose.is_question(replace_all(f"[?？]|{_WORDS['plea']}", text))
+    return prose.is_question(text) or prose.is_wish(text)
+
+
 @dataclass(frozen=True)
 class _Told:
     """What the reporter says in the title, and in the body and their comments."""
@@ -59,10 +66,7 @@ class _Told:
 
     @cached_property
     def title_asks(self) -> bool:
-        """Whether the title asks how to do something, or for something, and not what to do about a problem."""
-        if contains(_WORDS["plea"], self.title):
-            return prose.is_question(replace_all(_WORDS["plea"], self.title).rstrip("?？ "))
-        return prose.is_question(self.title) or prose.is_wish(self.title)
+        return _asks_how(self.title)
 
     @cached_property
     def points_at_error(self) -> bool:
@@ -91,7 +95,7 @@ class _Told:
             return False
         if self.has_attachments:
             return self._hints_at_pictured_error()
-        if self.title and (len(self.body) > _LONGEST_PLAIN_COMPLAINT or prose.is_wish(self.body)):
+        if self.title and (len(self.body) > _LONGEST_PLAIN_COMPLAINT or _asks_how(self.body)):
             return False
         return prose.tells_of_failure(self.body) and not contains(_WORDS["symptom"], self.body)
 

@@ -21,8 +21,6 @@ _WRAPPER = (
     r"|^'?DataLoader worker ?\(\d+\) caught \w+ with message:?$"
     r"|^\(Fatal\) Operator \w+ raises an? \S+ exception\.(?: The exception content is)?$"
 )
-# TensorRT names the place of an error on one line, and the error on the next.
-_HEADING = r"In function \w+:$"
 _SENTENCE = r"\p{Han}|[a-z]+ [a-z]+ "
 # What Paddle and its launchers print once, as a run begins.
 RUN_START = (
@@ -206,7 +204,7 @@ class _Finder:
         self._keep_speech(text, start, speech)
         if first and "raises an" not in first and contains(_WRAPPER, first):
             return first, first
-        is_one_line = start.rank < Rank.ECHO and start.format != "glog_error" and not contains(_HEADING, first)
+        is_one_line = start.rank < Rank.ECHO and start.format != "glog_error"
         following = self.lines[self.position + 1 : self.position + 1 + LOOK_AHEAD]
         lines, is_sure = continuation(first, following, is_closed=bool(speech) or is_one_line)
         parts = [first] if first else []

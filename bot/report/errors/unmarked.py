@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from bot.patterns import Scanner, any_of, contains, pattern
+from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
 from bot.report.lines import BEFORE_LEVEL, Line
@@ -14,6 +14,7 @@ _LONGEST_LINE = 1000
 _THREE_WORDS = r"[A-Za-z]{2}\S*\s+(?:\S+\s+)*\S*[A-Za-z]{2}\S*\s+(?:\S+\s+)*\S*[A-Za-z]{2}"
 _WITHOUT_CHINESE = r"[A-Za-z\[/][^\p{Han}，。；！？“”【】`]*"
 _IN_QUOTES = r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|(?i:\b(?:error|message|says?|get(?:ting)?|got)(?: is)? ?: +)(.+)"
+_MERE_NAME = r"(?i)\b(?:errors?|exception|fail\w*)(?:$| (?:on|in|for|when|while)\b|\p{Han})"
 _SHAPES = Scanner(
     {
         "source": any_of(
@@ -39,6 +40,8 @@ def find_unmarked_error(lines: Sequence[Line], *, is_chinese: bool, trusts_warni
         is_warning = "warning" in shapes
         if "routine" in shapes or (is_warning and not trusts_warnings):
             continue
+        if line.is_title and _only_names_a_failure(text):
+            continue
         is_whole = _is_output(lines, position, is_chinese) and not {"source", "person"} & set(shapes)
         candidates = [text] if is_whole else _quotations(line, text, is_chinese)
         if message := next(filter(_reads_like_error, candidates), None):
@@ -48,7 +51,7 @@ def find_unmarked_error(lines: Sequence[Line], *, is_chinese: bool, trusts_warni
 
 def error_in_both(title: str, lines: Sequence[Line]) -> Error | None:
     """The line that the title repeats, if it reads like an error and stands among the reporter's other words."""
-    if not title.isascii() or not _reads_like_error(title) or _SHAPES.names(title):
+    if not title.isascii() or not _reads_like_error(title) or _only_names_a_failure(title) or _SHAPES.names(title):
         return None
     filled = [(position, line) for position, line in enumerate(lines) if line.text]
     for position, line in filled[1:]:
@@ -85,6 +88,11 @@ def _quotations(line: Line, text: str, is_chinese: bool) -> Iterator[str]:
     for match in pattern(_WITHOUT_CHINESE if is_mixed else _IN_QUOTES).finditer(text):
         if is_asserted(last_clause(text[: match.start()])):
             yield next(filter(None, match.groups()), match[0]).strip()
+
+
+def _only_names_a_failure(title: str) -> bool:
+    """Whether a title is of the kind "export error on GPU", which a reporter wrote and no program."""
+    return not contains(ERROR_WORDING, replace_all(_MERE_NAME, title))
 
 
 def _reads_like_error(text: str) -> bool:
