@@ -1,7 +1,7 @@
 """The texts of an issue, each read into lines and errors, and the choice of the one whose error counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.report import prose
@@ -101,7 +101,7 @@ def read_parts(
     logs = (read_part(text, may_be_file=True) for text in attachments)
     return Parts(
         title=_read_title(title),
-        body=read_part(body, may_be_file=not title, form=form),
+        body=read_part(body, title=title, may_be_file=not title, form=form),
         comments=read_part("\n\n".join(map(_with_fences_closed, comments)), is_comment=True),
         attachment=max(logs, key=lambda part: part.rank, default=EMPTY),
         screenshots=read_part("\n\n".join(screenshots)),
@@ -121,7 +121,9 @@ def _read_title(title: str) -> Part:
     return Part(*find_errors([title_line(cleaned)]))
 
 
-def read_part(text: str, *, is_comment: bool = False, may_be_file: bool = False, form: Form = PADDLE_FORMS) -> Part:
+def read_part(
+    text: str, *, title: str = "", is_comment: bool = False, may_be_file: bool = False, form: Form = PADDLE_FORMS
+) -> Part:
     """One text. If it `may_be_file`, and no one speaks in it, it is a log just as a program left it."""
     if not text:
         return EMPTY
@@ -129,13 +131,15 @@ def read_part(text: str, *, is_comment: bool = False, may_be_file: bool = False,
     cleaned, images = clean(clipped)
     found = find_errors(read_lines(cleaned, is_comment=is_comment, form=form))
     lines, errors, loose_frames = last_runs(found, may_be_file=may_be_file)
-    return Part(lines, _unsolved(lines, errors), loose_frames, images, truncated)
+    return _unsolved(Part(lines, errors, loose_frames, images, truncated), title)
 
 
-def _unsolved(lines: list[Line], errors: list[Error]) -> list[Error]:
-    """The errors after the last one that the reporter says they got past."""
-    solved = [index for index, line in enumerate(lines) if line.words and prose.says_solved(line.words)]
-    if not solved:
-        return errors
-    remaining = [error for error in errors if error.position >= solved[-1]]
-    return remaining if any(error.rank >= Rank.ECHO for error in remaining) else errors
+def _unsolved(part: Part, title: str) -> Part:
+    """A part without the errors that the reporter says they got past, unless the title says that it is about one."""
+    last = max((error.position for error in part.errors if error.rank >= Rank.ECHO), default=-1)
+    told = enumerate(part.lines[: last + 1])
+    solved = max((position for position, line in told if line.words and prose.says_solved(line.words)), default=0)
+    earlier = [error for error in part.errors if error.position < solved]
+    if not earlier or any(len(error.statement) >= 20 and error.statement[:30] in title for error in earlier):
+        return part
+    return replace(part, errors=part.errors[len(earlier) :])

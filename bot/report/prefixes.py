@@ -17,9 +17,10 @@ _MOST_PREFIXES = 16
 _TOKEN = re.compile(r"\s*(\w+|\S)")
 _DIGIT = re.compile(r"\d")
 
+_GLOG = r"\b[IWEF]\d{4} [\d:.]+ +\d+ \S+\] "
 _EDGES = Scanner(
     {
-        "stack": r"(?:C\+\+ )?Traceback \(most recent call last\)|Error Message Summary:|\b[IWEF]\d{4} [\d:.]+ +\d+ \S+\] ",
+        "header": rf"(?:C\+\+ )?Traceback \(most recent call last\)|Error Message Summary:|{_GLOG}",
         "frame": r" ? ?File \"[^\"]+\", line \d",
         "message": any_of(
             [
