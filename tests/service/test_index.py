@@ -128,7 +128,7 @@ def test_only_a_public_repositorys_threads_show_in_another(github, repo, start, 
     public, secret = github.repository("acme/public"), github.repository("acme/secret")
     secret.private = True
     solved(public)
-    solved(secret)
+    secret_issue, _ = solved(secret)
     repo.files[CONFIG] = 'related_repositories = ["acme/secret", "ACME/public", "acme/absent"]'
     server = start(DATABASE_URL=sqlite_url)
     loaded(server, 2)
@@ -136,14 +136,11 @@ def test_only_a_public_repositorys_threads_show_in_another(github, repo, start, 
     assert ("acme/public/issues/1" in answer, "secret" in answer) == (True, False)
     assert "acme/secret/issues/1" in answer_to(github, server, secret)
 
-    github.take_deliveries()
+    loaded(server, 4)
     public.make_private()
-    solved(secret)[0].delete()
-    fill(secret, 1)
-    secret.issues[1].delete()
+    secret_issue.delete()  # Its going shows that the event before it has been taken in.
     deliver(github, server)
-    wait_for(lambda: 1 not in stored_threads(sqlite_url, "acme/secret"))
-    server.scan()
+    loaded(server, 3)
     assert "acme/public" not in answer_to(github, server, repo, author="another")
 
 

@@ -117,6 +117,8 @@ class LiveIndex:
         match change.effect:
             case "privatized":
                 self.store.set_public(history, False)
+                # A sync that is under way may still store the old answer.
+                self.schedule.hasten(change.repository_id)
             case "removed":
                 self.answers.forget(history, numbers)
                 threads.remove(numbers)
