@@ -11,6 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from packaging.requirements import Requirement
 from packaging.version import Version
 
+from bot.diagnosis.compatibility.packages import series_pythons
 from bot.diagnosis.inert import inert_code
 from bot.patterns import pattern
 
@@ -34,7 +35,11 @@ def _size(text: object) -> float:
     return float(match[1]) * float(1024 ** " kmgtpe".index(match[2].lower() or " "))
 
 
-FUNCTIONS = {"version": lambda text: Version(str(text)), "size": _size}
+FUNCTIONS = {
+    "version": lambda text: Version(str(text)),
+    "size": _size,
+    "pythons": lambda release: series_pythons(Version(str(release))),
+}
 
 # Quoting whatever is printed means that no rule can let a reporter's text through by mistake.
 _SANDBOX = ImmutableSandboxedEnvironment(undefined=Absent, finalize=lambda value: inert_code(str(value)))

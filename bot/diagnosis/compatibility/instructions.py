@@ -24,6 +24,8 @@ from bot.report.model import Build
 _MOST_EFFORT = 4
 # A driver this new may serve a Pascal card or an RTX 50, and no one build covers both.
 _FIRST_CUDA_OF_RTX_50 = Version("12.8")
+# The names by which a rule asks for one build of Paddle, whichever the reporter has.
+_BUILDS: dict[str, Build] = {PADDLE_GPU: "gpu", "paddlepaddle-cpu": "cpu"}
 _LANGUAGES = ("en", "zh")
 
 
@@ -40,29 +42,39 @@ class Instructions:
 
 def instructions_for(setup: Setup, requirements: Sequence[Requirement]) -> Instructions | None:
     """How this reporter can meet the requirements, or None if they do already, or do not use these packages."""
-    wants_gpu = any(requirement.name == PADDLE_GPU for requirement in requirements)
-    build: Build = "gpu" if wants_gpu else setup.build or "cpu"
+    named_build = next((_BUILDS[requirement.name] for requirement in requirements if requirement.name in _BUILDS), None)
+    build = named_build or setup.build or "cpu"
     wanted = {_listed_name(requirement): str(requirement.specifier) for requirement in requirements}
     if PADDLE in wanted and not setup.uses_official_wheels:
         return None
-    if not wants_gpu and _is_met(setup, wanted):
+    if not named_build and _is_met(setup, wanted):
         return None
     plan = resolve(setup, wanted, build)
     if plan is None:
+        if _is_beyond_the_table(wanted):
+            return None
         return Instructions(_why_not(setup, wanted, build), is_dead_end=True)
     if plan.paddle and wanted.keys() == {PADDLE} and _is_installed(plan.paddle, setup):
         return None
     if plan.effort > _MOST_EFFORT:
         return Instructions(_too_far(plan), is_dead_end=True)
-    return _instructions(plan, requirements)
+    return _instructions(plan, requirements, is_build_known=bool(named_build or setup.build))
 
 
 def _listed_name(requirement: Requirement) -> str:
-    return PADDLE if requirement.name == PADDLE_GPU else canonicalize_name(requirement.name)
+    return PADDLE if requirement.name in _BUILDS else canonicalize_name(requirement.name)
 
 
 def _is_met(setup: Setup, wanted: dict[str, str]) -> bool:
     return all(all_within(setup.installed.get(name, ()), allowed) for name, allowed in wanted.items())
+
+
+def _is_beyond_the_table(wanted: dict[str, str]) -> bool:
+    """Whether a wanted release is too old or too new to be listed, so that nothing can be said of its wheels."""
+    for package in wanted.keys() & releases().keys():
+        if not any(all_within([release.version], wanted[package]) for release in releases()[package]):
+            return True
+    return False
 
 
 def _is_installed(wheel: Release, setup: Setup) -> bool:
@@ -73,13 +85,13 @@ def _is_installed(wheel: Release, setup: Setup) -> bool:
     return setup.wheel_cuda == Version(wheel.cuda) and all_within(setup.installed.get(PADDLE, ()), series)
 
 
-def _instructions(plan: Plan, requirements: Sequence[Requirement]) -> Instructions:
+def _instructions(plan: Plan, requirements: Sequence[Requirement], *, is_build_known: bool) -> Instructions:
     release = str(plan.paddle.version) if plan.paddle else None
     notes = list(_notes(plan))
     if _card_decides(plan):
         return Instructions(_joined([*notes, _say("which_card")]), release, ("gpu_model",))
     asks: tuple[Askable, ...] = ()
-    if plan.paddle and plan.paddle.cuda is None and plan.setup.build is None:
+    if plan.paddle and not is_build_known:
         notes.append(_say("cpu_package"))
         asks = ("gpu_model",)
     block = "\n".join(("```", *command_lines(plan, requirements), "```"))

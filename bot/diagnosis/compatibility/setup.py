@@ -64,7 +64,9 @@ class Setup:
             return environment.paddle_build
         if PADDLE_GPU in self.report.packages or self.capability or self.cuda_hint or environment.cards:
             return "gpu"
-        return "gpu" if "gpu_model" in self.report.mentioned or contains(_ON_A_GPU, self._error) else None
+        if "gpu_model" in self.report.mentioned or contains(_ON_A_GPU, self._error):
+            return "gpu"
+        return "cpu" if PADDLE in self.report.packages else None
 
     @cached_property
     def capability(self) -> Version | None:
