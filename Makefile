@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 BENCHMARKS := reading service index replay screenshots
 
-.PHONY: install demo test lint bench soak lab accuracy requirements
+.PHONY: install demo test lint bench soak lab accuracy compatibility requirements
 
 install: $(VENV)/.test
 
@@ -31,6 +31,9 @@ lab: $(VENV)/.test $(VENV)/.lab
 
 accuracy: $(VENV)/.test
 	$(BIN)/python -m tests.accuracy
+
+compatibility: $(VENV)/.test
+	$(BIN)/python -m tests.wheels
 
 # Pins for every Python and system that a platform may use.
 requirements: $(VENV)/.lab

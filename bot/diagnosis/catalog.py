@@ -15,6 +15,7 @@ from bot.diagnosis.model import FIXED_LABELS
 from bot.diagnosis.problems import RuleError, RuleProblem, problems_of
 from bot.diagnosis.rule_files import FAMILY_FILE, LAYOUT, id_of, in_loading_order, is_rule_file, parse_rule
 from bot.diagnosis.rules import TRUSTED, Cause, Extension, Family, is_id
+from bot.diagnosis.tables import table_problems
 from bot.diagnosis.untrusted import folder_problem, limit_problems
 from bot.patterns import PatternSet
 
@@ -86,6 +87,7 @@ def load_catalog(extra: Path | None = None) -> Catalog:
 def load_sound_rules(extra: Path | None, trust: Trust = "operator") -> tuple[Catalog, list[RuleProblem]]:
     """The catalog without the files that have problems, and those problems."""
     catalog, problems = _with_folder(Catalog({}, {}, {}), RESPONSES, "built-in")
+    problems = problems or list(table_problems(catalog.paths))
     if extra is None or extra.resolve() == RESPONSES:
         return catalog, problems
     problems += (RuleProblem(path, "", LAYOUT) for path in sorted(extra.glob("*.toml")))

@@ -14,6 +14,7 @@ _INTRODUCES_EXAMPLE = r"(?i)\be\.?g\b\.?|for example|such as|例如|比如|如"
 _LABEL_END = rf"[:：]\**(?:\s|$|[^/])|[(（\[,，]\s*(?:{_INTRODUCES_EXAMPLE})"
 _BETWEEN_EXAMPLES = r"[,，、;；]| / |\s{2,}"
 _SHORTEST_LINE = 4
+_SHORTEST_SENTENCE = 24  # bytes
 _LONGEST_LABEL = 60
 _MOST_FIELDS = 500
 
@@ -65,7 +66,7 @@ class Form:
             return text, ""
         fields = [field for field in self._fields if line.startswith(field.label or field.hint)]
         for field in fields:
-            if field.hint and field.hint in line:
+            if _is_left_in(field, line):
                 return text.replace(field.hint, "", 1), field.label
         return _without_examples_left(text, fields[0].hint), fields[0].label
 
@@ -93,6 +94,17 @@ def _fields(template: str) -> Iterator[_Field]:
             yield _Field(line, "")
         else:
             yield _Field("", line)
+
+
+def _is_left_in(field: _Field, line: str) -> bool:
+    """Whether a field's hint stands untouched. A short one may also begin an answer, as "2.6" begins "2.6.1"."""
+    if not field.hint:
+        return False
+    if line.removeprefix(field.label).strip("* ") == field.hint:
+        return True
+    _, hint, after = line.partition(field.hint)
+    is_sentence = len(hint.encode()) >= _SHORTEST_SENTENCE or contains(_INTRODUCES_EXAMPLE, hint)
+    return is_sentence and not contains(r"^\.?\d", after)
 
 
 def _without_examples_left(text: str, hint: str) -> str:

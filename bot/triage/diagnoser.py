@@ -19,6 +19,7 @@ from bot.screenshots.transcript import with_certainty
 from bot.triage.background_reader import Reading
 from bot.triage.config import Policy
 from bot.triage.downloads import Downloads
+from bot.triage.issue_templates import IssueTemplates
 
 MutedRules = Callable[[Repository], frozenset[str]]
 
@@ -37,6 +38,7 @@ class IssueDiagnoser:
     issue_api: IssueApi
     issue: models.Issue
     policy: Policy
+    templates: IssueTemplates
     downloads: Downloads
     history: History | None
     muted_rules: MutedRules | None
@@ -63,7 +65,16 @@ class IssueDiagnoser:
         self, comments: Sequence[str], log: str | None, files: Mapping[str, Reading], screenshots: Sequence[Reading]
     ) -> Report:
         title, body, attachments = self.issue.title, self.issue.body, _texts(files.values())
-        report = read_report(title, body, comments, log=log, attachments=attachments, screenshots=_texts(screenshots))
+        wording = self.templates.bodies(self.issue_api.api, self.issue_api.ref.repository)
+        report = read_report(
+            title,
+            body,
+            comments,
+            log=log,
+            attachments=attachments,
+            screenshots=_texts(screenshots),
+            form_wording=wording,
+        )
         report = with_certainty(report, (line for reading in screenshots for line in reading.unsure_lines))
         attached = tuple(
             AttachedFile(name=unquote(address.rpartition("/")[2]), problem=reading.problem)

@@ -17,6 +17,7 @@ from bot.triage.config import Policy, fetch_policy
 from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
 from bot.triage.downloads import Downloads
 from bot.triage.feedback import Answer, answers_in
+from bot.triage.issue_templates import IssueTemplates
 from bot.triage.plan import plan, skip_reason
 from bot.triage.reading import ThreadReader
 from bot.triage.team_rules import TeamRuleLoader
@@ -61,6 +62,7 @@ class Triage:
         self.github = GitHub(settings, on_request)
         self._policies: LockedTTLCache[int, Policy] = LockedTTLCache(4096, _POLICY_SECONDS)
         self._team_rules = TeamRuleLoader(catalog)
+        self._templates = IssueTemplates()
         self._reader, self._writer = ThreadReader(), Writer()
         self._downloads = Downloads(settings.github_api_url, wait=wait_for_screenshots)
 
@@ -94,7 +96,9 @@ class Triage:
             return Result(summary="nothing to do: a pull request")
         issue_api, now = IssueApi(api, ref, login), datetime.now(UTC)
         thread, policy = self._read(issue_api, issue, now)
-        diagnoser = IssueDiagnoser(issue_api, issue, policy, self._downloads, self._history, self._muted_rules)
+        diagnoser = IssueDiagnoser(
+            issue_api, issue, policy, self._templates, self._downloads, self._history, self._muted_rules
+        )
         planned = plan(thread, policy, diagnoser, self.settings.triage_since or since, now)
         dry_run = policy.mode == "dry-run"
         if planned.writes and not dry_run:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.report.environment.gpus import capability_of
 from bot.report.reader import read_report
 
 ERROR = "\n\nValueError: something broke"
@@ -204,3 +205,79 @@ def test_a_version_is_deduced_only_where_none_is_given():
     deduced = report.deduced_paddle_version
     assert (report.environment.paddle_version, deduced.first, deduced.last) == (None, "1.6", "1.6")
     assert read_report("", "paddle 1.6.3\n" + log).deduced_paddle_version is None
+
+
+@pytest.mark.parametrize(
+    ("text", "model", "capability"),
+    [
+        ("GPU: NVIDIA TITAN X (Pascal)", "TITAN X (Pascal)", "6.1"),
+        ("GeForce GTX TITAN X", "GTX TITAN X", "5.2"),
+        ("显卡 Titan X", "TITAN X", None),
+        ("NVIDIA RTX 4000 SFF Ada Generation", "RTX 4000 SFF Ada", "8.9"),
+        ("GPU: NVIDIA A2", "A2", "8.6"),
+        ("Quadro T2000", "Quadro T2000", "7.5"),
+        ("RTX PRO 4500 Blackwell", "RTX PRO 4500", "12.0"),
+        ("Atlas 800I A2，8 卡", None, None),
+        ("GPU 上加了 L2 正则", None, None),
+    ],
+)
+def test_a_cards_capability(text, model, capability):
+    assert (environment(text).gpu_model, capability_of(model or "")) == (model, capability)
+
+
+@pytest.mark.parametrize(
+    ("text", "device"),
+    [
+        ("华为910B上训练", "npu"),
+        ("RK3588 的 NPU", "rockchip"),
+        ("Jetson Orin NX, JetPack 5.1", "jetson"),
+        ("MacBook Air (M2)", "apple-silicon"),
+        ("昆仑芯 P800", "xpu"),
+        ("cmake .. -DWITH_XPU=OFF -DWITH_NPU=OFF", None),
+        ("ValueError: The device must be a string which is like 'cpu', 'gpu', 'xpu' or 'npu'", None),
+        ("GPU 上正常，昇腾上报错", "npu"),
+        ("昇腾上正常，GPU 上报错", None),
+    ],
+)
+def test_device(text, device):
+    assert environment(text).device == device
+
+
+@pytest.mark.parametrize(
+    ("text", "product"),
+    [
+        ("C++ 部署时崩溃", "cpp"),
+        ("已经装了 Microsoft Visual C++ 14.0", None),
+        ("用 FastDeploy 的 C++ SDK", "fastdeploy"),
+        ("用 FastDeploy 起服务\npython -m fastdeploy.entrypoints.openai.api_server", None),
+        ('准备用 Paddle Lite，导出时报错\nFile "/v/site-packages/paddle/jit/api.py", line 1, in save', None),
+        ("python -m paddle_serving_server.serve --model m", "serving"),
+        ("npm i @paddlejs/paddlejs-core", "js"),
+    ],
+)
+def test_product(text, product):
+    assert environment(text).product == product
+
+
+@pytest.mark.parametrize(
+    ("text", "build", "cuda"),
+    [
+        ("paddlepaddle-gpu 2.6.1.post120", "gpu", "12.0"),
+        ("paddlepaddle-gpu==1.8.5.post107", "gpu", None),
+        (
+            "pip install paddlepaddle-gpu==3.2.0 -i https://www.paddlepaddle.org.cn/packages/stable/cu126/",
+            "gpu",
+            "12.6",
+        ),
+        ("Paddle With CUDA: False", "cpu", None),
+        ("paddlepaddle 2.6.1", None, None),
+    ],
+)
+def test_the_build_of_paddle(text, build, cuda):
+    found = environment(text)
+    assert (found.paddle_build, found.wheel_cuda_version) == (build, cuda)
+
+
+def test_the_version_of_a_fastdeploy_package_is_the_suites():
+    found = environment("fastdeploy-gpu-python 1.0.7")
+    assert (found.suite, found.suite_version) == ("FastDeploy", "1.0.7")

@@ -11,7 +11,7 @@ from bot.report.environment.patterns.packages import NAME, VERSION
 # `pip list`, `pip freeze`, `conda list` and `conda env export`.
 _ROW = rf"(?m)^[ \t|-]*({NAME})(?:[ \t|]+|==?)({VERSION})(?:\+[\w.]+)?(?:=\w+|(?:[ \t]+[!-~]+){{0,2}})[ \t|]*$"
 _HEADER = r"(?m)^\W*(?:Package|Name)[ \t|]+Version\b"
-_ROWS = rf"(?:{_ROW}\n){{3}}"
+_ROWS = rf"(?:{_ROW}\n){{2}}"
 _INSTALLED = r"(?m)^Successfully installed .*"
 _INSTALLED_ITEM = rf" ({NAME})-({VERSION})"
 

@@ -25,7 +25,7 @@ _MOST_GPU_LINES = 400
 _MOST_PACKAGE_LINES = 400
 _MOST_LOOSE_LINES = 40
 _MOST_EXACT_LINES = 6
-_LABEL_ALONE = r"(?i)(?:版本号?|version|操作系统|cuda|cudnn|python|paddle)\W*:\W*$|^Name: \S+$|__version__\)?$"
+_LABEL_ALONE = r"(?i)(?:版本号?|version)\W*$|(?:操作系统|cuda|cudnn|python|paddle)\W*:\W*$|^Name: \S+$|__version__\)?$"
 _VALUE_ALONE = r"^(?:Version: |['v]?\d+\.\d)"
 # No versions: numbers in an address, a device such as cuda:0, and the unrelated package called paddle.
 _LOOK_ALIKES = r"https?://\S+|cuda:\d(?:$|[^\d.])|install paddle==\S+"
