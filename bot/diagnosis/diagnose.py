@@ -25,7 +25,7 @@ def diagnose(
     related: Sequence[RelatedThread] = (),
 ) -> Diagnosis:
     """Answer a known error, ask for one that is not shown, link to `related` threads, and otherwise stay silent."""
-    links = choose_links(related, commanded=options.commanded)
+    links = choose_links(report, related, commanded=options.commanded)
     diagnosis = _by_rules(report, catalog, options, Ending(links, options.repository, options.footer_link))
     labels = diagnosis.labels
     if any(thread.sure for thread in links):

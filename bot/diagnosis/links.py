@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.diagnosis.inert import LONGEST, mask
 from bot.diagnosis.related import RelatedThread
 from bot.patterns import contains
+from bot.report.model import Report
 
 _MOST_SURE = 2
 _MOST_UNSURE = 3
@@ -12,14 +13,15 @@ _MOST_UNSURE = 3
 _ADDRESS = r"^https?://[\w.:-]+/[\w./#-]+$"
 
 
-def choose_links(related: Sequence[RelatedThread], *, commanded: bool) -> tuple[RelatedThread, ...]:
+def choose_links(report: Report, related: Sequence[RelatedThread], *, commanded: bool) -> tuple[RelatedThread, ...]:
     """The sure ones first. Only someone who asks also gets the less sure, and a sure one that leads nowhere."""
-    useful = [thread for thread in related if not _is_dead_end(thread)]
-    sure = [thread for thread in useful if thread.sure]
-    unsure = []
-    if commanded:
-        sure += [thread for thread in related if thread.sure and _is_dead_end(thread)]
-        unsure = [thread for thread in useful if not thread.sure]
+    if not commanded:
+        # Requests and tasks come in series that read alike, and no one there is stuck.
+        if report.category == "other":
+            return ()
+        related = [thread for thread in related if thread.sure and not _is_dead_end(thread)]
+    sure = sorted((thread for thread in related if thread.sure), key=_is_dead_end)
+    unsure = [thread for thread in related if not thread.sure and not _is_dead_end(thread)]
     return tuple(map(_fit_to_show, [*sure[:_MOST_SURE], *unsure[:_MOST_UNSURE]]))
 
 

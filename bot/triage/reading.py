@@ -7,7 +7,6 @@ from datetime import datetime
 from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.issues import IssueApi
-from bot.triage.commands import ParsedCommand
 from bot.triage.comments import thread_of
 from bot.triage.config import Policy
 from bot.triage.thread import MAX_AGE, AuthorizedCommand, HumanComment, LabelEvent, Thread
@@ -64,14 +63,10 @@ class ThreadReader:
 
     def _commanding_maintainers(self, issue_api: IssueApi, thread: Thread) -> set[str | None]:
         comments = [comment for comment in thread.human_comments if comment.command]
-        others = [comment for comment in comments if not comment.by_reporter]
-        maintainers = {comment.author for comment in others if self._by_maintainer(issue_api, comment)}
-        for comment in comments:
-            # The reporter's rank matters only against another maintainer, or for a maintainer's command.
-            rank_matters = bool(maintainers) or _may_need_rank(comment.command)
-            if comment.by_reporter and rank_matters and self._by_maintainer(issue_api, comment):
-                maintainers.add(comment.author)
-        return maintainers
+        # The reporter's rank matters only against someone else's command, or for one that is a maintainer's alone.
+        if all(map(_is_plain_command_of_reporter, comments)):
+            return set()
+        return {comment.author for comment in comments if self._by_maintainer(issue_api, comment)}
 
     def _replying_maintainers(self, issue_api: IssueApi, thread: Thread) -> frozenset[str | None]:
         """A private member of the organisation looks like an outsider, but each person costs a request."""
@@ -113,11 +108,14 @@ class ThreadReader:
         return False
 
 
-def _may_need_rank(command: ParsedCommand | None) -> bool:
-    """Whether it is `wrong`, or has a word that may be a rule's id."""
-    if command is None or command.language:
+def _is_plain_command_of_reporter(comment: HumanComment) -> bool:
+    """Whether it is the reporter's, and has no word that may be `wrong` or a rule's id."""
+    command = comment.command
+    if command is None or not comment.by_reporter:
         return False
-    return command.action == "wrong" or bool(command.word and command.action != "off")
+    if command.action == "wrong":
+        return False
+    return command.action == "off" or command.language is not None or not command.word
 
 
 def _met_version_1(thread: Thread, command_id: int) -> bool:

@@ -51,6 +51,12 @@ def test_a_closed_thread_with_no_answer_is_named_only_on_command(catalog):
     assert "closed; no answer there." in diagnose(REPORT, catalog, Options(commanded=True), related).reply
 
 
+def test_a_request_gets_links_only_on_command(catalog):
+    request = read_report("[Feature request] Support the tril operator", "Please add support for exporting tril.")
+    assert diagnose(request, catalog, related=[thread(1)]).reply is None
+    assert "[Issue 1]" in diagnose(request, catalog, Options(commanded=True), [thread(1)]).reply
+
+
 @pytest.mark.parametrize("basis", ["reporter", "others", "accepted", "pull_request", "suggested"])
 def test_each_kind_of_fix_is_linked_in_both_languages(catalog, basis):
     related = [thread(1, kind="discussion", fix=Fix(url=f"{HOME}/1#issuecomment-9", basis=basis))]

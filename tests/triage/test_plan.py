@@ -134,6 +134,10 @@ CASES = {
         Story(QUESTION).says(f"/diagnose {RULE}", "maintainer"),
         f"comment (command-1: {RULE}), add {FAMILY}, react to 1",
     ),
+    "a maintainer has the bot ask again": (
+        Story(NO_TEXT).asked().says("We do need it", "maintainer").says("/diagnose zh", "maintainer"),
+        "comment (command-3: ask), react to 3",
+    ),
     "it did not help": (Story(KNOWN).answered().says("It did not help"), f"add {NEEDS_HUMAN}"),
     "the reporter against a maintainer's off": (
         Story(KNOWN).says("/diagnose off", "maintainer", handled=True).says("/diagnose"),

@@ -22,9 +22,10 @@ def plan(thread: Thread, policy: Policy, diagnoser: Diagnoser, since: datetime |
     context = Context(thread.model_copy(update={"bot_comments": tuple(comments)}), policy, diagnoser)
     commanded = plan_commands(context)
     unprompted = Plan() if a_command_speaks(context) else plan_unprompted(context, since, now)
+    may_label = bool(commanded.writes) or _reason_to_stay_out(context) is None
     writes = (
         *(Delete(comment_id=duplicate.id) for duplicate in duplicates),
-        *plan_waiting_labels(context, may_add=bool(commanded.writes) or not _reason_to_stay_out(context)),
+        *plan_waiting_labels(context, commanded.writes, may_add=may_label),
         *commanded.writes,
         *unprompted.writes,
     )

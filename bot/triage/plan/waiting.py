@@ -6,14 +6,16 @@ from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO
 from bot.triage.plan.context import Context
 from bot.triage.plan.labels import add_labels, remove_label
 from bot.triage.thread import HumanComment
-from bot.triage.writes import Write
+from bot.triage.writes import Post, Write
 
 
-def plan_waiting_labels(context: Context, *, may_add: bool) -> list[Write]:
+def plan_waiting_labels(context: Context, other_writes: Sequence[Write], *, may_add: bool) -> list[Write]:
     """Follow the conversation with the two labels. They go even from an issue that is closed or switched off."""
     if context.policy.broken:
         return []  # The labels' names are not known.
-    writes = remove_label(context, NEEDS_INFO) if question_is_settled(context) else []
+    writes = []
+    if question_is_settled(context) and not any(map(_asks_anew, other_writes)):
+        writes += remove_label(context, NEEDS_INFO)
     if not _needs_human(context):
         return writes + remove_label(context, NEEDS_HUMAN)
     if may_add:
@@ -28,13 +30,19 @@ def question_is_settled(context: Context) -> bool:
     return any(comment.id in maintainer_replies or _has_no_error_to_give(comment) for comment in comments)
 
 
+def _asks_anew(write: Write) -> bool:
+    return isinstance(write, Post) and write.marker.outcome == "ask"
+
+
 def _comments_since_question(context: Context) -> Sequence[HumanComment]:
     thread = context.thread
-    if questions := [comment for comment in thread.diagnoses if comment.marker.subject == "ask"]:
-        return [comment for comment in thread.human_comments if comment.id > questions[-1].id]
+    for question in reversed(thread.diagnoses):
+        if question.marker.subject == "ask":
+            return [comment for comment in thread.human_comments if comment.id > question.id]
     # With labels only, or once the question is deleted, the label is all there is of it.
-    if times := [event.at for event in thread.our_label_events if event.label_id == NEEDS_INFO]:
-        return [comment for comment in thread.human_comments if comment.created_at >= times[0]]
+    for event in thread.our_label_events:
+        if event.label_id == NEEDS_INFO:
+            return [comment for comment in thread.human_comments if comment.created_at >= event.at]
     return []
 
 
