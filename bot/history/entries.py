@@ -104,11 +104,14 @@ def _problem(title: str, report: Report) -> Problem:
     title = replace_all(_FOLDERS, replace_all(_TAG, mask(title[:_LONGEST_TITLE])), " ")
     prose = replace_all(_FORM_FIELD, report.prose[:_LONGEST_PROSE])
     signature = report.signature if report.kind == "failure" else None
+    error = error_keys(signature) if signature else None
+    # A generic error counts once, as an error. Quoted in two titles, it would also make the wording alike.
+    quoted = set(error.terms) if error and error.kind != "specific" else set()
     return Problem(
-        title_terms=tuple(dict.fromkeys(terms_of(title))),
-        prose_terms=_terms(prose),
+        title_terms=tuple(term for term in dict.fromkeys(terms_of(title)) if term not in quoted),
+        prose_terms=tuple(term for term in _terms(prose) if term not in quoted),
         log_terms=_terms(_complaints(report)),
-        error=error_keys(signature) if signature else None,
+        error=error,
         is_failure=report.kind == "failure",
     )
 

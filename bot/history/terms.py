@@ -78,9 +78,8 @@ def _chinese_terms(text: str) -> Iterator[str]:
 
 
 def _pairs(characters: str) -> Iterator[str]:
-    if len(characters) == 1:
-        yield characters
-    yield from map("".join, pairwise(characters))
+    """A character on its own says too little."""
+    return map("".join, pairwise(characters))
 
 
 @lru_cache(8192)

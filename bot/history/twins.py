@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from bot.history.entries import Problem
 from bot.history.error_keys import ErrorKeys
-from bot.history.terms import common_terms
+from bot.history.terms import common_terms, is_name, terms_of
 
 # How rare a term is in the index, from 0 to 1.
 Rarity = Callable[[str], float]
 
 # Scores are log-odds that two threads are twins.
-_SURE = 0.7
+_SURE = 0.5
 _WORTH_SHOWING = -3.6
 _SAME_ERROR = 8.0
 # What the wording counts for: a logistic fit to model-labelled pairs of real issues.
@@ -33,6 +33,9 @@ _LOGS_ALIKE = 3.0
 _OTHER_ERROR = -1.0
 _LONG_MESSAGE = 8
 _RARE = 0.5
+_VERY_RARE = 0.65
+_FEWEST_QUOTED = 4
+_MOST_NOT_COVERED = 0.4
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,13 @@ def judge(new: Problem, old: Problem, rarity: Rarity) -> Verdict | None:
     reasons = _wording_reasons(shared, rarity)
     if reason := _same_error(new, old, rarity):
         return Verdict(_SAME_ERROR + score, sure=True, same_error=True, reasons=(reason, *reasons))
-    may_be_sure = _says_enough(shared)
+    may_be_sure = _says_enough(shared) and not _titles_differ(new, old, rarity)
     same_message = False
     if new.error and old.error:
         same_message = _same_message(new.error, old.error)
-        score += _error_score(new.error, old.error, same_message) + _LOGS_ALIKE * _log_likeness(new, old, rarity)
-        may_be_sure = _errors_may_agree(new.error, old.error, same_message) and bool(shared - common_terms())
+        score += _error_score(new.error, old.error, same_message)
+        score += _LOGS_ALIKE * _log_likeness(new, old, rarity)
+        may_be_sure = _errors_agree(new.error, old.error, same_message, wording_agrees=may_be_sure, shared=shared)
     if score < _WORTH_SHOWING:
         return None
     if same_message:
@@ -113,8 +117,12 @@ def _quotes(problem: Problem, error: ErrorKeys | None, rarity: Rarity) -> bool:
         return False
     if problem.error and problem.error.kind == "specific":
         return False
+    if len(error.terms) < _FEWEST_QUOTED or not problem.terms.issuperset(error.terms):
+        return False
     rare = [term for term in error.terms if rarity(term) >= _RARE]
-    return len(rare) >= 2 and len(error.terms) >= 4 and problem.terms.issuperset(error.terms)
+    if error.names:
+        return any(term in rare for name in error.names for term in terms_of(name))
+    return len(rare) >= _FEWEST_QUOTED
 
 
 def _error_score(new: ErrorKeys, old: ErrorKeys, same_message: bool) -> float:
@@ -126,10 +134,13 @@ def _error_score(new: ErrorKeys, old: ErrorKeys, same_message: bool) -> float:
     return _SAME_LONG_GENERIC_ERROR if is_long and new.kind == "generic" else _SAME_SHORT_GENERIC_ERROR
 
 
-def _errors_may_agree(new: ErrorKeys, old: ErrorKeys, same_message: bool) -> bool:
-    if same_message:
-        return not _places_differ(new, old)
-    return "wrapper" in (new.kind, old.kind)
+def _errors_agree(new: ErrorKeys, old: ErrorKeys, same_message: bool, *, wording_agrees: bool, shared: Set[str]) -> bool:
+    """Whether errors that do not make twins by themselves leave room for it."""
+    if not same_message or _places_differ(new, old):
+        return False
+    if "wrapper" in (new.kind, old.kind):
+        return wording_agrees
+    return bool(shared - common_terms())
 
 
 def _places_differ(new: ErrorKeys, old: ErrorKeys) -> bool:
@@ -140,7 +151,9 @@ def _log_likeness(new: Problem, old: Problem, rarity: Rarity) -> float:
     """Of what the logs complain of, apart from the root error."""
     ours = set(new.log_terms).difference(new.error.terms if new.error else ())
     theirs = set(old.log_terms).difference(old.error.terms if old.error else ())
-    return _cosine(ours, theirs, rarity) if len(ours & theirs) >= 3 else 0
+    # What a project prints with every failure is in many threads.
+    ours, theirs = ({term for term in terms if rarity(term) >= _VERY_RARE} for terms in (ours, theirs))
+    return _cosine(ours, theirs, rarity)
 
 
 def _shared_terms(new: Problem, old: Problem) -> frozenset[str]:
@@ -151,6 +164,18 @@ def _shared_terms(new: Problem, old: Problem) -> frozenset[str]:
 def _says_enough(shared: Set[str]) -> bool:
     """One shared name, such as a model's, makes no twins."""
     return len(shared) >= 3 and not shared <= common_terms()
+
+
+def _titles_differ(new: Problem, old: Problem, rarity: Rarity) -> bool:
+    """Each names a model or an operator of its own, or the new one complains of what the old one never mentions."""
+    only_new, only_old = set(new.title_terms) - old.terms, set(old.title_terms) - new.terms
+    if _has_name(only_new, rarity) and _has_name(only_old, rarity):
+        return True
+    return sum(map(rarity, only_new)) > _MOST_NOT_COVERED * sum(map(rarity, new.title_terms))
+
+
+def _has_name(terms: Set[str], rarity: Rarity) -> bool:
+    return any(is_name(term) and rarity(term) >= _RARE for term in terms)
 
 
 def _wording_score(new: Problem, old: Problem, shared: Set[str], rarity: Rarity) -> float:
