@@ -6,9 +6,12 @@ from bot.base import Frozen
 from bot.history.threads import PastComment
 from bot.history.vocabulary import scanner
 from bot.patterns import contains, pattern, replace_all
+from bot.report.replies import is_auto_reply
 
 _LONGEST = 3000
 _OUR_MARKER = "<!-- paddle-triage:"
+# The traditional characters of the wordings that count.
+_SIMPLIFIED = str.maketrans("決載謝換級裝錯報問題嗎沒試還樣刪設請後復現", "决载谢换级装错报问题吗没试还样删设请后复现")
 _FENCED = r"(?s)```.*?(?:```|$)"
 _NOT_SAID = r"(?m)^\s*>.*$|!\[[^\]]*\]\([^)]*\)|<img[^>]*>"
 _LOG_LINE = r"(?m)^\s*(?:Traceback |File \"|\[?\d{4}[-/]\d\d|[IWEF]\d{4} |[\w.]*(?:Error|Exception|Warning)\b ?:).*$"
@@ -33,12 +36,12 @@ class CommentDigest(Frozen):
 
 
 def digest_comment(comment: PastComment) -> CommentDigest | None:
-    """None for another bot's comment."""
+    """None for what another bot or a mail program wrote."""
     if _OUR_MARKER in comment.body:
         return CommentDigest(created_at=comment.created_at, ours=True)
-    if comment.by_bot or (comment.author or "").endswith(("-bot", "[bot]")):
+    if comment.by_bot or is_auto_reply(comment.body):
         return None
-    text = replace_all(_NOT_SAID, comment.body[:_LONGEST])
+    text = replace_all(_NOT_SAID, comment.body[:_LONGEST].translate(_SIMPLIFIED))
     return CommentDigest(
         url=comment.url,
         created_at=comment.created_at,
@@ -67,6 +70,8 @@ def _traits(text: str) -> set[str]:
 
 def _clause_traits(clause: str) -> set[str]:
     found = set(scanner("comments.toml").names(clause))
+    if {"asks", "hedges"} <= found:
+        return {"asks", "hedges"}  # "Have you checked the driver?" is a hint too.
     for overriding in ("download", "asks", "will_try", "housekeeping", "fails"):
         if overriding in found:
             return {overriding}

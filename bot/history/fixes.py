@@ -21,6 +21,7 @@ _MOST_LIKES = 4
 _REPORTER_REFUTED = -3.0
 _OTHER_REFUTED = -0.5
 _ENOUGH = 2.0
+_MOST_ADDRESSED = 20
 
 
 @dataclass
@@ -37,20 +38,8 @@ def pick_fix(
     for comment in comments:
         if comment.is_answer and comment.url:
             return Fix(url=comment.url, basis="accepted")
-    candidates: list[_Candidate] = []
-    # The advice that the reporter has not yet replied to.
-    pending: list[_Candidate] = []
-    for position, comment in enumerate(comments):
-        by_reporter = comment.author is not None and comment.author == reporter
-        _weigh_reaction(comment, by_reporter, _addressed(comment, pending if by_reporter else candidates))
-        if by_reporter and not _only_waits(comment):
-            pending = []
-        if comment.ours or _offers_a_fix(comment, by_reporter):
-            is_last_word = is_open is False and not _reporter_goes_on(comments[position + 1 :], reporter)
-            candidate = _candidate(comment, by_reporter, is_last_word)
-            candidates.append(candidate)
-            pending.append(candidate)
-    best = max((each for each in candidates if each.comment.url), key=lambda each: each.score, default=None)
+    candidates = _weighed(comments, reporter, is_closed=is_open is False)
+    best = max(candidates, key=lambda candidate: candidate.score, default=None)
     if pull_request_url and (best is None or best.score < _PULL_REQUEST):
         return Fix(url=pull_request_url, basis="pull_request")
     if best and best.comment.url and best.score >= _ENOUGH:
@@ -58,16 +47,42 @@ def pick_fix(
     return None
 
 
+def _weighed(comments: Sequence[CommentDigest], reporter: str | None, *, is_closed: bool) -> list[_Candidate]:
+    """Each comment that offers a fix, with what the later ones add or take away."""
+    candidates: list[_Candidate] = []
+    # The advice that the reporter has not yet replied to.
+    pending: list[_Candidate] = []
+    troubled_until = _last_trouble(comments, reporter)
+    for position, comment in enumerate(comments):
+        by_reporter = _is_by(comment, reporter)
+        _weigh_reaction(comment, by_reporter, _addressed(comment, pending if by_reporter else candidates))
+        if by_reporter and "will_try" not in comment.traits:
+            pending = []
+        if comment.ours or _offers_a_fix(comment, by_reporter):
+            candidate = _candidate(comment, by_reporter, is_last_word=is_closed and position >= troubled_until)
+            candidates.append(candidate)
+            pending.append(candidate)
+    return [candidate for candidate in candidates if not candidate.comment.ours]
+
+
+def _is_by(comment: CommentDigest, reporter: str | None) -> bool:
+    """Two deleted accounts are not one person."""
+    return comment.author is not None and comment.author == reporter
+
+
 def holds_no_answer(comments: Sequence[CommentDigest], reporter: str | None) -> bool:
     """Whether no comment says anything that could help someone with the same problem."""
-    return not any(_may_help(comment, comment.author == reporter) for comment in comments)
+    return not any(_may_help(comment, _is_by(comment, reporter)) for comment in comments)
 
 
 def _may_help(comment: CommentDigest, by_reporter: bool) -> bool:
     if comment.is_answer or _offers_a_fix(comment, by_reporter):
         return True
-    is_chatter = comment.traits & {"asks", "me_too", "housekeeping", "download"}
-    return not by_reporter and not is_chatter and bool(comment.traits & {"other", "specifics", "hedges"})
+    if by_reporter or comment.traits & {"me_too", "download"}:
+        return False
+    if "hedges" in comment.traits:
+        return True
+    return not comment.traits & {"asks", "housekeeping"} and bool(comment.traits & {"other", "specifics"})
 
 
 def _offers_a_fix(comment: CommentDigest, by_reporter: bool) -> bool:
@@ -76,12 +91,14 @@ def _offers_a_fix(comment: CommentDigest, by_reporter: bool) -> bool:
         return False
     if "explains" in traits:
         return True
+    if "works" in traits and traits & {"acts", "specifics"}:
+        return True
     if by_reporter or "me_too" in traits:
-        return "works" in traits and bool(traits & {"acts", "specifics"})
+        return False
     return bool(traits & {"acts", "code", "released"})
 
 
-def _candidate(comment: CommentDigest, by_reporter: bool, is_last_word: bool) -> _Candidate:
+def _candidate(comment: CommentDigest, by_reporter: bool, *, is_last_word: bool) -> _Candidate:
     traits = comment.traits
     score = _LIKE * min(comment.likes, _MOST_LIKES)
     if "specifics" in traits:
@@ -103,20 +120,20 @@ def _is_definite(comment: CommentDigest) -> bool:
     return bool(comment.traits & {"specifics", "released", "works"})
 
 
-def _only_waits(comment: CommentDigest) -> bool:
-    """After "I will try that", the advice is still to be judged."""
-    return "will_try" in comment.traits
-
-
-def _reporter_goes_on(later: Sequence[CommentDigest], reporter: str | None) -> bool:
-    own = (comment for comment in later if comment.author == reporter)
-    return any(not comment.traits & {"works", "thanks", "will_try"} for comment in own)
+def _last_trouble(comments: Sequence[CommentDigest], reporter: str | None) -> int:
+    """The position of the reporter's last comment that goes on with the problem."""
+    positions = (
+        position
+        for position, comment in enumerate(comments)
+        if _is_by(comment, reporter) and not comment.traits & {"works", "thanks", "will_try"}
+    )
+    return max(positions, default=0)
 
 
 def _addressed(comment: CommentDigest, advice: list[_Candidate]) -> list[_Candidate]:
     """The advice that a comment may be about, oldest first."""
-    by_others = [each for each in advice[-20:] if each.comment.author != comment.author]
-    return [each for each in by_others if each.comment.author in comment.mentions] or by_others
+    by_others = [offer for offer in advice[-_MOST_ADDRESSED:] if offer.comment.author != comment.author]
+    return [offer for offer in by_others if offer.comment.author in comment.mentions] or by_others
 
 
 def _weigh_reaction(comment: CommentDigest, by_reporter: bool, advice: list[_Candidate]) -> None:

@@ -32,6 +32,7 @@ _SAME_LONG_GENERIC_ERROR = 3.5
 _LOGS_ALIKE = 3.0
 _OTHER_ERROR = -1.0
 _LONG_MESSAGE = 8
+_EMPTY_COMPLAINTS = frozenset({"error", "model", "run"})
 _RARE = 0.5
 _VERY_RARE = 0.65
 _FEWEST_QUOTED = 4
@@ -134,7 +135,9 @@ def _error_score(new: ErrorKeys, old: ErrorKeys, same_message: bool) -> float:
     return _SAME_LONG_GENERIC_ERROR if is_long and new.kind == "generic" else _SAME_SHORT_GENERIC_ERROR
 
 
-def _errors_agree(new: ErrorKeys, old: ErrorKeys, same_message: bool, *, wording_agrees: bool, shared: Set[str]) -> bool:
+def _errors_agree(
+    new: ErrorKeys, old: ErrorKeys, same_message: bool, *, wording_agrees: bool, shared: Set[str]
+) -> bool:
     """Whether errors that do not make twins by themselves leave room for it."""
     if not same_message or _places_differ(new, old):
         return False
@@ -162,8 +165,9 @@ def _shared_terms(new: Problem, old: Problem) -> frozenset[str]:
 
 
 def _says_enough(shared: Set[str]) -> bool:
-    """One shared name, such as a model's, makes no twins."""
-    return len(shared) >= 3 and not shared <= common_terms()
+    """Names alone, such as a model's and a board's, make no twins: something must be said of them."""
+    said = {term for term in shared if not is_name(term)} - _EMPTY_COMPLAINTS
+    return len(shared) >= 3 and bool(said) and not shared <= common_terms()
 
 
 def _titles_differ(new: Problem, old: Problem, rarity: Rarity) -> bool:
