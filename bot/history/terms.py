@@ -4,17 +4,18 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
-
-from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+from typing import TYPE_CHECKING
 
 from bot.history.vocabulary import search_words
 from bot.patterns import pattern
+
+if TYPE_CHECKING:
+    from tantivy import TextAnalyzer
 
 _TOKEN = r"\p{Han}+|c\+\+|c#|[a-z0-9]+(?:[-_.][a-z0-9]+)*"
 _LONGEST_NAME = 60
 _LONGEST_CHINESE_WORD = 5
 _JOINERS = str.maketrans("-_.", "   ")
-_STEMMER = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
 
 
 def terms_of(text: str, *, with_parts: bool = False) -> list[str]:
@@ -100,4 +101,12 @@ def _terms_of_parts(name: str) -> Iterator[str]:
 def _stem(word: str) -> str:
     joined = word.translate(_JOINERS).replace(" ", "")
     # A short word is more often a name, such as iOS, than a plural.
-    return _STEMMER.analyze(joined)[0] if len(joined) > 3 else joined
+    return _stemmer().analyze(joined)[0] if len(joined) > 3 else joined
+
+
+@cache
+def _stemmer() -> "TextAnalyzer":
+    # A server with no history has no need of the search engine's memory.
+    from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
+
+    return TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
