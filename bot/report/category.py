@@ -79,7 +79,9 @@ class _Told:
         return False
 
     def is_about_something_else(self) -> bool:
-        return prose.is_about_docs(self.title) or contains(_WORDS["dead_link"], self.title)
+        if contains(_WORDS["dead_link"], self.title):
+            return True
+        return prose.is_about_docs(self.title) and not prose.tells_of_failure(self.title)
 
     def is_symptom(self) -> bool:
         if contains(_WORDS["symptom"], self.title) and not prose.tells_of_failure(self.title):
@@ -93,6 +95,8 @@ class _Told:
             return True
         if self.title_asks:
             return False
+        if self.parts.title.errors:
+            return True
         if self.has_attachments:
             return self._hints_at_pictured_error()
         if self.title and (len(self.body) > _LONGEST_PLAIN_COMPLAINT or _asks_how(self.body)):
@@ -100,7 +104,7 @@ class _Told:
         return prose.tells_of_failure(self.body) and not contains(_WORDS["symptom"], self.body)
 
     def _hints_at_pictured_error(self) -> bool:
-        if self.parts.title.errors or contains(_WORDS["pictured_failure"], self.title):
+        if contains(_WORDS["pictured_failure"], self.title):
             return True
         if contains(_WORDS["symptom"], self.body):
             return False

@@ -59,7 +59,7 @@ def _is_gap(line: str) -> bool:
 def _wrap_of(block: list[str]) -> _Wrap | None:
     """How a block was wrapped, if it shows that it was."""
     width = max(map(len, block))
-    if not _NARROWEST <= width <= _WIDEST:
+    if _is_gap(block[0]) or not _NARROWEST <= width <= _WIDEST:
         return None
     breaks = [(line, following) for line, following in pairwise(block) if _may_be_break(line, following, width)]
     at_edge = [(line, following) for line, following in breaks if len(line) == width]

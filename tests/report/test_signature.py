@@ -179,6 +179,10 @@ def test_a_commands_log_replaces_the_error_and_keeps_the_facts():
     assert (report.signature.exception, report.environment.paddle_version) == ("KeyError", "2.6.1")
 
 
+def test_long_lines_that_open_a_fence_are_not_taken_for_wrapped_ones():
+    assert read(f"```a{'x' * 76}\n\n```b{'x' * 76}\n\nKeyError: 'a'") == ("KeyError", None, "'a'")
+
+
 def test_a_long_message_is_cut():
     assert len(read("ValueError: " + "word " * 500)[2]) in (299, 300)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from string import ascii_letters
 
 from bot.patterns import Scanner, contains, pattern
 from bot.report.errors.formats import CLASS
@@ -16,6 +17,8 @@ _MOST_UNMARKED_LINES = 6
 
 # Chinese after a message is the reporter's. A folder's name is not, nor is what a Chinese Windows prints.
 _CHINESE_SPEECH = r"(?:^|[\s`*'\")\].，。；！？（”])[，。；！？（”]*\p{Han}|[，。；！？]\s*$"
+# A sentence that quotes a message may go on with no space.
+_SPEECH_IN_SENTENCE = rf"{_CHINESE_SPEECH}|[A-Za-z]\p{{Han}}[^\s/\\]*(?:\s|$)"
 _LOCALIZED = r"^[^\p{Han}]*(?:DLL load failed|WinError \d+|Errno \d+|exit code|error [A-Z]+\d+)|^[^A-Za-z]*\p{Han}"
 _QUOTES = {"`": "`", '"': '"', "“": "”", "*": "**"}
 
@@ -26,6 +29,7 @@ _SHAPES = Scanner(
         "marked": r"\[Hint: |\[operator ?<",
         "next_error": rf"{STACK_HEADER}|{CLASS}\s?[:：]|what\(\):",
         "spoken": r"^[^A-Za-z]*\p{Han}|\bI(?:'m|'ve| [a-z]+)\b|(?i:\b(?:my|thanks?|anyone|help)\b)|\?\s*$|^#",
+        "comparison": r"\b(?:works|fine)\b.*:$",
         "other_output": rf"\p{{Han}}|^\W*[IWEF]\d{{4}} |{BEFORE_LEVEL}(?:INFO|DEBUG|WARNING|ERROR)\b",
         "prompt": r"\w@[\w.-]+[: ]|^\s*[*>]{3} ",
     }
@@ -40,7 +44,8 @@ def split_speech(text: str, start: ErrorStart | None = None) -> tuple[str, str]:
     if start and start.offset:
         message, speech = _split_at_closing_quote(message, opening=text[start.offset - 1])
     if not message.isascii() and not _is_localized(text, start, message):
-        cut = _chinese_speech_offset(message)
+        is_in_sentence = contains(r"\p{Han}", text[:offset])
+        cut = _chinese_speech_offset(message, _SPEECH_IN_SENTENCE if is_in_sentence else _CHINESE_SPEECH)
         message, speech = message[:cut], message[cut:] + speech
     return _without_markup(" ".join(message.split())), speech
 
@@ -64,10 +69,10 @@ def _is_localized(text: str, start: ErrorStart | None, message: str) -> bool:
     return contains(_LOCALIZED, message)
 
 
-def _chinese_speech_offset(message: str) -> int:
-    for match in islice(pattern(_CHINESE_SPEECH).finditer(message), 20):
+def _chinese_speech_offset(message: str, speech: str) -> int:
+    for match in islice(pattern(speech).finditer(message), 20):
         if not _is_quoted(message[: match.end()]):
-            ends_the_message = match[0][0] in "'\")]."
+            ends_the_message = match[0][0] in "'\")]." or match[0][0] in ascii_letters
             return match.start() + ends_the_message
     return len(message)
 

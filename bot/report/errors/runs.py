@@ -83,8 +83,6 @@ def _restarts(lines: Sequence[Line], log: range, fatal: list[Error]) -> list[int
     for start, stop in pairwise([*(error.position for error in fatal), log.stop]):
         for position in range(start + 1, stop):
             line = lines[position]
-            if line.in_error or not line.text:
-                continue
             if line.text.translate(_WITHOUT_DIGITS) == opening or contains(RUN_START, line.text):
                 restarts.append(position)
                 break
