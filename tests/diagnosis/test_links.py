@@ -51,10 +51,10 @@ def test_a_closed_thread_with_no_answer_is_named_only_on_command(catalog):
     assert "closed; no answer there." in diagnose(REPORT, catalog, Options(commanded=True), related).reply
 
 
-def test_a_request_gets_links_only_on_command(catalog):
-    request = read_report("[Feature request] Support the tril operator", "Please add support for exporting tril.")
-    assert diagnose(request, catalog, related=[thread(1)]).reply is None
-    assert "[Issue 1]" in diagnose(request, catalog, Options(commanded=True), [thread(1)]).reply
+def test_a_task_gets_links_only_on_command(catalog):
+    task = read_report("[Tracking] Operators to port", "- [ ] tril\n- [ ] triu")
+    assert diagnose(task, catalog, related=[thread(1)]).reply is None
+    assert "[Issue 1]" in diagnose(task, catalog, Options(commanded=True), [thread(1)]).reply
 
 
 @pytest.mark.parametrize("basis", ["reporter", "others", "accepted", "pull_request", "suggested"])
