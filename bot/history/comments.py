@@ -30,7 +30,7 @@ class CommentDigest(Frozen):
     ours: bool = False
     is_answer: bool = False
     likes: int = 0
-    # The names of the entries of `comments.toml` that hold for it.
+    # The names of the entries of `comments.toml` that hold for it, and `code`, `log` or `other` for the rest.
     traits: frozenset[str] = frozenset()
     mentions: frozenset[str] = frozenset()
 
@@ -63,8 +63,12 @@ def _traits(text: str) -> set[str]:
         if found & {"works", "fails"}:
             traits -= {"works", "fails"}
         traits |= found
-    if contains(_FENCED, text) and not contains(_LOG_LINE, text):
+    if contains(_LOG_LINE, text):
+        return traits | {"log"}
+    if contains(_FENCED, text):
         traits |= {"specifics", "code"}
+    if "command" in scanner("comments.toml").names(text):
+        traits.add("command")
     return traits
 
 

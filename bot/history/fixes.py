@@ -19,9 +19,10 @@ _SPECIFIC = 0.5
 _LIKE = 0.75
 _MOST_LIKES = 4
 _REPORTER_REFUTED = -3.0
-_OTHER_REFUTED = -0.5
+_DOUBTED = -0.5
 _ENOUGH = 2.0
 _MOST_ADDRESSED = 20
+_BARE_COMMAND = frozenset({"command", "code", "specifics", "acts"})
 
 
 @dataclass
@@ -89,13 +90,18 @@ def _offers_a_fix(comment: CommentDigest, by_reporter: bool) -> bool:
     traits = comment.traits
     if "fails" in traits or ("download" in traits and not comment.by_maintainer):
         return False
+    if by_reporter and "asks" in traits and "specifics" not in traits:
+        return False  # They have gone on to their next problem.
     if "explains" in traits:
         return True
     if "works" in traits and traits & {"acts", "specifics"}:
         return True
-    if by_reporter or "me_too" in traits:
+    if by_reporter:
+        # A bare command, with no log and no question, is how some reporters say what helped.
+        return "command" in traits and traits <= _BARE_COMMAND
+    if "me_too" in traits and "recounts" not in traits:
         return False
-    return bool(traits & {"acts", "code", "released"})
+    return bool(traits & {"acts", "code", "command", "released"})
 
 
 def _candidate(comment: CommentDigest, by_reporter: bool, *, is_last_word: bool) -> _Candidate:
@@ -109,15 +115,25 @@ def _candidate(comment: CommentDigest, by_reporter: bool, *, is_last_word: bool)
         return _Candidate(comment, score + _EXPLAINED, "reporter")
     if "works" in traits and not comment.by_maintainer:
         return _Candidate(comment, score + _OTHER_SOLVED, "others")
-    if is_last_word and _is_definite(comment):
+    if _needs_no_confirming(comment, by_reporter, is_last_word):
         score += _DEFINITE_ADVICE
     return _Candidate(comment, score)
 
 
-def _is_definite(comment: CommentDigest) -> bool:
-    if comment.traits & {"hedges", "asks"}:
+def _needs_no_confirming(comment: CommentDigest, by_reporter: bool, is_last_word: bool) -> bool:
+    traits = comment.traits
+    if "asks" in traits:
         return False
-    return bool(comment.traits & {"specifics", "released", "works"})
+    if comment.by_maintainer and "released" in traits:
+        return True
+    is_bystander = not by_reporter and not comment.by_maintainer
+    if is_bystander and {"recounts", "acts", "specifics"} <= traits:
+        return True
+    if "hedges" in traits:
+        return False
+    if is_bystander:
+        return "command" in traits or (is_last_word and "specifics" in traits)
+    return is_last_word
 
 
 def _last_trouble(comments: Sequence[CommentDigest], reporter: str | None) -> int:
@@ -141,10 +157,11 @@ def _weigh_reaction(comment: CommentDigest, by_reporter: bool, advice: list[_Can
         return
     traits, latest = comment.traits, advice[-1]
     if "fails" in traits and by_reporter:
-        for candidate in advice:
-            candidate.score += _REPORTER_REFUTED
+        latest.score += _REPORTER_REFUTED
+        for earlier in advice[:-1]:
+            earlier.score += _DOUBTED
     elif "fails" in traits:
-        latest.score += _OTHER_REFUTED
+        latest.score += _DOUBTED
     elif _offers_a_fix(comment, by_reporter):
         return  # It tells of a way of its own, which need not be the one advised.
     elif "works" in traits and by_reporter:

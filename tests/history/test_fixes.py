@@ -63,6 +63,18 @@ THREADS = {
         "*maintainer: 这是因为模型和字典不匹配，需要指定 rec_char_dict_path",
         "reporter: 明白了，多谢",
     ],
+    "a bystander's recipe": [
+        "maintainer: Is the driver current?",
+        "*other: In my case I had to use the older wheel: `pip install paddlepaddle==2.5.2`",
+        "maintainer: You could try the nightly build.",
+        "reporter: No, it crashes with that too",
+    ],
+    "the reporter's last word is a command": [
+        "maintainer: 看看环境变量",
+        "*reporter: ```\nexport CUDA_HOME=/opt/cuda\n```",
+    ],
+    "a pull request in words": ["*maintainer: 修复见 #2684，拉一下最新代码试试"],
+    "a maintainer's plain answer": ["*maintainer: 竖排文字目前需要自己训练识别模型"],
     "traditional characters": ["*reporter: 重新下載模型後已解決"],
 }
 
