@@ -93,10 +93,10 @@ def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction 
 
 
 def _was_taken(step: Step, given: MatchInput, *, built_in: bool) -> bool:
-    own = _own_action(step.en) if built_in else ()
-    if any(says_tried(tried.regex, given.report) for tried in step.tried or own):
+    default = _own_action(step.en) if built_in else ()
+    if any(says_tried(tried.regex, given.report) for tried in step.tried or default):
         return True
-    return any(shows_done(done.regex, given.report) for done in step.done or own)
+    return any(shows_done(done.regex, given.report) for done in step.done)
 
 
 @cache
