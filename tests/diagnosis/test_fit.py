@@ -40,7 +40,7 @@ def test_a_step_makes_way_for_one_that_fits(reply, words, error, left_out, given
 def test_a_step_needs_no_pattern_to_be_known_as_tried(reply):
     error = "RuntimeError: (InvalidArgument) The Op selu_grad doesn't have any grad op."
     assert "create_graph=False" in reply("I have not tried `create_graph=False` so far, and it still fails.", error)
-    assert "create_graph=False" not in reply("It still fails with create_graph = False.", error)
+    assert "create_graph=False" not in reply("I passed `create_graph = False` as well, and it still fails.", error)
 
 
 def test_a_c_program_that_dies_is_not_asked_to_run_python(reply):
