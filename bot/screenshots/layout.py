@@ -140,16 +140,13 @@ def lines(runs: list[Run]) -> list[str]:
         return []
     slope = _tilt([run.box for run in runs])
     runs = [replace(run, box=_levelled(run.box, slope)) for run in runs]
-    longest = max(len(run.text) for run in runs)
-    cell = statistics.median_high(run.cell for run in runs if 2 * len(run.text) >= longest)
-    steps = [below.box.middle - above.box.middle for above, below in itertools.pairwise(runs)]
-    pitch = sorted(steps)[len(steps) // 3] if steps else 0
+    cell, pitch = _cell(runs), _pitch(runs)
     boxes = [run.box for run in runs]
     headers = [run.box.left for run in runs if run.text.startswith("Traceback (most")]
     found: list[str] = []
     for index, run in enumerate(runs):
         margin = _outdented(_margin(boxes, run.box), headers, cell)
-        if index and steps[index - 1] < 1.6 * pitch:
+        if index and run.box.middle - runs[index - 1].box.middle < 1.6 * pitch:
             glue = _glue(runs[index - 1], run, margin, _edge(runs, margin, cell), cell)
             if glue is not None:
                 found[-1] += glue + run.text
@@ -158,6 +155,18 @@ def lines(runs: list[Run]) -> list[str]:
             found.append("")
         found.append(" " * _indent(run, margin, cell) + run.text)
     return found
+
+
+def _cell(runs: list[Run]) -> float:
+    """The width of a character, going by the longer rows."""
+    longest = max(len(run.text) for run in runs)
+    return statistics.median_high(run.cell for run in runs if 2 * len(run.text) >= longest)
+
+
+def _pitch(runs: list[Run]) -> float:
+    """The distance from a row to the next, where no blank line is between them."""
+    steps = sorted(below.box.middle - above.box.middle for above, below in itertools.pairwise(runs))
+    return steps[len(steps) // 3] if steps else 0
 
 
 def _outdented(margin: float, headers: list[float], cell: float) -> float:

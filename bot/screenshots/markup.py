@@ -13,10 +13,11 @@ from bot.screenshots.layout import Box
 _TALL, _LONG = 64, 48
 # A row of pixels crosses a frame's two sides, and many more strokes of a word.
 _MOST_CROSSINGS = 3
-_THICKEST_LINE = 10
-_WORD_GAP, _LOWEST_LABEL = 41, 10
+# In pixels, too.
+_THICKEST_LINE, _STRAIGHT, _WORD_GAP, _LOWEST_LABEL = 6, 19, 41, 10
 # Of 255 levels of gray.
 _SAME_PEN = 20
+# These bound the time that a noisy picture takes.
 _MOST_SHAPES, _MOST_WORDS, _MOST_BOXES = 50, 500, 300
 
 
@@ -32,12 +33,18 @@ def erase_shapes(picture: Picture) -> Pixels:
         left, top, columns, rows = stats[label, :4]
         area = np.s_[top : top + rows, left : left + columns]
         component = labels[area] == label
-        if not _is_drawn(component):
-            continue
-        # A red frame may touch letters of another color.
-        red_part = component & picture.red[area]
-        shapes[area] |= red_part if 2 * red_part.sum() > component.sum() else component
+        if _is_drawn(component):
+            shapes[area] |= _without_letters(component)
     return _erased(picture.gray, shapes | _labels_of(shapes, picture))
+
+
+def _without_letters(component: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Of a frame or an underline, only the straight strokes: it may touch letters, as a link's underline does."""
+    straight = np.zeros_like(component)
+    for shape in ((1, _STRAIGHT), (_STRAIGHT, 1)):
+        kernel = np.ones(shape, np.uint8)
+        straight |= cv2.morphologyEx(component.view(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=(0,)).view(bool)
+    return straight if 2 * straight.sum() > component.sum() else component
 
 
 def _labels_of(shapes: NDArray[np.bool_], picture: Picture) -> NDArray[np.bool_]:

@@ -6,6 +6,7 @@ import math
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
+from itertools import islice
 from typing import NamedTuple, Self
 
 from cachetools import TLRUCache
@@ -72,8 +73,7 @@ class BackgroundReader:
 
     def start(self, addresses: Iterable[str], access: PrivateAccess | None = None) -> Future[dict[str, Reading]]:
         """The readings of the first three attachments, by address. Done if all are remembered; cancelled by close()."""
-        allowed = [address for address in dict.fromkeys(addresses) if self._attachments.allows(address)]
-        keys = [_Key(address, access.repository_id if access else None) for address in allowed[:MAX_ATTACHMENTS]]
+        keys = self._keys(addresses, access)
         known = {key.address: reading for key in keys if (reading := self._recall(key))}
         result: Future[dict[str, Reading]] = Future()
         if len(known) == len(keys):
@@ -104,6 +104,11 @@ class BackgroundReader:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _keys(self, addresses: Iterable[str], access: PrivateAccess | None) -> list[_Key]:
+        allowed = filter(self._attachments.allows, dict.fromkeys(addresses))
+        private_to = access.repository_id if access else None
+        return [_Key(address, private_to) for address in islice(allowed, MAX_ATTACHMENTS)]
 
     def _running_loop(self) -> asyncio.AbstractEventLoop:
         if not self._loop:

@@ -34,11 +34,12 @@ def verdict(expected, found):
 @click.command()
 @click.option("--half", type=click.Choice(["held-out", "tuning"]), default="held-out", show_default=True)
 @click.option("--seed", "seeds", type=int, multiple=True, default=[2, 3], help="Each draws every log in a new style.")
-def main(half, seeds):
+@click.option("--every", type=click.IntRange(min=1), default=1, help="Take only every Nth log.")
+def main(half, seeds, every):
     catalog, counts = load_catalog(), Counter()
     with Ocr(seconds=300) as ocr:
         for seed in seeds:
-            for sample in samples(half, seed):
+            for sample in samples(half, seed)[::every]:
                 expected, found = compare(sample, ocr.read(sample.picture()).text, catalog)
                 counts[result := verdict(expected, found)] += 1
                 counts["with a family"] += expected is not None

@@ -76,6 +76,12 @@ def test_a_logs_own_red_line_is_read_even_in_a_red_frame(ocr):
     assert ocr.read(encoded(picture)).text == SHORT
 
 
+def test_an_underlined_link_keeps_its_letters(ocr):
+    picture = opened(SHORT, theme="ide", size=20, columns=62)
+    ImageDraw.Draw(picture).line([(102, 55), (426, 55)], "#5394ec", 1)
+    assert "/home/user/project/train.py" in ocr.read(encoded(picture)).text
+
+
 @pytest.mark.parametrize("style", [Style(size=9, theme="light"), Style(scale=0.55)], ids=["9 px", "shrunken"])
 def test_small_print_gets_its_family(ocr, style):
     assert diagnosis_of(ocr.read(draw(LOG, style))).findings[0].family == "tensor-not-initialized"
