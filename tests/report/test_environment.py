@@ -30,6 +30,9 @@ def environment(text):
         ("显卡3060laptop", "RTX 3060"),
         ("A small batch is fine on my Titan V", "TITAN V"),
         ("GPU上训练了960步", None),
+        ("和 #4050 一样", None),
+        ("输出是 4277.65,5050.55", None),
+        ("样本是 A09:0 A10:26797 A11:0", None),
         ("gtx 950m", "GTX 950M"),
         ("TiTanxp x 4", "TITAN Xp"),
         ("GPU: 8xA100", "A100"),
@@ -76,6 +79,8 @@ def test_gpu_model(text, model):
         ("docker run --gpus all -it image", None),
         ("跑到epoch 2卡住了", None),
         ("指定第2张卡", None),
+        ("batch_size: 8 # default 8 gpus", None),
+        ("用 --gpus 0运行", "single"),
     ],
 )
 def test_cards(text, cards):
@@ -115,6 +120,10 @@ def test_cards(text, cards):
         ('File "/opt/envs/paddle2.1/lib/a.py", line 1, in f', None),
         ("Paddle version: N/A", None),
         ("PaddleOCR的develop分支", None),
+        ("git clone 默认是 develop分支", None),
+        ("PaddlePaddle 2.61", "2.6.1"),
+        ("paddle 安装的是2.1.3", "2.1.3"),
+        ("(paddle2.3) D:\\ocr>python train.py", None),
     ],
 )
 def test_paddle_version(text, version):
@@ -164,6 +173,8 @@ def test_cuda(text, cuda, cudnn, driver_cuda):
         ("2. 请提供您使用的操作系统信息，如Linux/Windows/MacOS", None, None),
         ("Error: bad value at (/home/teamcity/work/paddle/fluid/op.cc:12)", None, None),
         ("windows上正常，linux上报错", None, "linux"),
+        ("数据在 /mnt/work 下面", None, "linux"),
+        ('if system == "windows":', None, None),
     ],
 )
 def test_python_and_system(text, python, system):

@@ -43,7 +43,7 @@ def _must_uninstall(plan: Plan) -> bool:
         return True
     stated = setup.report.environment.paddle_build
     if wheel.cuda is None:
-        return stated == "gpu"
+        return stated == "gpu" or wheel.version in setup.installed.get(PADDLE, ())
     return stated != "gpu" or wheel.version in setup.installed.get(PADDLE, [wheel.version])
 
 

@@ -21,7 +21,7 @@ from bot.diagnosis.versions import all_within, series_range
 from bot.report.model import Build
 
 # Beyond this, a plan is no longer a command to paste.
-_MOST_EFFORT = 4
+_MOST_EFFORT = 5
 # A driver this new may serve a Pascal card or an RTX 50, and no one build covers both.
 _FIRST_CUDA_OF_RTX_50 = Version("12.8")
 # The names by which a rule asks for one build of Paddle, whichever the reporter has.
@@ -54,7 +54,7 @@ def instructions_for(setup: Setup, requirements: Sequence[Requirement]) -> Instr
         if _is_beyond_the_table(wanted):
             return None
         return Instructions(_why_not(setup, wanted, build), is_dead_end=True)
-    if plan.paddle and wanted.keys() == {PADDLE} and _is_installed(plan.paddle, setup):
+    if named_build and plan.paddle and len(wanted) == 1 and _is_installed(plan.paddle, setup):
         return None
     if plan.effort > _MOST_EFFORT:
         return Instructions(_too_far(plan), is_dead_end=True)
@@ -78,11 +78,13 @@ def _is_beyond_the_table(wanted: dict[str, str]) -> bool:
 
 
 def _is_installed(wheel: Release, setup: Setup) -> bool:
-    """Whether the reporter has this GPU build, of the same series."""
-    if wheel.cuda is None or setup.report.environment.paddle_build != "gpu" or setup.has_both_packages:
+    """Whether the reporter has this build, of the same series."""
+    if setup.has_both_packages or not all_within(setup.installed.get(PADDLE, ()), series_range(wheel.version)):
         return False
-    series = series_range(wheel.version)
-    return setup.wheel_cuda == Version(wheel.cuda) and all_within(setup.installed.get(PADDLE, ()), series)
+    stated = setup.report.environment.paddle_build
+    if wheel.cuda is None:
+        return stated == "cpu"
+    return stated == "gpu" and setup.wheel_cuda == Version(wheel.cuda)
 
 
 def _instructions(plan: Plan, requirements: Sequence[Requirement], *, is_build_known: bool) -> Instructions:

@@ -9,11 +9,14 @@ from packaging.version import Version
 from bot.diagnosis.compatibility.packages import PYTHONS, Constraint, Release, Versions, constraints
 from bot.diagnosis.compatibility.setup import Setup
 from bot.diagnosis.compatibility.table import PADDLE
+from bot.diagnosis.versions import all_within, next_removal
 
 # The effort of each kind of change.
 _PACKAGE = 1
+_DRIVER_IN_DOUBT = 1
 _ENVIRONMENT = 2  # another Python, or another CUDA toolkit
 _DRIVER = 3
+_RISK = 3  # a Paddle that lacks APIs which the code may use
 _CODE = 4  # another major version of a suite, or an API that is gone
 
 
@@ -99,10 +102,19 @@ class Plan:
         if self.toolkit and self.setup.toolkit:
             effort += _ENVIRONMENT
         if self.driver and self.setup.cuda_hint:
-            effort += _DRIVER
+            effort += _DRIVER if self.setup.driver else _DRIVER_IN_DOUBT
         if self.needs_porting:
             effort += _CODE
         return effort
+
+    @property
+    def cost(self) -> int:
+        """The effort, and the risk of leaving a Paddle that the rule would let the reporter keep."""
+        installed = self.setup.installed.get(PADDLE)
+        if not installed or self.paddle is None or not all_within(installed, self.wanted.get(PADDLE, "")):
+            return self.effort
+        removal = next_removal(installed[-1])
+        return self.effort + _RISK if removal and self.paddle.version >= removal else self.effort
 
     def _effort_of(self, release: Release) -> int:
         installed = self.setup.installed.get(release.package)

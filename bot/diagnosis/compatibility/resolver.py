@@ -19,13 +19,13 @@ _SAFEST_CUDA = 11.8
 
 
 def resolve(setup: Setup, wanted: Mapping[str, str], build: Build) -> Plan | None:
-    """The plan of least effort that installs each wanted package within its range, or None if there is none."""
-    # A search by least effort first. Among equals, the plan that took the better release earlier wins.
+    """The plan of least cost that installs each wanted package within its range, or None if there is none."""
+    # A search by least cost first. Among equals, the plan that took the better release earlier wins.
     order = count()
     queue: list[tuple[int, tuple[int, ...], int, Plan]] = []
 
     def push(plan: Plan, ranks: tuple[int, ...]) -> None:
-        heapq.heappush(queue, (plan.effort, ranks, next(order), plan))
+        heapq.heappush(queue, (plan.cost, ranks, next(order), plan))
 
     push(Plan(setup, wanted), ())
     if setup.python and setup.uses_official_wheels:

@@ -14,7 +14,7 @@ _AFTER_GPU_WORD = rf"(?i)(?:{_VENDOR}|gpu|显卡)[\s:是为]*\w+$"
 _LOWEST_UNMISTAKABLE = 3050
 _SHAPE_END = r"\d ?[x×*,] ?(\d+) ?[\])]"
 _RESOLUTION = r"\d{3} ?[x×*] ?(\d+)"
-_UNIT = r"(?i)^\s*(?:[x×*] ?\d{3}|p\b|张图|[个条步次行年轮类]|[km]i?b\b|ms\b|端口|像素|images|steps|iter)"
+_UNIT = r"(?i)^\.\d|^\s*(?:[x×*] ?\d{3}|p\b|张图|[个条步次行年轮类]|[km]i?b\b|ms\b|端口|像素|images|steps|iter)"
 
 
 def _squeezed(name: str) -> str:
@@ -78,6 +78,9 @@ def _named_card(match: Match, text: str) -> str | None:
     name = _by_spelling()[_squeezed(match["named"])]
     if name in data.gpus().look_alikes and not contains(_AFTER_GPU_WORD, text[: match.end()]):
         return None
+    is_key_in_data = contains(r"^:\d{3}|^:0\b", text[match.end() :])
+    if is_key_in_data:
+        return None
     # P4 is also a level of a feature pyramid, and L4 a layer.
     is_ambiguous = len(name) == 2 and name != "T4"
     if is_ambiguous and not contains(_GPU_WORD, text):
@@ -104,7 +107,7 @@ def _numbered_card(match: Match, text: str, needs_vendor: bool) -> str | None:
 
 def _is_bare_card(match: Match, text: str, needs_vendor: bool) -> bool:
     """Whether a number with no RTX or GTX before it is a card, and not a size or a count."""
-    if contains(_UNIT, text[match.end() :]) or _is_dimension(match["bare"], text):
+    if match[0].startswith("#") or contains(_UNIT, text[match.end() :]) or _is_dimension(match["bare"], text):
         return False
     if match["ti"]:
         return True

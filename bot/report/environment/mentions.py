@@ -27,8 +27,11 @@ _MOST_LOOSE_LINES = 40
 _MOST_EXACT_LINES = 6
 _LABEL_ALONE = r"(?i)(?:版本号?|version)\W*$|(?:操作系统|cuda|cudnn|python|paddle)\W*:\W*$|^Name: \S+$|__version__\)?$"
 _VALUE_ALONE = r"^(?:Version: |['v]?\d+\.\d)"
-# No versions: numbers in an address, a device such as cuda:0, and the unrelated package called paddle.
-_LOOK_ALIKES = r"https?://\S+|cuda:\d(?:$|[^\d.])|install paddle==\S+"
+# No versions: an address, a device such as cuda:0, an environment's name in a prompt, and the package `paddle`.
+_LOOK_ALIKES = r"https?://\S+|cuda:\d(?:$|[^\d.])|^\W*\(\w[\w.-]*\) |install paddle==\S+"
+# Neither says what this run used.
+_COMMENT_OR_BRANCH = r"^\s*(?:#(?:$|[^i]|i[^n])|(?:el)?if\b)"
+_SETTING = r"^\s*[a-z_]+(?::| =) \S+ +#"
 _CALL_OR_ASSIGNMENT = r"\w[=(\[]"
 _DEVICE_LIST_ROW = r"^GPU \d+: |^\|\s+\d+\s"
 
@@ -101,10 +104,13 @@ def _distinct_texts(lines: list[Line]) -> Iterator[tuple[Line, str]]:
             text = unicodedata.normalize("NFKC", text)[:LONGEST_LINE]
         if following and line.role != "log":
             text = _with_value_below(text, following)
-        is_comment = line.role == "code" and text.lstrip().startswith("#") and "#include" not in text
-        if is_comment or text in seen:
+        if text in seen:
             continue
         seen.add(text)
+        if line.role == "code" and contains(_COMMENT_OR_BRANCH, text):
+            continue
+        if " #" in text and contains(_SETTING, text):
+            text = text.partition(" #")[0]
         # Paddle's sources lie on the machine that built it.
         yield line, replace_all(LOCATION, text)
 
@@ -135,7 +141,10 @@ def _weight(fact_pattern: FactPattern, line: Line, text: str, end: int) -> Weigh
         return fact_pattern.weight
     # The sentence around a command or a path can only lower its weight.
     weight = weigh(fact_pattern.fact, line, text, end)
-    return weight and min(weight, fact_pattern.weight)
+    if weight is None:
+        # What works and what fails are seldom on two systems, where the reporter gives a path.
+        return Weight.HINTED if fact_pattern.fact == "os" else None
+    return min(weight, fact_pattern.weight)
 
 
 def _gpu_mentions(line: Line, text: str) -> Iterator[Mention]:
@@ -158,7 +167,7 @@ def _normalize(fact: str, value: str, *more: str) -> str | None:
         version = _version(more[0])
         return version and f"{canonicalize_name(value)} {version}"
     if fact == "paddle_version":
-        return "develop" if value.lower() in ("develop", "dev", "0.0.0") else _version(value)
+        return _paddle_version(value)
     if "." in value:
         return value
     if fact == "python_version":
@@ -171,6 +180,15 @@ def _normalize(fact: str, value: str, *more: str) -> str | None:
 def _suite_of(name: str) -> str:
     package = "".join(filter(str.isalnum, name.lower()))
     return next((suite for suite, packages in data.suites().packages.items() if package in packages), "")
+
+
+def _paddle_version(text: str) -> str | None:
+    if text.lower() in ("develop", "dev", "0.0.0"):
+        return "develop"
+    # No series has two digits, so "2.61" has lost a dot.
+    if contains(r"^[1-3]\.[1-9]\d$", text):
+        text = f"{text[:3]}.{text[3]}"
+    return _version(text)
 
 
 def _version(text: str) -> str | None:

@@ -39,7 +39,8 @@ PATTERNS = (
         ),
         Wording(
             "English single",
-            rf"(?i)\b(?:single|one)[ -](?:gpu|card|device|{_MODEL}\b)|\b{_MODEL} ?[x×*] ?1\b|\b1 ?[x×*] ?{_MODEL}\b",
+            rf"(?i)\b(?:single|one)[ -](?:gpu|card|device|{_MODEL}\b)"
+            rf"|\b{_MODEL}(?: ?\d\dgb?)? ?[x×*] ?1\b|\b1 ?[x×*] ?{_MODEL}\b",
             "on a single GPU",
         ),
         value="single",
@@ -58,7 +59,7 @@ PATTERNS = (
     FactPattern(
         "cards",
         Weight.COMMAND,
-        Wording("one device", rf"{_DEVICES}\d(?:$|[\s'\";`])", "export CUDA_VISIBLE_DEVICES=1"),
+        Wording("one device", rf"{_DEVICES}\d(?:$|[\s'\";`\p{{Han}}])", "export CUDA_VISIBLE_DEVICES=1"),
         value="single",
     ),
     FactPattern(

@@ -85,7 +85,7 @@ _DEVICES = (
     FactPattern(
         "device",
         Weight.SAID,
-        Wording("name", rf"(?i)瑞芯微|{START}(?:rockchip|rk ?(?:3[35]\d\w|1808)|rv11\d\d|rknpu|rknn)", "RK3588"),
+        Wording("name", rf"(?i)瑞芯微|{START}(?:rockchip|rk ?(?:3[35]\d\w|1808)|rv11\d\d|rknpu)", "RK3588"),
         value="rockchip",
     ),
     FactPattern(

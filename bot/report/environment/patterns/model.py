@@ -7,7 +7,9 @@ from bot.patterns import any_of
 
 # What may stand between a name and its version.
 GAP = (
-    r"(?:[\s:=@*`|'\"()_,【】-]|=>|grey_question|version|ver\.?|版本?号?|的|[为為是]|使?用的?|装的|\bis\b|release/|v)*"
+    r"(?:[\s:=@*`|'\"()_,【】-]|=>|version|ver\.?|版本?号?|的|[为為是]|使?用的?|安?装的|\bis\b|release/|v"
+    # An emoji that X2Paddle's form puts there.
+    r"|grey_question)*"
 )
 # The start of a word that is not part of a path or of a longer name.
 START = r"(?:^|[^a-z/\\_-]|(?:^|\s)[-/]|\d[-/])"

@@ -44,6 +44,12 @@ _LINUX = (
             rf"{_PATH}/(?:usr/(?:local/)?(?:lib|cuda)|opt/|(?:data|ssd)\d*/|workspace/|app/)",
             "cd /workspace/ocr",
         ),
+        Wording("loader", r"cannot open shared object file|\blib[\w+-]+\.so\.\d", "ldd libgomp.so.1"),
+        Wording(
+            "shell prompt", r"^(?:\([\w.-]+\) )?(?:\w+@[\w.-]+:[~/]\S*[$#]|\[\w+@[\w.-]+ \S+\][$#])", "me@box:~$ ls"
+        ),
+        Wording("image or package", r"(?i)\w-(?:ubuntu|centos)\d|\w-linux-(?:[cg]pu|x64)", "cuda:11.2-devel-centos7"),
+        Wording("tool", r"\bnvidia-docker |\b(?:apt|apt-get|yum) install ", "nvidia-docker run image"),
         value="linux",
     ),
 )

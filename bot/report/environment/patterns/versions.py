@@ -66,7 +66,10 @@ _PADDLE = (
         "paddle_version",
         Weight.HINTED,
         Wording(
-            "a branch with no name", r"(?i)(?:^|[\p{Han}\s])(develop) ?(?:分支|版|branch)", "用的develop分支", "develop"
+            "a branch with no name that is being built",
+            r"(?i)(?:^|[\p{Han}\s])(develop) ?(?:分支|版|branch).*(?:编|build|compil)",
+            "用的develop分支，编译不过",
+            "develop",
         ),
     ),
 )
@@ -90,7 +93,7 @@ _PYTHON = (
         # Windows' installer names the folder; an environment's name proves nothing.
         Wording(
             "Windows installer",
-            r"(?i)(?:^|[^s])[/\\]+python-?([23]\d{1,2})(?:-32|-64|_64)?[/\\]+lib[/\\]+[^p]",
+            r"(?i)(?:^|[^s])[/\\]+python-?([23]\d{1,2})(?:-32|-64|_64)?[/\\]+(?:lib[/\\]+[^p]|site-)",
             "C:\\Python310\\lib\\os.py",
             "3.10",
         ),
