@@ -45,8 +45,9 @@ def build_index(settings: Settings, folder: Path) -> None:
                 say(line)
         except RetryLater:
             say(f"{name}: GitHub's rate limit is spent. The next run goes on from here.")
+        history = store.named(name)
         with store.engine.connect() as connection:
-            write_page(folder / STATS_PAGE, stats_page(connection, store.named(name), "both"))
+            write_page(folder / STATS_PAGE, stats_page(connection, history, "both"))
 
 
 def _prepared(folder: Path) -> sa.URL:
