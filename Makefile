@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-BENCHMARKS := reading service index replay screenshots
+BENCHMARKS := reading service lookup index replay screenshots
 
 .PHONY: install demo test lint bench soak lab accuracy compatibility requirements
 
