@@ -15,6 +15,7 @@ _MOST_LINES = 400
 # In a longer text with no picture, a failure that the title leaves out is an aside.
 _LONGEST_PLAIN_COMPLAINT = 120
 _FEWEST_LINES_OF_OUTPUT = 3
+_WILL_NOT = r"无法|不能|没法|(?i:can ?not|can't|unable to)"
 
 
 def category_without_error(parts: Parts) -> Category:
@@ -42,6 +43,14 @@ def _asks_how(text: str) -> bool:
     if contains(_WORDS["plea"], text):
         return prose.is_question(replace_all(f"[?？]|{_WORDS['plea']}", text))
     return prose.is_question(text) or prose.is_wish(text)
+
+
+def _introduces_error(line: str) -> bool:
+    # People put any picture under a form's heading for screenshots of the error.
+    is_heading = contains(_WORDS["label"], line) and not line.endswith((":", "："))
+    if is_heading or contains(_WORDS["instruction"], line):
+        return False
+    return prose.tells_of_failure(line[-60:])
 
 
 @dataclass(frozen=True)
@@ -72,23 +81,26 @@ class _Told:
     def points_at_error(self) -> bool:
         """Whether a picture or a file follows words such as "the error is"."""
         for line, following in pairwise(self.parts.body.lines + self.parts.comments.lines):
-            if following.stands_for != "attachment" or contains(_WORDS["instruction"], line.words):
-                continue
-            if prose.tells_of_failure(line.words[-60:]):
+            if following.stands_for == "attachment" and _introduces_error(line.words):
                 return True
         return False
 
     def is_about_something_else(self) -> bool:
-        if contains(_WORDS["dead_link"], self.title):
+        if contains(_WORDS["dead_link"], self.title) or contains(_WORDS["tasks"], self.body):
             return True
-        return prose.is_about_docs(self.title) and not prose.tells_of_failure(self.title)
+        # "An error in the docs" is a mistake, but "the tutorial will not start" is a failure.
+        return prose.is_about_docs(self.title) and not prose.tells_of_failure(replace_all("(?i)error", self.title))
 
     def is_symptom(self) -> bool:
-        if contains(_WORDS["symptom"], self.title) and not prose.tells_of_failure(self.title):
+        if contains(_WORDS["symptom"], self.title) and not self._title_names_an_error():
             return True
         text = f"{self.title}\n{self.body}"
         is_silent = contains(_WORDS["no_message"], text) and not self.has_attachments
         return is_silent and prose.tells_of_trouble(text)
+
+    def _title_names_an_error(self) -> bool:
+        """Whether the title tells of more than "will not run", which a hang explains too."""
+        return prose.tells_of_failure(replace_all(_WILL_NOT, self.title))
 
     def is_failure(self) -> bool:
         if self.parts.body.loose_frames or prose.tells_of_failure(self.title) or self.points_at_error:
@@ -110,7 +122,8 @@ class _Told:
             return False
         if prose.tells_of_trouble(self.title) or prose.tells_of_failure(self.body):
             return True
-        return bool(self.parts.body.errors) or contains(_WORDS["pictured_failure"], self.body)
+        is_plain = len(self.body) <= _LONGEST_PLAIN_COMPLAINT
+        return bool(self.parts.body.errors) or (is_plain and contains(_WORDS["pictured_failure"], self.body))
 
     def where_the_error_is(self) -> Category:
         """The category of a failure."""

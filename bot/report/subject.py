@@ -120,7 +120,7 @@ def _unmarked_error(parts: Parts, source: Part, category: Category, is_trouble: 
         return error_in_both(parts.title.text, source.lines)
     return find_unmarked_error(
         source.lines + parts.title.lines,
-        is_chinese=parts.language == "zh",
+        is_chinese=parts.language == "zh" or prose.language_of(parts.title.words, "") == "zh",
         # A warning is seldom the error, if that may be in a picture.
         trusts_warnings=category == "untold",
     ) or error_in_both(parts.title.text, source.lines)

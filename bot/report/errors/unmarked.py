@@ -24,7 +24,7 @@ _SHAPES = Scanner(
             ]
         ),
         "person": r"\bI(?:'m|'ve| [a-z]+)\b|(?i:\b(?:my|we|thanks?|anyone)\b|^\W*(?:please|if you|how|why)\b)|\?\s*$",
-        "routine": rf"{BEFORE_LEVEL}(?:INFO|DEBUG)\b|^\W*I\d{{4}} |^\s*-- |Requirement already",
+        "routine": rf"{BEFORE_LEVEL}(?:INFO|DEBUG)\b|^\W*(?:I\d{{4}} |\[I +\d|[ID]/)|^\s*-- |Requirement already",
         "warning": r"(?i)\bwarn(?:ing)?\b|Warning:|^\W*W\d{4} ",
     }
 )
@@ -63,7 +63,7 @@ def error_in_both(title: str, lines: Sequence[Line]) -> Error | None:
 
 def _worded_like_errors(lines: Sequence[Line]) -> Iterator[int]:
     for position, line in enumerate(lines):
-        if line.text and line.section != "environment" and contains(ERROR_WORDING, line.text):
+        if line.text and contains(ERROR_WORDING, line.text):
             yield position
 
 
