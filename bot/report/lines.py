@@ -208,17 +208,22 @@ class _Reader:
             return BLANK
         if "heading" in traits and self._enters_field(text):
             return BLANK
+        is_spoken = _is_spoken(text, traits)
         if "log" in traits:
             return Line(text, "log", section=self.section)
         if "code" in traits and "voice" not in traits:
             return Line(text, "code", section=self.section)
-        spoken = "voice" in traits or ("han" in traits and not text.lstrip().startswith("//"))
-        if stamped and not spoken:
+        if stamped and not is_spoken:
             return Line(text, "log", section=self.section)
+        return self._unmarked_line(text, is_spoken)
+
+    def _unmarked_line(self, text: str, is_spoken: bool) -> Line:
+        """A line that does not show by itself what it is: the form's, code by its place, or else prose."""
         text, words = self.form.remove_from(text)
         if not any(map(str.isalnum, text)):
             return BLANK
-        if (self.fenced or text.startswith("    ")) and not spoken and self.section != "prose":
+        is_set_off = self.fenced or text.startswith("    ")
+        if is_set_off and not is_spoken and self.section != "prose":
             return Line(text, "code", section=self.section)
         return Line(text, "prose", words, self.section)
 
@@ -234,6 +239,10 @@ class _Reader:
         sections: tuple[Section, ...] = ("request", "prose", "environment")
         self.section = next((section for section in sections if section in kinds), "other")
         return of_form
+
+
+def _is_spoken(text: str, traits: list[str]) -> bool:
+    return "voice" in traits or ("han" in traits and not text.lstrip().startswith("//"))
 
 
 def _pieces(text: str) -> Iterator[str]:

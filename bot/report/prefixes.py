@@ -46,19 +46,23 @@ class _Prefix(NamedTuple):
 
 def without_prefixes(lines: Sequence[str]) -> list[tuple[str, bool]]:
     """Each line without the prefix that is repeated in this text, and whether it had one."""
+    prefixes = _find_prefixes(lines)
+    rests = (_stripped(line, prefixes) for line in lines)
+    return [(line, False) if rest is None else (rest, True) for line, rest in zip(lines, rests, strict=True)]
+
+
+def _find_prefixes(lines: Sequence[str]) -> list[_Prefix]:
     prefixes: list[_Prefix] = []
     tries = 0
-    result = []
     for index, line in enumerate(lines):
-        is_new = tries < _MOST_TRIES and len(prefixes) < _MOST_PREFIXES and _stripped(line, prefixes) is None
-        if is_new and (prefix := _prefix_before_edge(line)):
-            tries += 1
-            if _is_repeated(prefix, lines, index):
-                prefixes.append(prefix)
-    for line in lines:
-        rest = _stripped(line, prefixes)
-        result.append((line, False) if rest is None else (rest, True))
-    return result
+        if _stripped(line, prefixes) is not None or not (prefix := _prefix_before_edge(line)):
+            continue
+        if _is_repeated(prefix, lines, index):
+            prefixes.append(prefix)
+        tries += 1
+        if tries == _MOST_TRIES or len(prefixes) == _MOST_PREFIXES:
+            break
+    return prefixes
 
 
 def _prefix_before_edge(line: str) -> _Prefix | None:

@@ -62,19 +62,22 @@ def _wrap_of(block: list[str]) -> _Wrap | None:
     if _is_gap(block[0]) or not _NARROWEST <= width <= _WIDEST:
         return None
     breaks = [(line, following) for line, following in pairwise(block) if _may_be_break(line, following, width)]
-    at_edge = [(line, following) for line, following in breaks if len(line) == width]
     unfinished = [line for line, _ in breaks if contains(_UNFINISHED, line)]
-    if width in _EDITOR_WIDTHS and any(len(line) < width - 1 for line in unfinished):
+    may_be_editor = bool(unfinished) and width in _EDITOR_WIDTHS
+    if may_be_editor and min(map(len, unfinished)) < width - 1:
         return _Wrap(width, at_spaces=True)
-    # Tables and progress lines are of one width too, but they all begin alike, and break no word.
-    is_varied = len({line[:4] for line, _ in at_edge}) >= 2
-    breaks_a_word = any(line[-1].isalnum() and following[0].islower() for line, following in at_edge)
-    if is_varied and (breaks_a_word or unfinished):
+    if _shows_an_edge([pair for pair in breaks if len(pair[0]) == width], bool(unfinished)):
         return _Wrap(width, at_spaces=False)
-    if unfinished and width in _EDITOR_WIDTHS:
-        # A single break fits both. Terminals are of round widths.
-        return _Wrap(width, at_spaces=width % 10 != 0)
-    return None
+    # A single break fits both. Terminals are of round widths.
+    return _Wrap(width, at_spaces=width % 10 != 0) if may_be_editor else None
+
+
+def _shows_an_edge(full_rows: list[tuple[str, str]], is_unfinished: bool) -> bool:
+    """Whether the rows of full width, each with the next, were broken there."""
+    # Tables and progress lines are of one width too, but they all begin alike, and break no word.
+    if len({line[:4] for line, _ in full_rows}) < 2:
+        return False
+    return is_unfinished or any(line[-1].isalnum() and following[0].islower() for line, following in full_rows)
 
 
 def _may_be_break(line: str, following: str, width: int) -> bool:

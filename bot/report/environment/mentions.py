@@ -96,7 +96,7 @@ def _most_lines(fact_pattern: FactPattern, line: Line) -> int:
 
 def _distinct_texts(lines: list[Line]) -> Iterator[tuple[Line, str]]:
     """Each distinct line, with its text in plain characters."""
-    filled = [line for line in lines if line.role != "blank"]
+    filled = [line for line in lines if line.role != "blank" and not _is_cpp_frame(line)]
     seen = set()
     for line, following in zip(filled, [*filled[1:], None], strict=False):
         text = line.text[:LONGEST_LINE]
@@ -113,6 +113,11 @@ def _distinct_texts(lines: list[Line]) -> Iterator[tuple[Line, str]]:
             text = text.partition(" #")[0]
         # Paddle's sources lie on the machine that built it.
         yield line, replace_all(LOCATION, text)
+
+
+def _is_cpp_frame(line: Line) -> bool:
+    """Whether this is a step of a C++ stack: most of a log's text, full of "paddle" and "cuda", and never a fact."""
+    return line.in_error and line.text[0].isdigit() and "::" in line.text
 
 
 def _with_value_below(text: str, following: Line) -> str:

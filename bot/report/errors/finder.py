@@ -25,7 +25,7 @@ _SENTENCE = r"\p{Han}|[a-z]+ [a-z]+ "
 # What Paddle and its launchers print once, as a run begins.
 RUN_START = (
     r"Please NOTE: device: |init nccl context|The server starts to listen on|Server listening on: "
-    r"|tcp_utils\.cc:\d+\] Successfully connected|-{5} +(?:Running )?Configuration"
+    r"|tcp_utils\.cc:\d+\] Successfully connected|LAUNCH INFO .*- +Configuration"
 )
 _SHAPES = Scanner(
     {

@@ -61,10 +61,9 @@ def _last_run(lines: Sequence[Line], log: range, errors: list[Error], *, is_file
     if not fatal:
         return log
     restarts = _restarts(lines, log, fatal)
-    last_error = errors[-1].position if is_file else fatal[-1].position
-    if is_file and restarts and restarts[-1] > fatal[-1].position:
-        last_error = log.stop
-    start = max((restart for restart in restarts if restart <= last_error), default=log.start)
+    if not is_file:
+        restarts = [restart for restart in restarts if restart <= fatal[-1].position]
+    start = max(restarts, default=log.start)
     rerun = _after_same_script([error for error in fatal if error.position >= start])
     return range(max(start, rerun), log.stop)
 
@@ -82,8 +81,8 @@ def _restarts(lines: Sequence[Line], log: range, fatal: list[Error]) -> list[int
     restarts = []
     for start, stop in pairwise([*(error.position for error in fatal), log.stop]):
         for position in range(start + 1, stop):
-            line = lines[position]
-            if line.text.translate(_WITHOUT_DIGITS) == opening or contains(RUN_START, line.text):
+            text = lines[position].text
+            if text.translate(_WITHOUT_DIGITS) == opening or contains(RUN_START, text):
                 restarts.append(position)
                 break
     return restarts
