@@ -93,8 +93,10 @@ def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction 
 
 
 def _was_taken(step: Step, given: MatchInput, *, built_in: bool) -> bool:
-    default = _own_action(step.en) if built_in else ()
-    if any(says_tried(tried.regex, given.report) for tried in step.tried or default):
+    signs = step.tried
+    if built_in:
+        signs = (*(signs or _own_action(step.en)), *_own_requirements(step.install))
+    if any(says_tried(tried.regex, given.report) for tried in signs):
         return True
     return any(shows_done(done.regex, given.report) for done in step.done)
 
@@ -103,10 +105,18 @@ def _was_taken(step: Step, given: MatchInput, *, built_in: bool) -> bool:
 def _own_action(template: str) -> tuple[RulePattern, ...]:
     """A pattern for the command or the setting that a step opens with, however it is spaced and quoted."""
     action = pattern(_OWN_ACTION).match(template)
-    if action is None:
-        return ()
-    words = (word[0] for word in pattern(r"\w+").finditer(action[1]))
-    return (RulePattern(r"\W+".join(words) + r"(?:[^\w-]|$)"),)
+    return (_however_spaced(action[1]),) if action else ()
+
+
+@cache
+def _own_requirements(install: tuple[str, ...]) -> tuple[RulePattern, ...]:
+    """A pattern for each library's range that a step installs. Paddle's says little of the release that is meant."""
+    return tuple(_however_spaced(requirement) for requirement in install if not requirement.startswith("paddlepaddle"))
+
+
+def _however_spaced(text: str) -> RulePattern:
+    words = (word[0] for word in pattern(r"\w+").finditer(text))
+    return RulePattern(r"\W+".join(words) + r"(?:[^\w-]|$)")
 
 
 def _as_first(text: Instruction) -> Instruction:

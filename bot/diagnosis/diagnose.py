@@ -11,7 +11,7 @@ from bot.diagnosis.model import NEEDS_INFO, SEEN_BEFORE, Diagnosis, Finding, Lab
 from bot.diagnosis.related import RelatedThread
 from bot.diagnosis.reply import Ending
 from bot.diagnosis.rules import Cause, Family
-from bot.diagnosis.symptoms import find_symptom
+from bot.diagnosis.symptoms import find_symptom, with_conflict
 from bot.report.model import Language, Report
 
 _FAMILY_COLOR = "c5def5"
@@ -46,7 +46,7 @@ def _by_rules(report: Report, catalog: Catalog, options: Options, ending: Ending
     language = options.language or report.language
     if _may_answer(report, options) and (answer := find_answer(report, catalog, options.disabled_rules)):
         failure = report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
-        return _answered(failure, answer, language, options, ending)
+        return _answered(failure, with_conflict(answer, catalog, options.disabled_rules), language, options, ending)
     if answer := find_symptom(report, catalog, options.disabled_rules):
         return _answered(report, answer, language, options, ending)
     if _lacks_error_text(report):
@@ -100,7 +100,8 @@ def _lacks_error_text(report: Report) -> bool:
 def _findings(answer: FamilyMatch) -> tuple[Finding, ...]:
     family, reasons = answer.family_id, answer.match.reasons
     if not answer.causes:
-        return (Finding(rule=family, family=family, reasons=tuple(reasons)),)
+        conflicts = _findings(answer.conflict) if answer.conflict else ()
+        return Finding(rule=family, family=family, reasons=tuple(reasons)), *conflicts
     return tuple(
         Finding(rule=cause.id, family=family, reasons=(*reasons, *cause.match.reasons)) for cause in answer.causes
     )

@@ -38,6 +38,8 @@ class FamilyMatch:
     causes: list[CauseMatch]
     checks: list[Instruction]
     folded: list[Instruction]
+    # Facts that cannot go together, where the error itself has no known cause. They are the first check.
+    conflict: "FamilyMatch | None" = None
 
     @property
     def asked_in_steps(self) -> list[str]:

@@ -12,7 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from bot.base import RESPONSES
 from bot.diagnosis.advice import is_ruled_out
 from bot.diagnosis.conditions import MatchInput
-from bot.diagnosis.inert import inert_code, mask
+from bot.diagnosis.inert import inert_code, mask, quiet_link
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import FooterLink
 from bot.diagnosis.related import RelatedThread
@@ -36,12 +36,6 @@ class Ending:
     footer_link: FooterLink | None = None
 
 
-def _quiet_link(url: str) -> str:
-    """The address through GitHub's redirect host, so that the link leaves no note on the linked thread."""
-    is_thread = any(part in url for part in ("/issues/", "/pull/", "/discussions/"))
-    return url.replace("https://github.com/", "https://redirect.github.com/", 1) if is_thread else url
-
-
 def _listed(items: list[str], say: dict[str, str]) -> str:
     return say["and"].join(filter(None, (say["list_comma"].join(items[:-1]), items[-1])))
 
@@ -53,7 +47,7 @@ _FRAMES = ImmutableSandboxedEnvironment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_FRAMES.filters.update(code=inert_code, listed=_listed, quiet_link=_quiet_link)
+_FRAMES.filters.update(code=inert_code, listed=_listed, quiet_link=quiet_link)
 
 
 @cache

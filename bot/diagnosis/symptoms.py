@@ -1,8 +1,10 @@
 """Find the answer to a report that no error's rule knows: a symptom, a question, or facts that cannot go together."""
 
+from dataclasses import replace
+
 from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.conditions import MatchInput, match_conditions
-from bot.diagnosis.matching import FamilyMatch, family_answer
+from bot.diagnosis.matching import CHECKS_SHOWN, FamilyMatch, family_answer
 from bot.diagnosis.rules import Trigger
 from bot.report.model import Report
 
@@ -14,6 +16,19 @@ def find_symptom(report: Report, catalog: Catalog, disabled: frozenset[str]) -> 
         if answers := _answers(trigger, given, catalog, disabled):
             return min(answers, key=_precedence)
     return None
+
+
+def with_conflict(answer: FamilyMatch, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch:
+    """An error's answer that has no cause, led by any facts of the report that cannot go together."""
+    conflicts = [] if answer.causes else _answers("facts", answer.given, catalog, disabled)
+    if not conflicts:
+        return answer
+    conflict = min(conflicts, key=_precedence)
+    sentence, step = conflict.causes[0].sentence, conflict.causes[0].steps[0]
+    first = step.model_copy(update={"en": f"{sentence.en} {step.en}", "zh": sentence.zh + step.zh})
+    # The conflict's command is the one to paste.
+    others = [check for check in answer.checks if "```" not in check.en]
+    return replace(answer, checks=[first, *others][:CHECKS_SHOWN], conflict=conflict)
 
 
 def _triggers(report: Report) -> list[Trigger]:

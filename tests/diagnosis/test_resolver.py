@@ -6,6 +6,8 @@ from packaging.requirements import Requirement
 from bot.diagnosis.compatibility.instructions import instructions_for
 from bot.diagnosis.compatibility.resolver import upgrade_for
 from bot.diagnosis.compatibility.setup import Setup
+from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.model import Options
 from bot.report.reader import read_report
 
 INDEX = "https://www.paddlepaddle.org.cn/packages/stable"
@@ -143,3 +145,27 @@ def test_where_the_card_decides_it_is_asked_for(facts):
 )
 def test_an_upgrade_asks_for_no_other_change(facts, causes, upgrade):
     assert upgrade_for(setup_of(facts, causes)) == upgrade
+
+
+def diagnosis_of(text, catalog):
+    return diagnose(read_report("", text), catalog, Options(language="en"))
+
+
+def test_a_conflict_is_a_finding_where_the_error_is_in_a_picture(catalog):
+    found = diagnosis_of("It fails.\n![](https://example.com/a.png)\npaddleocr 3.1.0\npaddlepaddle-gpu 2.6.2", catalog)
+    assert ([finding.family for finding in found.findings], found.missing) == (["version-conflict"], ("gpu_model",))
+    assert found.reply.count("nvidia-smi") == 1
+
+
+def test_a_conflict_leads_the_checks_of_an_error_with_no_cause(catalog):
+    error = "ImportError: DLL load failed while importing _export: The specified procedure could not be found."
+    found = diagnosis_of(f"Windows 11\npaddle2onnx 2.1.0\npaddlepaddle 3.3.0\n\n{error}", catalog)
+    assert [finding.family for finding in found.findings] == ["system-library-missing", "version-conflict"]
+    assert "1. Paddle2ONNX 2 is built against" in found.reply
+    assert "pip install paddlepaddle==3.1.1" in found.reply
+
+
+def test_a_command_that_was_tried_is_not_given_again(catalog):
+    error = "AttributeError: 'FreeTypeFont' object has no attribute 'getsize'"
+    assert '"pillow<10"' in diagnosis_of(error, catalog).reply
+    assert '"pillow<10"' not in diagnosis_of(f"I tried `Pillow<10` already.\n\n{error}", catalog).reply

@@ -11,6 +11,7 @@ from packaging.version import Version
 from bot.diagnosis.compatibility.table import PADDLE, PADDLE_GPU, Build, Platform, Published, compatibility, published
 from bot.diagnosis.versions import all_within, series_range
 from bot.report import data
+from bot.report.model import Build as BuildKind
 
 PLATFORMS: tuple[Platform, ...] = get_args(Platform)
 # Oldest first.
@@ -35,6 +36,10 @@ class Release:
     def cuda(self) -> str | None:
         return self.build.cuda if self.build else None
 
+    @property
+    def kind(self) -> BuildKind:
+        return "gpu" if self.cuda else "cpu"
+
     def pythons_on(self, platforms: Sequence[Platform]) -> set[str]:
         """The Pythons for which each of these platforms has a wheel."""
         return set(PYTHONS).intersection(*(self.pythons.get(platform, ()) for platform in platforms))
@@ -49,7 +54,7 @@ class Constraint:
     other: str
     allowed: str
     platforms: frozenset[Platform]
-    # Set where breaking it is certain to fail.
+    # Set where a rule may make a finding of it.
     id: str | None = None
 
     def is_broken(self, versions: Versions, platforms: Sequence[Platform]) -> bool:

@@ -71,7 +71,7 @@ def paddle_wheels(setup: Setup, allowed: str, build: Build) -> list[Release]:
     return [
         release
         for release in on_platform(setup, PADDLE, allowed)
-        if covers_card(release, setup, build) and not setup.fault_of(release.version, build)
+        if release.kind == build and covers_card(release, setup) and not setup.fault_of(release.version, build)
     ]
 
 
@@ -82,11 +82,10 @@ def on_platform(setup: Setup, package: str, allowed: str) -> list[Release]:
     ]
 
 
-def covers_card(release: Release, setup: Setup, build: Build) -> bool:
-    cards = release.build and release.build.cards
-    if not cards:
-        return build == "cpu"
-    return build == "gpu" and (setup.capability is None or all_within([setup.capability], cards))
+def covers_card(wheel: Release, setup: Setup) -> bool:
+    if wheel.build is None or wheel.build.cards is None or setup.capability is None:
+        return True
+    return all_within([setup.capability], wheel.build.cards)
 
 
 def _extensions(plan: Plan, build: Build) -> list[Plan] | None:

@@ -11,7 +11,7 @@ from bot.diagnosis.compatibility.table import PADDLE, PADDLE_GPU, Fault, Platfor
 from bot.patterns import contains
 from bot.report import data
 from bot.report.environment.gpus import capability_of
-from bot.report.model import Build, Report
+from bot.report.model import Architecture, Build, Report, System
 
 # After these errors, the version in the report is the one that was asked for.
 _NOT_INSTALLED = (
@@ -34,15 +34,12 @@ class Setup:
     def platforms(self) -> tuple[Platform, ...]:
         """The platforms on which advice has to work. A rare one counts only if the report shows it."""
         environment = self.report.environment
-        architecture = "arm64" if environment.device in _DEVICES_ON_ARM else environment.architecture
-        system = environment.os
+        system, architecture = environment.os, environment.architecture
+        if environment.device in _DEVICES_ON_ARM:
+            architecture = "arm64"
         if system is None and environment.device == "apple-silicon":
             system = "macos"
-        if system == "macos":
-            return tuple(name for name in PLATFORMS if name.startswith(f"macos-{architecture or ''}"))
-        if architecture == "arm64":
-            return ("windows-arm64",) if system == "windows" else ("linux-arm64",)
-        return tuple(name for name in ("linux-x86_64", "windows-x86_64") if name.startswith(system or ""))
+        return _platforms(system, architecture)
 
     @property
     def python(self) -> str | None:
@@ -153,6 +150,18 @@ class Setup:
     @property
     def _error(self) -> str:
         return self.report.signature.text if self.report.signature else ""
+
+
+def _platforms(system: System | None, architecture: Architecture | None) -> tuple[Platform, ...]:
+    if system == "macos":
+        prefix = f"macos-{architecture or ''}"
+    elif architecture == "arm64":
+        prefix = f"{system or 'linux'}-arm64"
+    elif system:
+        prefix = f"{system}-x86_64"
+    else:
+        return "linux-x86_64", "windows-x86_64"
+    return tuple(platform for platform in PLATFORMS if platform.startswith(prefix))
 
 
 def _number(text: str | None) -> Version | None:

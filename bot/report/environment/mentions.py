@@ -76,10 +76,14 @@ def find_mentions(lines: list[Line]) -> Mentions:
             followed[index] += 1
             if followed[index] <= _most_lines(fact_pattern, line):
                 mentions[fact_pattern.fact] += _pattern_mentions(fact_pattern, line, text)
+    mentions["package"] += _listed_mentions(lines)
+    return mentions
+
+
+def _listed_mentions(lines: list[Line]) -> Iterator[Mention]:
     for name, version in listed_packages("\n".join(line.text for line in lines if line.text)):
         if value := _normalize("package", name, version):
-            mentions["package"].append(Mention(value, Weight.FIELD, BLANK))
-    return mentions
+            yield Mention(value, Weight.FIELD, BLANK)
 
 
 def _is_output(line: Line) -> bool:
