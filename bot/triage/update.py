@@ -103,9 +103,9 @@ class Triage:
         dry_run = policy.mode == "dry-run"
         if planned.writes and not dry_run:
             return self._apply(issue_api, thread, planned)
-        summary = (
-            f"dry run, would {_in_words(planned.writes)}" if planned.writes else f"nothing to do: {planned.reason}"
-        )
+        summary = f"nothing to do: {planned.reason}"
+        if planned.writes:
+            summary = f"dry run, would {_in_words(planned.writes)}"
         drafts = tuple(write.text for write in planned.writes if isinstance(write, Post | Edit))
         return Result(summary=summary, dry_run=dry_run, drafts=drafts, issue=issue, answers=answers_in(thread))
 

@@ -6,9 +6,7 @@ import pytest
 
 from bot.github.errors import RetryLater, Transient
 from bot.triage.commands import read_command
-from tests.triage.reports import CLIP, EVALUATOR, FAMILY, KNOWN, NO_TEXT, QUESTION, UNKNOWN, fenced, said
-
-RULE = "evaluator-not-reset"
+from tests.triage.reports import CLIP, EVALUATOR, FAMILY, KNOWN, NO_TEXT, QUESTION, RULE, UNKNOWN, fenced, said
 
 
 @pytest.mark.parametrize(

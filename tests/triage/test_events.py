@@ -41,6 +41,13 @@ def test_comments(github, repo, author, text, pull_request, kind):
     assert isinstance(last_event(github), kind)
 
 
+def test_a_plain_reply_on_a_labelled_issue_is_a_job_since_it_may_take_the_label_off(github, repo):
+    issue = repo.open_issue("Title", "")
+    issue.label("waiting for author")
+    issue.comment("I can reproduce this", "maintainer")
+    assert isinstance(last_event(github), Event)
+
+
 def test_other_events_are_not_even_parsed():
     assert read_event("push", b"not JSON") == Ignored(reason="other event")
     assert read_event("issues", b'{"action": "invented"}') == Ignored(reason="other action")
