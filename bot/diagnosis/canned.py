@@ -26,6 +26,9 @@ def canned_diagnosis(rule_id: str, report: Report, catalog: Catalog, options: Op
         sentence = render_text(cause.cause, values) or _summary(cause)
         steps = _advice(cause.steps, given, values)
     steps = steps or _advice(family.checks, given, values)
+    if not steps and cause is None:
+        # A family that fires on symptoms or facts may have no checks of its own. Its causes are what to look for.
+        steps = [_summary(known) for known in catalog.causes[family_id].values()]
     language = options.language or report.language
     return Diagnosis(
         report=report,
