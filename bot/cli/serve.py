@@ -1,9 +1,7 @@
 """`paddle-triage serve`: the webhook server."""
 
-import ctypes
 import logging
 import os
-import platform
 import socket
 from pathlib import Path
 
@@ -13,10 +11,10 @@ from bot.cli.options import Refusal, responses_option
 from bot.diagnosis.catalog import RuleError, load_catalog
 from bot.github.settings import SettingsError, load_settings
 from bot.service.database import DatabaseError
+from bot.service.memory import limit_memory
 from bot.service.server import serve
 from bot.service.settings import ServiceSettings
 
-_M_ARENA_MAX = -8
 # Of IPv6 and IPv4 both: platforms differ in which they route.
 _EVERY_ADDRESS = "::"
 
@@ -30,7 +28,7 @@ def command(responses: Path | None) -> None:
     and either GITHUB_TOKEN or GITHUB_APP_ID with GITHUB_PRIVATE_KEY. `paddle-triage check` tests the settings.
     """
     _log_to_stderr()
-    _share_one_heap()
+    limit_memory()
     try:
         settings = load_settings(ServiceSettings)
         catalog = load_catalog(responses)
@@ -48,12 +46,6 @@ def command(responses: Path | None) -> None:
 def _log_to_stderr() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("bot").setLevel(logging.INFO)
-
-
-def _share_one_heap() -> None:
-    """Keep glibc to one heap. One for each thread keeps what that thread once used, and gains nothing under the GIL."""
-    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -1,8 +1,9 @@
 """The format of a rule file. docs/rules.md explains each key."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
@@ -44,6 +45,10 @@ VERSION_KEYS = ("paddle", "cuda", "cudnn", "python", "driver_cuda", "wheel_cuda"
 class RulePattern(str):
     """A pattern in a rule. It is compiled when first used, since one report meets few of them, and then kept."""
 
+    # A server sets this, and then keeps only the patterns that it compiled last, however many rules it is given.
+    most_compiled: ClassVar[int | None] = None
+    _compiled: ClassVar[deque["RulePattern"]] = deque()
+
     @property
     def with_flags(self) -> str:
         """Rules ignore letter case, and `^` and `$` stand for the ends of a line."""
@@ -51,6 +56,10 @@ class RulePattern(str):
 
     @cached_property
     def regex(self) -> Pattern:
+        if self.most_compiled:
+            self._compiled.append(self)
+            if len(self._compiled) > self.most_compiled:
+                vars(self._compiled.popleft()).pop("regex", None)
         return compile_pattern(self.with_flags)
 
     def group_names(self) -> set[str]:

@@ -20,6 +20,7 @@ _POSTGRES_DEFAULTS = {
     "keepalives_interval": "2",
     "tcp_user_timeout": "15000",
 }
+_MOST_SQLITE_CONNECTIONS = 3
 
 
 class DatabaseError(Exception):
@@ -65,9 +66,10 @@ def connect(url: sa.URL, *, connections: int = 1, synced: bool = False) -> sa.En
     runs again, which is harmless.
     """
     if url.get_backend_name() == "sqlite":
-        engine = sa.create_engine(
-            url, pool_size=connections, max_overflow=0, connect_args={"timeout": 30, "isolation_level": "IMMEDIATE"}
-        )
+        # Each connection costs half a megabyte, and only one can write at a time.
+        connections = min(connections, _MOST_SQLITE_CONNECTIONS)
+        options = {"timeout": 30, "isolation_level": "IMMEDIATE", "cached_statements": 40}
+        engine = sa.create_engine(url, pool_size=connections, max_overflow=0, connect_args=options)
         setup = [
             "PRAGMA foreign_keys = ON",
             f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}",

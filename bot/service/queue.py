@@ -8,7 +8,8 @@ from collections.abc import Callable
 import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer
 
-from bot.service.backlog import APPLICATION, JOB_VERSION, LANES, QUEUE, STEP, WORKFLOW
+from bot.service.backlog import APPLICATION, JOB_VERSION, LANES, QUEUE, STEP, WORKFLOW, Job, lane_of
+from bot.service.head_start import HeadStart, RunJob
 from bot.service.indexing.schedule import SYNC_QUEUE, SYNC_WORKFLOW
 
 WORKERS = 3 * LANES
@@ -18,6 +19,9 @@ SYNC_WORKERS = 2
 CRASHES = 10
 # Pauses between looks for the next job. DBOS's own are a second apart, and a look costs about as much as a job.
 _NUDGES = (0.01, 0.05, 0.25)
+# This many deliveries in one commit are a burst, which lasts until none has come for the lull.
+_BURST = 4
+_LULL_SECONDS = 0.1
 
 
 class Queue:
@@ -37,12 +41,14 @@ class Queue:
         self.last_progress = time.monotonic()
         # The ids of the jobs that our threads are in.
         self.running: set[str] = set()
-        self._job_ended = threading.Event()
+        self._nudge_due = threading.Event()
+        self._burst_ends = 0.0
         self._open = False
         self._waking = threading.Lock()
 
-    def start(self, run: Callable[[str, int, int], None], sync: Callable[[int], None]) -> None:
+    def start(self, run: RunJob, sync: Callable[[int], None]) -> None:
         """Begin to call `run` with each job's id, repository id and issue number, and `sync` with a repository id."""
+        self._head_start = HeadStart(run, self.wake)
         DBOS(
             config={
                 "name": APPLICATION,
@@ -63,10 +69,11 @@ class Queue:
             job_id = str(DBOS.workflow_id)
             self.running.add(job_id)
             try:
-                DBOS.run_step({"name": STEP}, run, job_id, repository_id, number)
+                with self._head_start.claimed(lane_of(repository_id, number)):
+                    DBOS.run_step({"name": STEP}, run, job_id, repository_id, number)
             finally:
                 self.running.discard(job_id)
-                self._job_ended.set()
+                self._nudge_due.set()
 
         @DBOS.workflow(name=SYNC_WORKFLOW, max_recovery_attempts=CRASHES)
         def sync_history(repository_id: int) -> None:
@@ -78,6 +85,20 @@ class Queue:
         self._open = True
         threading.Thread(target=self._nudge, name="nudge", daemon=True).start()
 
+    def take_up(self, jobs: list[Job]) -> None:
+        """Act on the jobs of the deliveries that one commit has stored.
+
+        GitHub waits 10 s for a delivery to be stored, and no one for a job's first second. They share one interpreter,
+        so during a burst jobs start only at DBOS's own pace.
+        """
+        now = time.monotonic()
+        if len(jobs) >= _BURST:
+            self._burst_ends = now + _LULL_SECONDS
+        if now < self._burst_ends:
+            self._nudge_due.set()
+        elif len(jobs) != 1 or not self._start_early(jobs[0]):
+            self.wake()
+
     def wake(self, queue: str = QUEUE) -> None:
         """Look for jobs now."""
         with self._waking:
@@ -88,15 +109,26 @@ class Queue:
         """Start no more jobs, and give the running ones this long to end."""
         with self._waking:
             self._open = False
+        deadline = time.monotonic() + seconds
         DBOS.destroy(workflow_completion_timeout_sec=seconds)
+        self._head_start.wait(deadline - time.monotonic())
+
+    def _start_early(self, job: Job) -> bool:
+        # On PostgreSQL another process may be in the job's lane.
+        if self._engine.dialect.name != "sqlite":
+            return False
+        with self._waking:
+            return self._open and self._head_start.offer(job)
 
     def _nudge(self) -> None:
         """Start a lane's next job promptly. DBOS frees the lane a moment after our code ends, and does not say when."""
         while self._open:
-            self._job_ended.wait()
-            self._job_ended.clear()
+            self._nudge_due.wait()
+            self._nudge_due.clear()
             for pause in _NUDGES:
                 time.sleep(pause)
+                while (rest_of_burst := self._burst_ends - time.monotonic()) > 0:
+                    time.sleep(rest_of_burst)
                 self.wake()
-                if self._job_ended.is_set():
+                if self._nudge_due.is_set():
                     break

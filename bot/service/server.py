@@ -60,7 +60,8 @@ class Service:
         self._worker = Worker(settings, self._triage, self._backlog, repositories, index)
         departures = Departures(self._engine, self._triage.github)
         self._catch_up = CatchUp(settings, self._triage, repositories, departures, self._backlog, self._queue)
-        self._intake = intake.Intake(Backlog(database.connect(url, synced=True), self._queue.client), self._queue.wake)
+        synced_backlog = Backlog(database.connect(url, synced=True), self._queue.client)
+        self._intake = intake.Intake(synced_backlog, self._queue.take_up)
         self._heartbeat = Heartbeat(database.connect(url), self._queue.process_id, settings.triage_takeover_seconds)
         # One connection for both, so that a write which hangs makes the health check miss its deadline.
         self._monitor_engine = database.connect(url)

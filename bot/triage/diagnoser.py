@@ -83,7 +83,7 @@ class IssueDiagnoser:
         return report.model_copy(update={"files": attached})
 
     def find_related(self, report: Report) -> Sequence[RelatedThread]:
-        if self.history is None:
+        if not self.history:  # An empty index needs no query, which is costly to make.
             return ()
         issue, own = self.issue, self.issue_api.ref.repository.name
         query = query_of(

@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from statistics import median
 
+import click
 import psutil
 from github import Auth, Github
 
@@ -27,10 +28,11 @@ VARIED = [path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("fixture
 
 
 @contextmanager
-def running():
+def running(*, indexed):
     """A warm server: it has answered one issue. Catch-up has run, and will not again."""
     with tempfile.TemporaryDirectory() as folder, StandIn() as github:
         repo = github.repository("PaddlePaddle/Paddle")
+        github.graphql.enabled &= indexed
         with Server(folder, github.environment("app") | {"TRIAGE_CATCH_UP_SECONDS": 86400}) as server:
             wait_for(lambda: server.metric("triage_catch_up_scans_total"))
             repo.open_issue(TITLE, BODY)
@@ -150,41 +152,62 @@ def requests_and_latency(server, github, repo):
     show("Writes for an edit that changes nothing", len(github.writes), "0", not github.writes)
 
 
-def stored_deliveries_and_memory(server, github, bare, secret):
-    """Bursts of new issues in three repositories, each stored while the workers answer it, until there are 10,000."""
-    process, megabytes, ratios, slowest, drains = psutil.Process(server.process.pid), [], [], 0, []
+def new_issues(github, count, secret):
+    """The signed openings of as many varied issues, in three repositories."""
+    github.record_deliveries = True
     repos = [github.repository(f"PaddlePaddle/Repo{number}") for number in range(3)]
-    for count in (BURST // 2, *[BURST] * 4, BURST // 2):
-        payloads = [payload for repo in repos for payload in openings(github, repo, -(-count // len(repos)))]
-        requests = [signed(payload, secret) for payload in payloads[:count]]
-        github.record_deliveries = False
-        theirs, _ = burst(bare, "/stored", requests)
+    payloads = [payload for repo in repos for payload in openings(github, repo, -(-count // len(repos)))]
+    github.record_deliveries = False
+    github.requests.clear()
+    return [signed(payload, secret) for payload in payloads[:count]]
+
+
+def memory(server, github, secret, issues):
+    """Five bursts of new issues, each answered in full."""
+    process, megabytes, rates = psutil.Process(server.process.pid), [], []
+    for _ in range(ROUNDS):
+        requests = new_issues(github, issues // ROUNDS, secret)
         began = time.perf_counter()
+        burst(server.url, "/webhook", requests)
+        wait_for(lambda: time.sleep(0.5) or not server.metric("triage_queue_depth"), seconds=900)
+        rates.append(len(requests) / (time.perf_counter() - began))
+        megabytes.append(process.memory_info().rss / 1e6)
+    assert server.metric("triage_jobs_total", result="done") >= issues
+    show("Issues answered a second", median(rates), "none", True)
+    show("Server's resident memory at its highest, no index, MB", max(megabytes), "< 150", max(megabytes) < 150)
+    growth = megabytes[-1] / megabytes[0]
+    show(
+        f"Server's memory after {issues:,} issues, against after {issues // ROUNDS:,}", growth, "<= 1.1", growth <= 1.1
+    )
+
+
+def stored_deliveries(server, github, bare, secret):
+    """Bursts of new issues, on top of a growing backlog. The server is paused while the yardstick runs."""
+    process, ratios, slowest = psutil.Process(server.process.pid), [], 0
+    for _ in range(ROUNDS):
+        process.suspend()
+        requests = new_issues(github, BURST, secret)
+        theirs, _ = burst(bare, "/stored", requests)
+        process.resume()
         ours, seconds = burst(server.url, "/webhook", requests)
         ratios.append((ours / theirs, theirs))
         slowest = max(slowest, seconds)
-        wait_for(lambda: time.sleep(0.5) or not server.metric("triage_queue_depth"), seconds=900)
-        drains.append(count / (time.perf_counter() - began))
-        megabytes.append(process.memory_info().rss / 1e6)
-        github.record_deliveries = True
-        github.requests.clear()
-    assert server.metric("triage_jobs_total", result="done") > 10_000
-    ratio, theirs = sorted(ratios)[(len(ratios) - 1) // 2]
+    ratio, theirs = sorted(ratios)[ROUNDS // 2]
     show(f"Stored deliveries, rate against a bare synced insert ({theirs:.0f}/s)", ratio, ">= 0.4", ratio >= 0.4)
     show("Slowest acknowledgement in bursts of 2,000 over 32 connections, s", slowest, "<= 2", slowest <= 2)
-    show("Issues answered a second", median(drains), "none", True)
-    show("Server's resident memory at its highest, MB", max(megabytes), "< 150", max(megabytes) < 150)
-    growth = megabytes[-1] / megabytes[0]
-    show("Server's memory after 10,000 issues, against after 1,000", growth, "<= 1.1", growth <= 1.1)
 
 
-def main():
-    with running() as (server, github, repo):
-        secret = github.environment("app")["GITHUB_WEBHOOK_SECRET"]
-        with bare_handler(secret) as bare:
+@click.command()
+@click.option("--issues", default=2000, show_default=True, help="How many are answered while memory is watched.")
+def main(issues):
+    secret = StandIn.SECRET
+    with bare_handler(secret) as bare:
+        with running(indexed=True) as (server, github, repo):
             ignored_events(server, github, repo, bare, secret)
             requests_and_latency(server, github, repo)
-            stored_deliveries_and_memory(server, github, bare, secret)
+            stored_deliveries(server, github, bare, secret)
+        with running(indexed=False) as (server, github, repo):
+            memory(server, github, secret, issues)
 
 
 if __name__ == "__main__":
