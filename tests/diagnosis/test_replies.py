@@ -109,10 +109,11 @@ def test_labels(run):
 
 
 def test_only_what_is_absent_is_asked_for(run):
-    assert run(HOLDER).missing == ("paddle_version",)
+    assert run(HOLDER).missing == ("paddle_version", "gpu_model")
     assert "pip show" in run(HOLDER).reply
-    assert run(f"paddle 2.6.1\n{HOLDER}").missing == ()
-    assert "pip show" not in run(f"paddle 2.6.1\n{HOLDER}").reply
+    complete = run(f"paddlepaddle 3.3.1\n{HOLDER}")
+    assert complete.missing == ()
+    assert "pip show" not in complete.reply
 
 
 def test_a_failure_with_no_error_text_is_asked_for_it(run):
