@@ -55,7 +55,7 @@ def advice_for(catalog, examples, **facts):
         ({"product": "cpp"}, r"python -|\bpip |\bnp\.|`import |\.astype|=False|=True", r"\.py\b"),
         ({"product": "serving"}, r"install paddlepaddle|run_check", r"-packages.paddle\W|pip |ERROR|No module"),
         ({"device": "npu", "gpu_model": None}, r"nvidia-smi|CUDA|NCCL|install \S*paddlepaddle-gpu", r"\A\Z"),
-        ({"suite": "PaddleSpeech"}, r"resolution|pixel|[Rr]esize|图片|分辨率", r"(?i)image|ocr|structure|det|图"),
+        ({"suite": "PaddleSpeech"}, r"resolution|pixel|[Rr]esize|图片|分辨率", r"(?i)image|ocr|structure|det|coco|图"),
         ({"paddle_version": "1.8.5"}, r"`(with )?paddle\.(utils|no_grad|amp|jit|to_tensor|device)", r"\A\Z"),
     ],
     ids=["windows", "macos", "linux", "one card", "c++", "serving", "npu", "speech", "1.x"],

@@ -8,11 +8,13 @@ from bot.base import RESPONSES
 
 
 @pytest.fixture
-def few_rules(tmp_path, monkeypatch):
+def few_rules(tmp_path_factory, monkeypatch):
     """Ship two families only, since `rules check` runs every shipped example and tests/diagnosis already does."""
-    shipped = tmp_path / "shipped"
+    shipped = tmp_path_factory.mktemp("shipped")
     for family in ("cublas-failure", "cudnn-failure"):
         (shipped / family).mkdir(parents=True)
         shutil.copy(RESPONSES / family / "family.toml", shipped / family)
     monkeypatch.setattr("bot.diagnosis.catalog.RESPONSES", shipped)
+    # The compatibility table names rules that are left out here.
+    monkeypatch.setattr("bot.diagnosis.catalog.table_problems", lambda _: ())
     return shipped
