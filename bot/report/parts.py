@@ -9,7 +9,7 @@ from bot.report.cleanup import clean, clip
 from bot.report.errors.finder import Error, find_errors
 from bot.report.errors.formats import Rank
 from bot.report.errors.frames import RawFrame
-from bot.report.errors.runs import last_runs
+from bot.report.errors.runs import Origin, last_runs
 from bot.report.forms import PADDLE_FORMS, Form
 from bot.report.lines import Line, read_lines, title_line
 from bot.report.model import Language
@@ -98,10 +98,10 @@ class Parts:
 def read_parts(
     title: str, body: str, comments: Sequence[str], attachments: Sequence[str], screenshots: Sequence[str], form: Form
 ) -> Parts:
-    logs = (read_part(text, may_be_file=True) for text in attachments)
+    logs = (read_part(text, "file") for text in attachments)
     return Parts(
         title=_read_title(title),
-        body=read_part(body, title=title, may_be_file=not title, form=form),
+        body=read_part(body, "issue" if title else "unknown", title=title, form=form),
         comments=read_part("\n\n".join(map(_with_fences_closed, comments)), is_comment=True),
         attachment=max(logs, key=lambda part: part.rank, default=EMPTY),
         screenshots=read_part("\n\n".join(screenshots)),
@@ -122,15 +122,14 @@ def _read_title(title: str) -> Part:
 
 
 def read_part(
-    text: str, *, title: str = "", is_comment: bool = False, may_be_file: bool = False, form: Form = PADDLE_FORMS
+    text: str, origin: Origin = "issue", *, title: str = "", is_comment: bool = False, form: Form = PADDLE_FORMS
 ) -> Part:
-    """One text. If it `may_be_file`, and no one speaks in it, it is a log just as a program left it."""
     if not text:
         return EMPTY
     clipped, truncated = clip(text)
     cleaned, images = clean(clipped)
     found = find_errors(read_lines(cleaned, is_comment=is_comment, form=form))
-    lines, errors, loose_frames = last_runs(found, may_be_file=may_be_file)
+    lines, errors, loose_frames = last_runs(found, origin)
     return _unsolved(Part(lines, errors, loose_frames, images, truncated), title)
 
 

@@ -4,8 +4,8 @@ Some lines are known to begin at the left edge, such as a traceback's. What stan
 line above or below begins in the same way, numbers aside.
 """
 
-import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern
@@ -13,9 +13,6 @@ from bot.patterns import Scanner, any_of, contains, pattern
 _LONGEST_PREFIX = 200
 _MOST_TRIES = 40
 _MOST_PREFIXES = 16
-# Python's own engine is quicker than RE2 on so short a match, and this cannot backtrack.
-_TOKEN = re.compile(r"\s*(\w+|\S)")
-_DIGIT = re.compile(r"\d")
 
 _GLOG = r"\b[IWEF]\d{4} [\d:.]+ +\d+ \S+\] "
 _EDGES = Scanner(
@@ -106,5 +103,9 @@ def _end_of(shape: Shape, line: str) -> int:
 
 def _tokens(text: str) -> Iterator[tuple[str, int]]:
     """Each word or mark, and where it ends. All words that hold a digit are alike: times, ranks and ids."""
-    for match in _TOKEN.finditer(text[:_LONGEST_PREFIX].rstrip()):
-        yield "0" if _DIGIT.search(match[1]) else match[1], match.end()
+    end = 0
+    for is_word, characters in groupby(text[:_LONGEST_PREFIX], str.isalnum):
+        for token in ["".join(characters)] if is_word else characters:
+            end += len(token)
+            if not token.isspace():
+                yield "0" if any(map(str.isdigit, token)) else token, end

@@ -35,6 +35,10 @@ class Subject:
 def commanded_subject(parts: Parts, log: Part) -> Subject:
     """The subject of a log that was given with a command, which stands in for the issue's own."""
     own = parts.title.lines + parts.body.lines
+    if log.rank <= Rank.NAMED and (
+        unmarked := find_unmarked_error(log.lines, english_is_output=True, trusts_warnings=False)
+    ):
+        log = replace(log, errors=[*log.errors, unmarked])
     return Subject(
         category="error" if _shows_error(EMPTY, log) else "untold",
         is_failure=True,
@@ -102,10 +106,11 @@ def _shows_error(title: Part, source: Part) -> bool:
     """Whether there is a message, or a traceback that ends in a class with none, such as AssertionError."""
     if any(error.statement for error in title.errors + source.errors):
         return True
-    classes_alone = (
-        error for error in source.errors if error.line.text.rstrip("`* ").endswith(error.exception or "\n")
-    )
-    return bool(source.loose_frames) and any(classes_alone)
+    return bool(source.loose_frames) and any(map(_is_class_alone, source.errors))
+
+
+def _is_class_alone(error: Error) -> bool:
+    return error.exception is not None and error.line.text.rstrip("`* ").endswith(error.exception)
 
 
 def _unmarked_error(parts: Parts, source: Part, category: Category, is_trouble: bool) -> Error | None:
@@ -116,14 +121,18 @@ def _unmarked_error(parts: Parts, source: Part, category: Category, is_trouble: 
         is_expected = prose.tells_of_failure(parts.title.words)
     else:
         is_expected = category in _FAILURES or (is_trouble and prose.tells_of_failure(parts.words))
-    if not is_expected:
-        return error_in_both(parts.title.text, source.lines)
+    if is_expected and (error := _likeliest_message(parts, category)):
+        return error
+    return error_in_both(parts.title.text, source.lines)
+
+
+def _likeliest_message(parts: Parts, category: Category) -> Error | None:
     return find_unmarked_error(
-        source.lines + parts.title.lines,
-        is_chinese=parts.language == "zh" or prose.language_of(parts.title.words, "") == "zh",
+        parts.body.lines + parts.comments.lines + parts.title.lines,
+        english_is_output="zh" in (parts.language, prose.language_of(parts.title.words, "")),
         # A warning is seldom the error, if that may be in a picture.
         trusts_warnings=category == "untold",
-    ) or error_in_both(parts.title.text, source.lines)
+    )
 
 
 def _of_this_run(part: Part, source: Part) -> list[Line]:

@@ -1,33 +1,42 @@
 """Undo what editors, chat programs and input methods do to the punctuation of a pasted log."""
 
-import re
+from bot.patterns import any_of, contains, replace_all
 
-from bot.patterns import contains
-
-# Python's own engine, for it looks around; none of these can backtrack.
-_ESCAPE = re.compile(r"\\([\\`*_{}\[\]()<>#+\-.!|~=\"':,/&])")
-_BARE_UNDERSCORE = re.compile(r"(?<!\\)_")
-_MARK_WITHOUT_SPACE = re.compile(r"([，：；])(?![\s，：；/\\]|$)")
-_CHINESE = re.compile(r"[\u4e00-\u9fff]")
-_CHINESE_FOLDER = re.compile(r"[/\\][\u4e00-\u9fff]+")
-
-# No program prints these; a Windows path such as `D:\_work` shows none of them.
-_MARKDOWN_ESCAPES = (
-    r"\\_\\_|\w\\_\w+\\_\w|\\\[Hint|\\<module\\?>|Traceback \\\(|\\\*\\\*|\\\((?:at |core )|\w\\_\w.*\\[\[(]"
+_ESCAPED_MARKS = "`*_{}[]()<>#+-.!|~=\"':,/&"
+# No program prints these, and no Windows path such as `D:\_work` shows them.
+_SIGNS_OF_ESCAPING = any_of(
+    [
+        r"\\_\\_|\w\\_\w+\\_\w|\w\\_\w.*\\[\[(]|(?m:^|[ '\"(.])\w+\\_\w",
+        r"\\\[Hint|\\<module\\?>|Traceback \\\(|\\\*\\\*|\\\((?:at |core )",
+    ]
 )
-_ESCAPED_NAME = r"(?m)(?:^|[ '\"(.])\w+\\_\w"
+
 _WIDE = "，：；！？（）［］＜＞＝．。“”‘’＂＇"
 _PLAIN = str.maketrans(_WIDE, ",:;!?()[]<>=..\"\"''\"'")
+# A mark at the end of a line may be the reporter's own full stop.
 _WIDE_WITHIN = f"[{_WIDE}].|[）］＞”’＂＇：]"
+_WIDE_WITH_ITS_SPACE = r"[A-Za-z\"”\d]， [A-Za-z\d]|Error： "
+_CHINESE_FOLDER = r"[/\\]\p{Han}+"
+# In this order: the colons of C++ names, paths and addresses had no space.
+_LOST_SPACES = (("：：", "::"), ("：/", ":/"), ("：\\", ":\\"), ("： ", ": "), ("：", ": "), ("，", ", "), ("；", "; "))
 
 
 def without_markdown_escapes(text: str) -> str:
     """A text without the backslashes that an editor put before Markdown's marks, if it shows that one did."""
-    if "\\" not in text or not (contains(_MARKDOWN_ESCAPES, text) or contains(_ESCAPED_NAME, text)):
+    if "\\" not in text or not contains(_SIGNS_OF_ESCAPING, text):
         return text
+    return "\n".join(map(_unescaped_line, text.split("\n")))
+
+
+def _unescaped_line(line: str) -> str:
     # An editor that escapes leaves no underscore bare.
-    lines = (line if _BARE_UNDERSCORE.search(line) else _ESCAPE.sub(r"\1", line) for line in text.split("\n"))
-    return "\n".join(lines)
+    if "\\" not in line or line.count("_") != line.count("\\_"):
+        return line
+    # NUL, which a cleaned text lacks, keeps an escaped backslash out of the way.
+    line = line.replace("\\\\", "\0")
+    for mark in _ESCAPED_MARKS:
+        line = line.replace("\\" + mark, mark)
+    return line.replace("\0", "\\")
 
 
 def with_plain_punctuation(text: str) -> str:
@@ -35,13 +44,16 @@ def with_plain_punctuation(text: str) -> str:
     if text.isascii():
         return text
     # A full-width comma often takes the place of the space after it too.
-    kept_spaces = contains(r"[A-Za-z\"”\d]， [A-Za-z\d]|Error： ", text)
+    kept_spaces = contains(_WIDE_WITH_ITS_SPACE, text)
     return "\n".join(_plain_line(line, kept_spaces) for line in text.split("\n"))
 
 
 def _plain_line(line: str, kept_spaces: bool) -> str:
-    if line.isascii() or _CHINESE.search(_CHINESE_FOLDER.sub("", line)) or not contains(_WIDE_WITHIN, line):
+    if line.isascii() or not contains(_WIDE_WITHIN, line):
+        return line
+    if contains(r"\p{Han}", replace_all(_CHINESE_FOLDER, line)):
         return line
     if not kept_spaces:
-        line = _MARK_WITHOUT_SPACE.sub(r"\1 ", line)
+        for wide, plain in _LOST_SPACES:
+            line = line.replace(wide, plain)
     return line.translate(_PLAIN)

@@ -118,3 +118,9 @@ def test_an_attached_log_gives_the_error_and_facts_that_the_issue_lacks():
 
 def test_an_attached_log_replaces_no_error():
     assert read_report("", "OSError: disk full", attachments=["KeyError: 'a'"]).signature.message == "disk full"
+
+
+@pytest.mark.parametrize("given", [{"comments": ["unknown layer type Swish"]}, {"log": "unknown layer type Swish"}])
+def test_a_message_of_no_known_format_answers_the_ask(given):
+    report = read_report("转换报错", PICTURE, **given)
+    assert (report.category, report.signature.message) == ("error", "unknown layer type Swish")

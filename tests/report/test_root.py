@@ -113,3 +113,12 @@ def test_the_next_error_counts_if_the_first_was_mended(words, expected):
 def test_a_mended_error_counts_if_the_title_quotes_it():
     message = "the disk that holds the cache is full"
     assert root(f"OSError: {message}\n\n修改后又出现\n\n{LATER}", message) == ("OSError", message)
+
+
+def test_nothing_that_an_attached_log_prints_divides_it():
+    text = f"{START}{EARLIER}{START}识别结果 你好世界\n{LATER}"
+    assert read_report("训练报错", "", attachments=[text]).signature.message == "'a'"
+
+
+def test_a_launchers_notice_after_the_logs_start_again_is_no_later_run():
+    assert root(f"{START}{EARLIER}{START}LAUNCH INFO 2024-01-02 Exit code 1", "训练报错") == OLD

@@ -226,3 +226,8 @@ def test_finding_errors_and_choosing_the_root_change_no_input():
     assert root_signatures(named, title, [])[0].frames
     assert (lines, [title, named]) == (lines_before, errors_before)
     assert found.lines != lines
+
+
+@pytest.mark.parametrize("path", [r"D:\_work\.venv\a.txt", r"C:\lib\paddle\__init__.py", r"\\server\data\(old)"])
+def test_a_windows_path_is_not_taken_for_markdown_escapes(path):
+    assert read(f"OSError: cannot open {path}")[2] == f"cannot open {path}"

@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Literal
 
 from bot.patterns import contains
 from bot.report.errors.finder import RUN_START, Error, FoundErrors
 from bot.report.errors.formats import Rank
 from bot.report.lines import VOICE, Line
 
+# A text of `unknown` origin is taken for a file if no one speaks in it.
+Origin = Literal["issue", "file", "unknown"]
+
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _SHORTEST_FIRST_LINE = 20
 _MOST_RETRIES = 50
 _MAIN_FUNCTIONS = ("<module>", "_run_module_as_main")
-_SPEECH = rf"\p{{Han}}{{2}}|{VOICE}|^[A-Z][a-z]+(?: [\w.,'=-]+)+:$"
+_SPEECH = rf"\p{{Han}}{{2}}|{VOICE}|\b(?:works|fails|comparison)\b|^[A-Z][a-z]+(?: [\w.,'=-]+)+:$"
 # What a worker says when another one has died.
 _PEER_LOST = r"(?i)nccl|gloo|connection|socket"
 
 
-def last_runs(found: FoundErrors, *, may_be_file: bool) -> FoundErrors:
+def last_runs(found: FoundErrors, origin: Origin) -> FoundErrors:
     """What was found, without the errors of each log's earlier runs.
 
     In a file, a last run with no error cancels those before it. In an issue it cancels nothing: the reporter may have
@@ -25,8 +29,8 @@ def last_runs(found: FoundErrors, *, may_be_file: bool) -> FoundErrors:
     """
     if not found.errors:
         return found
-    logs = list(_logs(found.lines))
-    is_file = may_be_file and len(logs) == 1
+    logs = [range(len(found.lines))] if origin == "file" else list(_logs(found.lines))
+    is_file = origin != "issue" and len(logs) == 1
     lines = list(found.lines)
     kept: list[Error] = []
     remaining = found.errors[::-1]
@@ -62,7 +66,8 @@ def _last_run(lines: Sequence[Line], log: range, errors: list[Error], *, is_file
         return log
     restarts = _restarts(lines, log, fatal)
     if not is_file:
-        restarts = [restart for restart in restarts if restart <= fatal[-1].position]
+        last_error = max((error.position for error in fatal if error.rank >= Rank.ECHO), default=0)
+        restarts = [restart for restart in restarts if restart <= last_error]
     start = max(restarts, default=log.start)
     rerun = _after_same_script([error for error in fatal if error.position >= start])
     return range(max(start, rerun), log.stop)

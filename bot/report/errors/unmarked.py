@@ -30,8 +30,11 @@ _SHAPES = Scanner(
 )
 
 
-def find_unmarked_error(lines: Sequence[Line], *, is_chinese: bool, trusts_warnings: bool) -> Error | None:
-    """The likeliest message: a line of its own before a quotation in a sentence, and a warning last."""
+def find_unmarked_error(lines: Sequence[Line], *, english_is_output: bool, trusts_warnings: bool) -> Error | None:
+    """The likeliest message: a line of its own before a quotation in a sentence, and a warning last.
+
+    `english_is_output` in a bare log, and for a reporter who writes Chinese and so has no other use for it.
+    """
     found: list[tuple[bool, bool, Error]] = []
     for position in islice(_worded_like_errors(lines), _MOST_LINES):
         line = lines[position]
@@ -42,8 +45,8 @@ def find_unmarked_error(lines: Sequence[Line], *, is_chinese: bool, trusts_warni
             continue
         if line.is_title and _only_names_a_failure(text):
             continue
-        is_whole = _is_output(lines, position, is_chinese) and not {"source", "person"} & set(shapes)
-        candidates = [text] if is_whole else _quotations(line, text, is_chinese)
+        is_whole = _is_output(lines, position, english_is_output) and not {"source", "person"} & set(shapes)
+        candidates = [text] if is_whole else _quotations(line, text, english_is_output)
         if message := next(filter(_reads_like_error, candidates), None):
             found.append((is_warning, not is_whole, Error(Rank.PHRASE, None, message, message, line, position)))
     return min(found, key=lambda entry: entry[:2])[2] if found else None
@@ -67,24 +70,24 @@ def _worded_like_errors(lines: Sequence[Line]) -> Iterator[int]:
             yield position
 
 
-def _is_output(lines: Sequence[Line], position: int, is_chinese: bool) -> bool:
-    """Whether a program wrote the whole line. Someone who writes Chinese has no other use for a line of English."""
+def _is_output(lines: Sequence[Line], position: int, english_is_output: bool) -> bool:
+    """Whether a program wrote the whole line."""
     line = lines[position]
     if line.is_pasted:
         return True
     if contains(r"\p{Han}", line.text):
         return False
-    if is_chinese:
+    if english_is_output:
         return True
     before = [earlier.words for earlier in lines[max(0, position - 2) : position] if earlier.words]
     return bool(before) and before[-1].rstrip("* ").endswith(":") and tells_of_failure(before[-1])
 
 
-def _quotations(line: Line, text: str, is_chinese: bool) -> Iterator[str]:
+def _quotations(line: Line, text: str, english_is_output: bool) -> Iterator[str]:
     """What a sentence quotes: English amid Chinese, or what English puts in quotation marks or after a colon."""
     if line.role != "prose":
         return
-    is_mixed = is_chinese and contains(r"\p{Han}", text)
+    is_mixed = english_is_output and contains(r"\p{Han}", text)
     for match in pattern(_WITHOUT_CHINESE if is_mixed else _IN_QUOTES).finditer(text):
         if is_asserted(last_clause(text[: match.start()])):
             yield next(filter(None, match.groups()), match[0]).strip()
