@@ -9,6 +9,7 @@ import click
 
 from tests.service.postgres import MISSING, Postgres, find_binaries
 from tests.soak.run import run
+from tests.standin.description import GRAPHQL_SCHEMA
 
 
 @click.command()
@@ -17,10 +18,12 @@ from tests.soak.run import run
 @click.option("--seed", default=1, show_default=True)
 @click.option("--sqlite", is_flag=True, help="One process on SQLite, in place of two on PostgreSQL.")
 def main(issues, kills, seed, sqlite):
-    """Check that every occasion gets one answer, and every issue its labels, whatever fails."""
+    """Check that every occasion gets one answer, and that labels, index and feedback are right, whatever fails."""
     binaries = find_binaries()
     if not sqlite and binaries is None:
         raise click.ClickException(f"{MISSING}. --sqlite runs without it.")
+    if not GRAPHQL_SCHEMA.exists():
+        raise click.ClickException("The stand-in needs GitHub's GraphQL schema, which .ci/run installs with npm.")
     folder = tempfile.mkdtemp(prefix="paddle-triage-soak-")
     click.echo(f"{issues} issues, {kills} kills, seed {seed}. The servers log to {folder}.")
     began = time.monotonic()
@@ -32,7 +35,7 @@ def main(issues, kills, seed, sqlite):
     if faults:
         raise click.ClickException("\n".join([f"{len(faults)} faults:", *faults]))
     shutil.rmtree(folder)
-    click.echo("Every occasion has exactly one answer, and every issue the right labels.")
+    click.echo("Every occasion has exactly one answer, and the labels, the index and the feedback are right.")
 
 
 main()

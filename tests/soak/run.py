@@ -3,31 +3,37 @@
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import cycle
 from random import Random
 
+import psutil
 import requests
 
+from tests.indexed import stored_threads
 from tests.service.server import Server, wait_for
-from tests.soak.stories import STORIES, known_error
+from tests.soak.stories import STORIES, known_error, prepare
 from tests.standin import StandIn
 
-FAULTS = ("500", "502", "503", "drop")
+FAULTS = ("500", "502", "503", "504", "drop")
 LIMITS = ("rate-limit", "secondary-limit", "429")
 # The defaults, scaled down so that a run takes minutes.
 SETTINGS = {
     "TRIAGE_CATCH_UP_SECONDS": 5,
     "TRIAGE_TAKEOVER_SECONDS": 6,
     "TRIAGE_RETRY_SECONDS": 0.01,
+    "TRIAGE_RECHECK_SECONDS": 5,
     "TRIAGE_PURGE_SECONDS": 10,
     "TRIAGE_ATTEMPTS": 30,
 }
 
 
-def run(folder, postgres=None, *, issues, kills, seed, seconds):
-    """What is wrong with the issues at the end, and a tally of what happened. With `postgres`, two processes run."""
+def run(folder, postgres=None, *, issues, kills, seed, seconds, server=Server, **settings):
+    """What is wrong at the end, and a tally of what happened. With `postgres`, two processes run."""
+    database_url = postgres.new_database() if postgres else f"sqlite:///{folder}/soak.sqlite"
     with StandIn() as github, ThreadPoolExecutor(8) as senders:
-        settings = github.environment("app") | SETTINGS | {"DATABASE_URL": postgres and postgres.new_database()}
-        soak = Soak(github, senders, Random(seed), lambda: Server(folder, settings))
+        settings = github.environment("app") | SETTINGS | settings | {"DATABASE_URL": database_url}
+        soak = Soak(github, senders, Random(seed), settings, lambda: server(folder, settings))
         try:
             soak.begin(processes=2 if postgres else 1)
             for round_ in range(kills):
@@ -37,22 +43,27 @@ def run(folder, postgres=None, *, issues, kills, seed, seconds):
                 soak.kill(for_good=bool(postgres) and round_ == 3 * kills // 4)
             return soak.end(seconds), soak.tally
         finally:
-            for server in soak.servers:
-                server.kill()
+            for running in soak.servers:
+                running.kill()
 
 
 class Soak:
-    def __init__(self, github, senders, random, launch):
-        self.github, self.senders, self.random, self.launch = github, senders, random, launch
+    def __init__(self, github, senders, random, settings, launch):
+        self.github, self.senders, self.random, self.settings, self.launch = github, senders, random, settings, launch
         self.repos = [github.repository(f"PaddlePaddle/Repo{n}", installation=1 + n % 2) for n in range(3)]
         self.servers, self.stories, self.endings, self.late, self.sending = [], [], [], [], []
-        self.tally = Counter()
+        self.tally, self.megabytes = Counter(), []
+        self.scripts = cycle(random.sample(STORIES, len(STORIES)))
 
     def begin(self, processes):
         """Service in a repository starts with a delivered opening, so each gets one before the faults do."""
+        for repo in self.repos:
+            prepare(repo)
+        self.github.take_deliveries()
         self.servers += [self.launch() for _ in range(processes)]
         for server in self.servers:
             server.ready()
+            wait_for(lambda server=server: server.metric("triage_index_threads") == len(self.repos))
         for repo in self.repos:
             self._open(known_error, repo)
         self.servers[0].send(*self.github.take_deliveries())
@@ -61,7 +72,7 @@ class Soak:
 
     def open_issues(self, count):
         for _ in range(count):
-            self._open(self.random.choice(STORIES), self.random.choice(self.repos))
+            self._open(next(self.scripts), self.random.choice(self.repos))
         self.github.fail(self.random.choice(LIMITS), seconds=1)
         self._deliver()
 
@@ -72,6 +83,7 @@ class Soak:
         wait_for(lambda: len(self.github.writes) > before or time.monotonic() > busy)
         time.sleep(self.random.uniform(0, 0.3))
         victim = self.random.choice(self.servers)
+        self._weigh(victim)
         victim.kill()
         self.tally["kills"] += 1
         self._advance()
@@ -87,7 +99,7 @@ class Soak:
         postgres.stop()
         self._advance()
         self._deliver()
-        time.sleep(6)
+        time.sleep(self.settings["TRIAGE_TAKEOVER_SECONDS"])  # Long enough to pass for the others' death.
         postgres.start()
         self.tally["database restarts"] += 1
 
@@ -99,9 +111,27 @@ class Soak:
             self._deliver()
             time.sleep(0.5)
         self.github.heal()
-        time.sleep(2 * SETTINGS["TRIAGE_CATCH_UP_SECONDS"])
         server = self.servers[0]
+        scans = server.metric("triage_catch_up_scans_total", result="done") + len(self.repos)
+        wait_for(lambda: server.metric("triage_catch_up_scans_total", result="done") > scans, seconds)
         server.settle(seconds)
+        with suppress(TimeoutError):
+            wait_for(lambda: time.sleep(0.5) or not self._stored_faults(server), max(deadline - time.monotonic(), 30))
+        self._weigh(server)
+        self._count(server)
+        faults = self._faults() + self._stored_faults(server) + self._memory_faults()
+        if self.stories:
+            faults.append(f"{len(self.stories)} people are still waiting for an answer")
+        if failed := server.metric("triage_failed_issues"):
+            faults.append(f"{failed:.0f} jobs ran out of attempts")
+        return faults
+
+    def _count(self, server):
+        self.tally["threads indexed"] = int(server.metric("triage_index_threads"))
+        self.tally["verdicts counted"] = int(server.metric("triage_feedback"))
+        self.tally["answers with links"] = sum(
+            " links=" in answer.body for ending in self.endings for answer in ending.issue.answers
+        )
         self.tally.update(f"deliveries {sent.result()}" for sent in self.sending)
         self.tally["API requests"] = len(self.github.requests)
         self.tally["API requests failed"] = sum(
@@ -112,12 +142,36 @@ class Soak:
         self.tally["duplicates removed"] = sum(
             request.method == "DELETE" and "/comments/" in request.path for request in self.github.writes
         )
-        faults = self._faults()
-        if self.stories:
-            faults.append(f"{len(self.stories)} people are still waiting for an answer")
-        if failed := server.metric("triage_failed_issues"):
-            faults.append(f"{failed:.0f} jobs ran out of attempts")
+
+    def _stored_faults(self, server):
+        """Where the index and the feedback differ from GitHub."""
+        faults = []
+        for repo in self.repos:
+            stored = stored_threads(self.settings["DATABASE_URL"], repo.name)
+            stale = [n for n, issue in repo.issues.items() if n not in stored or stored[n].body != issue.body]
+            if stale:
+                faults.append(f"{repo.name}: the index lacks, or has an old text of, {stale}")
+        issues = [issue for repo in self.repos for issue in repo.issues.values()]
+        verdicts = Counter(verdict for ending in self.endings for verdict in ending.feedback)
+        figures = [
+            ("triage_index_threads", {}, len(issues)),
+            ("triage_answers", {}, sum(len(issue.answers) for issue in issues)),
+            *(("triage_feedback", {"verdict": name}, verdicts[name]) for name in ("helped", "not_helped", "wrong")),
+        ]
+        for name, labels, expected in figures:
+            if (found := server.metric(name, **labels)) != expected:
+                faults.append(f"{name} {labels} is {found:.0f}, not {expected}")
         return faults
+
+    def _weigh(self, server):
+        self.megabytes.append(round(psutil.Process(server.process.pid).memory_info().rss / 1e6))
+
+    def _memory_faults(self):
+        """Each process loads the whole index, so this shows whether memory grows with what is stored."""
+        half = len(self.megabytes) // 2
+        early, late = max(self.megabytes[:half]), max(self.megabytes[half:])
+        self.tally["MB at most, first half"], self.tally["MB at most, second half"] = early, late
+        return [f"memory grew from {early} to {late} MB"] if half >= 5 and late > 1.2 * early else []
 
     def _faults(self):
         return [fault for ending in self.endings for fault in ending.faults()]
