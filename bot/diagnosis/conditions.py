@@ -13,7 +13,7 @@ from bot.diagnosis.compatibility.setup import Setup
 from bot.diagnosis.compatibility.table import causes_with_faults
 from bot.diagnosis.rules import CHOICE_KEYS, PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
 from bot.diagnosis.situations import situations
-from bot.diagnosis.templating import Values, passes
+from bot.diagnosis.templating import Deferred, Values, passes
 from bot.patterns import Match
 from bot.report.environment.gpus import capability_of
 from bot.report.model import Environment, Report, Signature
@@ -93,7 +93,7 @@ class MatchInput:
             "exception": self.signature.exception,
             "operator": self.signature.operator,
             "newest": versions.newest(),
-            "upgrade": upgrade_for(self.setup),
+            "upgrade": Deferred(lambda: upgrade_for(self.setup)),
             "conflicts": self.setup.conflicts,
         }
         return {name: value for name, value in values.items() if value is not None}

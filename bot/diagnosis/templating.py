@@ -1,9 +1,9 @@
 """The sandbox in which rules' texts and tests run."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from jinja2 import Template, TemplateRuntimeError, Undefined, UndefinedError, meta
 from jinja2.environment import TemplateExpression
@@ -18,6 +18,17 @@ from bot.patterns import pattern
 Values = Mapping[str, object]
 # More than our own rules have. Repositories may change theirs without end.
 _MOST_COMPILED = 2048
+
+
+class Deferred:
+    """A value that costs too much to work out for the many templates that do not use it. None is absent."""
+
+    def __init__(self, compute: Callable[[], object]) -> None:
+        self._compute = compute
+
+    @cached_property
+    def result(self) -> object:
+        return self._compute()
 
 
 class Absent(Undefined):
@@ -78,25 +89,34 @@ def _expression(source: str) -> TemplateExpression:
     return _SANDBOX.compile_expression(source)
 
 
+def _for(source: str, values: Values) -> Values:
+    """The values with each Deferred worked out, if this template names it."""
+    found = dict(values)
+    for name, value in values.items():
+        if isinstance(value, Deferred):
+            found[name] = value.result if name in source else None
+    return {name: value for name, value in found.items() if value is not None}
+
+
 def render(source: str, values: Values) -> str | None:
     """A rule's text, or None if it needs a value that this report does not have."""
     if "{" not in source:
         return source.strip()
     with _contained(source):
-        return _template(source).render(values).strip()
+        return _template(source).render(_for(source, values)).strip()
     return None
 
 
 def render_requirement(source: str, values: Values) -> Requirement | None:
     """One requirement of a step's `install`, or None if it needs a value that this report does not have."""
     with _contained(source):
-        return Requirement(_requirement_template(source).render(values) if "{" in source else source)
+        return Requirement(_requirement_template(source).render(_for(source, values)) if "{" in source else source)
     return None
 
 
 def passes(test: str, values: Values) -> bool:
     with _contained(test):
-        return bool(_expression(test)(values))
+        return bool(_expression(test)(_for(test, values)))
     return False
 
 

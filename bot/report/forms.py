@@ -13,6 +13,7 @@ _INTRODUCES_EXAMPLE = r"(?i)\be\.?g\b\.?|for example|such as|例如|比如|如"
 # What the form suggests for a field follows a colon, or a bracket or a comma that introduces an example.
 _LABEL_END = rf"[:：]\**(?:\s|$|[^/])|[(（\[,，]\s*(?:{_INTRODUCES_EXAMPLE})"
 _BETWEEN_EXAMPLES = r"[,，、;；]| / |\s{2,}"
+_NAMES_A_FACT = r"(?i)(?:版本|version|cuda|python|gpu).{0,6}$"
 _SHORTEST_LINE = 4
 _SHORTEST_SENTENCE = 24  # bytes
 _LONGEST_LABEL = 60
@@ -65,6 +66,8 @@ class Form:
         if not line.startswith(self._openings):
             return text, ""
         fields = [field for field in self._fields if line.startswith(field.label or field.hint)]
+        if any(_is_unanswered(field, line) for field in fields):
+            return "", ""
         for field in fields:
             if _is_left_in(field, line):
                 return text.replace(field.hint, "", 1), field.label
@@ -89,11 +92,17 @@ def _fields(template: str) -> Iterator[_Field]:
         if end:
             split = end.start() + (end[0][0] in ":：")
             yield _Field(line[:split], line[split:].lstrip("* "))
-        elif raw.lstrip().startswith("#") or contains(r"(?i)版本|version|cuda|python|gpu", line[-12:]):
-            # It names a value that follows.
+        elif raw.lstrip().startswith("#") or contains(_NAMES_A_FACT, line):
             yield _Field(line, "")
         else:
             yield _Field("", line)
+
+
+def _is_unanswered(field: _Field, line: str) -> bool:
+    """Whether the line is the form's alone. A short label, or one that names a fact, may have its answer below."""
+    if line.removeprefix(field.label).strip("* ") != field.hint:
+        return False
+    return len(field.label.encode()) >= _SHORTEST_SENTENCE and not contains(_NAMES_A_FACT, field.label)
 
 
 def _is_left_in(field: _Field, line: str) -> bool:

@@ -46,9 +46,11 @@ def upgrade_for(setup: Setup) -> str | None:
     if environment.paddle_version == "develop" or environment.product or not setup.uses_official_wheels:
         return None
     newer = _newer_range(setup)
+    if setup.ceiling:
+        newer += f",<{setup.ceiling}"
     for release in sorted(paddle_wheels(setup, newer, setup.build or "cpu"), key=_newest_first):
         plan = Plan(setup, {PADDLE: newer}).with_release(release)
-        if plan.effort == 0 and _has_a_python(plan) and not plan.broken_constraint():
+        if _has_a_python(plan) and plan.effort == 0 and not plan.broken_constraint():
             version = str(release.version)
             return None if version in setup.report.tried else version
     return None
@@ -57,7 +59,7 @@ def upgrade_for(setup: Setup) -> str | None:
 def _newer_range(setup: Setup) -> str:
     current = setup.installed.get(PADDLE)
     if not current:
-        return ""
+        return ">0"
     # A version that is only deduced may be the oldest that fits.
     floor = current[-1] if setup.report.environment.paddle_version else current[0]
     newer = f">={floor.base_version}" if floor.is_prerelease else f">{floor}"
