@@ -129,6 +129,12 @@ def test_where_the_card_decides_it_is_asked_for(facts):
     assert "pip install" not in found.text.en
 
 
+def test_the_cpu_package_is_not_risked_on_someone_who_may_have_the_other():
+    found = instructions("paddle 2.6.2", "paddlepaddle>=3")
+    assert (found.release, found.asks[0]) == ("3.3.1", "paddle_build")
+    assert "pip install" not in found.text.en
+
+
 @pytest.mark.parametrize(
     ("facts", "causes", "upgrade"),
     [

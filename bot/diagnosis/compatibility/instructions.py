@@ -14,7 +14,7 @@ from bot.diagnosis.compatibility.resolver import resolve
 from bot.diagnosis.compatibility.sentences import cuda_notes, joined, say, software_notes, too_far, why_not
 from bot.diagnosis.compatibility.setup import Setup
 from bot.diagnosis.compatibility.table import PADDLE, PADDLE_GPU
-from bot.diagnosis.rules import Askable, Text
+from bot.diagnosis.rules import Text
 from bot.diagnosis.versions import all_within, series_range
 from bot.report.model import Build
 
@@ -33,7 +33,7 @@ class Instructions:
     text: Text
     # The release of Paddle that it installs.
     release: str | None = None
-    asks: tuple[Askable, ...] = ()
+    asks: tuple[str, ...] = ()
     is_dead_end: bool = False
 
 
@@ -96,11 +96,15 @@ def _changes_no_build(plan: Plan) -> bool:
 def _instructions(plan: Plan, requirements: Sequence[Requirement], *, is_build_known: bool) -> Instructions:
     release = str(plan.paddle.version) if plan.paddle else None
     notes = list(software_notes(plan))
+    is_build_in_doubt = plan.paddle is not None and not is_build_known
+    if is_build_in_doubt and plan.setup.has_paddle:
+        # The CPU package, installed over the GPU one, breaks both.
+        return Instructions(joined([*notes, say("which_package")]), release, ("paddle_build", "paddle_version"))
     if _card_decides(plan):
         return Instructions(joined([*notes, say("which_card")]), release, ("gpu_model",))
     notes += cuda_notes(plan)
-    asks: tuple[Askable, ...] = ()
-    if plan.paddle and not is_build_known:
+    asks: tuple[str, ...] = ()
+    if is_build_in_doubt:
         notes.append(say("cpu_package"))
         asks = ("gpu_model",)
     block = "\n".join(("", "```", *command_lines(plan, requirements), "```"))

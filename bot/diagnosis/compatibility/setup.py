@@ -19,6 +19,7 @@ _NOT_INSTALLED = (
     r"|No module named .paddle['\"]"
 )
 _ON_A_GPU = r"(?i)\b(?:cuda|cudnn|cublas|nccl|gpu\b)"
+_ON_A_CPU = r"(?i)onednn|mkldnn"
 _DEVICES_ON_ARM = ("apple-silicon", "jetson", "rockchip")
 _PRODUCTS_WITHOUT_PIP = ("cpp", "lite", "js")
 
@@ -63,7 +64,7 @@ class Setup:
             return "gpu"
         if "gpu_model" in self.report.mentioned or contains(_ON_A_GPU, self._error):
             return "gpu"
-        return "cpu" if PADDLE in self.report.packages else None
+        return "cpu" if PADDLE in self.report.packages or contains(_ON_A_CPU, self._error) else None
 
     @cached_property
     def capability(self) -> Version | None:
