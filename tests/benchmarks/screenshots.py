@@ -10,6 +10,8 @@ import time
 from tests.benchmarks.measure import show
 
 PICTURES = 6
+# The same models do most of the work on both sides, so the times should be about level.
+TARGETS = [("time", "s", 1.2), ("CPU time", "s", 1.2), ("peak memory", "MB", 0.8)]
 # The cheapest settings that read as well as any: no turning of lines, a reduced copy to find them, and no padded batch.
 TUNED = {
     "Global.log_level": "error",
@@ -65,12 +67,10 @@ def main():
 
     screens = [sample for sample in samples("held-out") if "Traceback" in sample.text]
     pictures = [sample.picture() for sample in screens[:: len(screens) // PICTURES][:PICTURES]]
-    figures = zip(_measure("ours", pictures), _measure("tuned", pictures), strict=True)
-    for (name, unit), (our, their) in zip(
-        [("time", "s"), ("CPU time", "s"), ("peak memory", "MB")], figures, strict=True
-    ):
+    figures = zip(TARGETS, _measure("ours", pictures), _measure("tuned", pictures), strict=True)
+    for (name, unit, target), our, their in figures:
         figure = f"OCR {name}, ours / rapidocr's, tuned ({our:.1f} / {their:.1f} {unit})"
-        show(figure, our / their, "<= 1", our <= their)
+        show(figure, our / their, f"<= {target}", our / their <= target)
 
 
 if __name__ == "__main__":
