@@ -13,17 +13,20 @@ _EDITOR_WIDTHS = range(60, 133)
 _LONG_WORD = 40
 _NEW_LINE = any_of(
     [
-        r"^(?:  |\t|[-=*#+|>$]{2}|[-*#$] |\d+\.? {1,3}[A-Za-z_]\S*::|\p{Han}|\[ ?(?:\d|[A-Z]{4})|[IWEF]\d{4} |/\S+: )",
+        r"^(?:  |\t|---|===|\*\*\*|>>>|##|[+|][-= ]|[-*#$] )",
+        r"^(?:\d+\.? {1,3}[A-Za-z_]\S*::|\p{Han}|\[ ?(?:\d|[A-Z]{4})|[IWEF]\d{4} |/\S+: )",
         r"^(?:[\w.]*(?:Error|Exception|Warning|NotMet)\b(?::|$)|Traceback \(|File \"|\(\S+\) \S+@|Aborted|Killed)",
     ]
 )
 _UNFINISHED = any_of(
     [
-        r"^\s*File(?: \"[^\"]*(?:\",?(?: l\w*(?: \d+,?(?: in?)?)?)?)?)?$",
+        r"^\s+File(?:$| \")|^File \"[^\"]*$| ['\"]$",
         r"\([^()]*$|\[[^\[\]]*$",
         r"Error: .* (?:the|an?|to|of|is|in|for|with|not|but|and|attribute|named)$",
     ]
 )
+_TABLE_ROW = r"^[-= ]+$|[^\s\d] {5,}\S.* {3,}\S"
+_BEFORE_A_SPACE = r"(?:[ (](?:in|at|the|is|of|to|not|and|but|for)|[,`])$"
 
 
 class _Wrap(NamedTuple):
@@ -40,7 +43,7 @@ def unwrap(lines: Sequence[str]) -> list[str]:
         return list(lines)
     result: list[str] = []
     for block, own in zip(blocks, wraps, strict=True):
-        if _is_gap(block[0]) or (own is None and max(map(len, block)) > widest.width):
+        if _is_gap(block[0]) or (own is None and _width_of(block) > widest.width):
             result += block
         else:
             result += _joined(block, _likelier(own, widest))
@@ -56,34 +59,48 @@ def _is_gap(line: str) -> bool:
     return not line or line.startswith("```")
 
 
+def _width_of(block: list[str]) -> int:
+    """The length of the longest row, but for a row of one word, which an editor lets run over."""
+    return max((len(line) for line in block if " " in line.strip()), default=0)
+
+
 def _wrap_of(block: list[str]) -> _Wrap | None:
     """How a block was wrapped, if it shows that it was."""
-    width = max(map(len, block))
+    width = _width_of(block)
     if _is_gap(block[0]) or not _NARROWEST <= width <= _WIDEST:
         return None
     breaks = [(line, following) for line, following in pairwise(block) if _may_be_break(line, following, width)]
-    unfinished = [line for line, _ in breaks if contains(_UNFINISHED, line)]
-    may_be_editor = bool(unfinished) and width in _EDITOR_WIDTHS
-    if may_be_editor and min(map(len, unfinished)) < width - 1:
-        return _Wrap(width, at_spaces=True)
-    if _shows_an_edge([pair for pair in breaks if len(pair[0]) == width], bool(unfinished)):
+    at_edge = [(line, following) for line, following in breaks if _is_at_edge(line, following, width)]
+    is_unfinished = any(contains(_UNFINISHED, line) for line, _ in breaks)
+    if not (is_unfinished or _breaks_words(at_edge)):
+        return None
+    # An editor fills one row in five to the last column, and a terminal all of them.
+    is_mostly_at_edge = 2 * len(at_edge) > len(breaks)
+    if is_mostly_at_edge and (len(at_edge) > 1 or width % 10 == 0):
         return _Wrap(width, at_spaces=False)
-    # A single break fits both. Terminals are of round widths.
-    return _Wrap(width, at_spaces=width % 10 != 0) if may_be_editor else None
+    if is_unfinished and width in _EDITOR_WIDTHS:
+        return _Wrap(width, at_spaces=True)
+    return _Wrap(width, at_spaces=False) if _breaks_words(at_edge) else None
 
 
-def _shows_an_edge(full_rows: list[tuple[str, str]], is_unfinished: bool) -> bool:
-    """Whether the rows of full width, each with the next, were broken there."""
+def _is_at_edge(line: str, following: str, width: int) -> bool:
+    """Whether a break looks like a terminal's: in the last column, and not where a space is missing."""
+    return len(line) == width and (following.startswith(" ") or not contains(_BEFORE_A_SPACE, line))
+
+
+def _breaks_words(at_edge: list[tuple[str, str]]) -> bool:
     # Tables and progress lines are of one width too, but they all begin alike, and break no word.
-    if len({line[:4] for line, _ in full_rows}) < 2:
+    if len({line[:4] for line, _ in at_edge}) < 2:
         return False
-    return is_unfinished or any(line[-1].isalnum() and following[0].islower() for line, following in full_rows)
+    return any(line[-1].isalnum() and following[0].islower() for line, following in at_edge)
 
 
 def _may_be_break(line: str, following: str, width: int) -> bool:
     """Whether `following` may be the rest of `line`: its first word had no room there, and begins no line itself."""
     first_word = following[:width].partition(" ")[0]
-    return len(line) + 1 + len(first_word) > width and not contains(_NEW_LINE, following)
+    if len(line) + 1 + len(first_word) <= width:
+        return False
+    return not (contains(_NEW_LINE, following) or contains(_TABLE_ROW, line))
 
 
 def _joined(block: list[str], wrap: _Wrap) -> Iterator[str]:

@@ -10,6 +10,7 @@ from bot.report.errors.finder import find_errors
 from bot.report.errors.root import root_signatures
 from bot.report.lines import read_lines, title_line
 from bot.report.reader import read_report
+from bot.report.wrapping import unwrap
 
 STACK = 'Traceback (most recent call last):\n  File "train.py", line 9, in <module>\n    run()\n'
 QUEUE = (
@@ -231,3 +232,13 @@ def test_finding_errors_and_choosing_the_root_change_no_input():
 @pytest.mark.parametrize("path", [r"D:\_work\.venv\a.txt", r"C:\lib\paddle\__init__.py", r"\\server\data\(old)"])
 def test_a_windows_path_is_not_taken_for_markdown_escapes(path):
     assert read(f"OSError: cannot open {path}")[2] == f"cannot open {path}"
+
+
+def test_the_rows_of_a_table_are_not_joined():
+    rows = [
+        "-" * 46,
+        "numpy            1.23.5            conda-forge",
+        "scipy            1.10.1            conda-forge",
+        "six",
+    ]
+    assert unwrap(rows) == rows
