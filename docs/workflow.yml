@@ -24,7 +24,7 @@ jobs:
     steps:
       - uses: actions/cache/restore@v6
         with: { path: triage-index, key: paddle-triage-newest, restore-keys: paddle-triage- }
-      - uses: OWNER/paddle-triage@v0.1.0
+      - uses: OWNER/paddle-triage@v0.2.0
         with:
           index: triage-index
           mode: dry-run # Only logs what it would do. To go live, change it to reply.
@@ -37,7 +37,7 @@ jobs:
     steps:
       - uses: actions/cache/restore@v6
         with: { path: triage-index, key: paddle-triage-newest, restore-keys: paddle-triage- }
-      - uses: OWNER/paddle-triage@v0.1.0
+      - uses: OWNER/paddle-triage@v0.2.0
         with: { index: triage-index }
       - uses: actions/cache/save@v6
         if: always() # The next run resumes an unfinished index.

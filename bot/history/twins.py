@@ -33,6 +33,7 @@ _LOGS_ALIKE = 3.0
 _OTHER_ERROR = -1.0
 _LONG_MESSAGE = 8
 _EMPTY_COMPLAINTS = frozenset({"error", "model", "run"})
+_MOST_TERMS_NAMED = 8
 _RARE = 0.5
 _VERY_RARE = 0.65
 _FEWEST_QUOTED = 4
@@ -55,7 +56,7 @@ def judge(new: Problem, old: Problem, rarity: Rarity) -> Verdict | None:
     score = _wording_score(new, old, shared, rarity)
     reasons = _wording_reasons(shared, rarity)
     if reason := _same_error(new, old, rarity):
-        return Verdict(_SAME_ERROR + score, sure=True, same_error=True, reasons=(reason, *reasons))
+        return Verdict(_SAME_ERROR + score, sure=True, same_error=True, reasons=(reason,))
     may_be_sure = _says_enough(shared) and not _titles_differ(new, old, rarity)
     same_message = False
     if new.error and old.error:
@@ -201,8 +202,8 @@ def _wording_score(new: Problem, old: Problem, shared: Set[str], rarity: Rarity)
 
 
 def _wording_reasons(shared: Set[str], rarity: Rarity) -> tuple[str, ...]:
-    telling = sorted(shared - common_terms(), key=lambda term: (-rarity(term), term))
-    return (f"shared terms: {' '.join(telling[:8])}",) if telling else ()
+    rarest = sorted(shared, key=lambda term: (-rarity(term), term))[:_MOST_TERMS_NAMED]
+    return (f"shared terms: {' '.join(rarest)}" if rarest else "a like text under another title",)
 
 
 def _cosine(ours: Set[str], theirs: Set[str], weight: Rarity) -> float:
