@@ -13,7 +13,7 @@ _AFTER_GPU_WORD = rf"(?i)(?:{_VENDOR}|gpu|显卡)[\s:是为]*\w+$"
 # Lower numbers are also years and sizes.
 _LOWEST_UNMISTAKABLE = 3050
 _SHAPE_END = r"\d ?[x×*,] ?(\d+) ?[\])]"
-_RESOLUTION = r"\d{3} ?[x×*] ?(\d+)"
+_RESOLUTION = r"(?:\d{3} ?[x×*] ?|1920[ ,]+)(\d+)"
 _UNIT = r"(?i)^\.\d|^\s*(?:[x×*] ?\d{3}|p\b|张图|[个条步次行年轮类]|[km]i?b\b|ms\b|端口|像素|images|steps|iter)"
 
 

@@ -28,10 +28,12 @@ _MOST_EXACT_LINES = 6
 _LABEL_ALONE = r"(?i)(?:版本号?|version)\W*$|(?:操作系统|cuda|cudnn|python|paddle)\W*:\W*$|^Name: \S+$|__version__\)?$"
 _VALUE_ALONE = r"^(?:Version: |['v]?\d+\.\d)"
 # No versions: an address, a device such as cuda:0, an environment's name in a prompt, and the package `paddle`.
-_LOOK_ALIKES = r"https?://\S+|cuda:\d(?:$|[^\d.])|^\W*\(\w[\w.-]*\) |install paddle==\S+"
-# Neither says what this run used.
+_LOOK_ALIKES = r"https?://\S+|cuda:\d(?:$|[^\d.])|^[\s`]*\(\w[\w.-]*\) |install paddle==\S+"
+# `#include` is no comment.
 _COMMENT_OR_BRANCH = r"^\s*(?:#(?:$|[^i]|i[^n])|(?:el)?if\b)"
-_SETTING = r"^\s*[a-z_]+(?::| =) \S+ +#"
+# A build's summary names the runtime that FastDeploy bundles, not an installed Paddle.
+_BUNDLED = r"^-- +Paddle Inference version"
+_COMMENTED_SETTING = r"^\s*[a-z_]+(?::| =) \S+ +#"
 _CALL_OR_ASSIGNMENT = r"\w[=(\[]"
 _DEVICE_LIST_ROW = r"^GPU \d+: |^\|\s+\d+\s"
 
@@ -108,15 +110,22 @@ def _distinct_texts(lines: list[Line]) -> Iterator[tuple[Line, str]]:
             text = unicodedata.normalize("NFKC", text)[:LONGEST_LINE]
         if following and line.role != "log":
             text = _with_value_below(text, following)
-        if text in seen:
-            continue
-        seen.add(text)
-        if line.role == "code" and contains(_COMMENT_OR_BRANCH, text):
-            continue
-        if " #" in text and contains(_SETTING, text):
-            text = text.partition(" #")[0]
-        # Paddle's sources lie on the machine that built it.
-        yield line, replace_all(LOCATION, text)
+        if text not in seen:
+            seen.add(text)
+            if about_run := _about_this_run(line, text):
+                yield line, about_run
+
+
+def _about_this_run(line: Line, text: str) -> str:
+    """A line without what it says of other machines and of other ways to run."""
+    if line.role == "code" and contains(_COMMENT_OR_BRANCH, text):
+        return ""
+    if text.startswith("--") and contains(_BUNDLED, text):
+        return ""
+    if " #" in text and contains(_COMMENTED_SETTING, text):
+        text = text.partition(" #")[0]
+    # Paddle's sources lie on the machine that built it.
+    return replace_all(LOCATION, text)
 
 
 def _is_cpp_frame(line: Line) -> bool:
