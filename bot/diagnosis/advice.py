@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from bot.diagnosis.claims import says_tried, shows_done
+from bot.diagnosis.claims import says_set, says_tried, shows_done
 from bot.diagnosis.compatibility.instructions import instructions_for
 from bot.diagnosis.conditions import MatchInput, match_conditions
+from bot.diagnosis.refusals import is_refused
 from bot.diagnosis.rules import RulePattern, Step, Text
 from bot.diagnosis.situations import situations
 from bot.diagnosis.templating import Values, render, render_requirement
@@ -21,6 +22,8 @@ class Instruction(Text):
 
     asks: tuple[str, ...] = ()
     is_dead_end: bool = False
+    # It installs a version that the reporter says they cannot have.
+    is_refused: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +45,12 @@ def choose_advice(steps: Iterable[Step], given: MatchInput, values: Values, *, b
         if built_in and is_ruled_out(text.en, given, step.despite):
             continue
         if not _was_taken(step, given, built_in=built_in):
-            chosen.append(text if chosen else _as_first(text))
+            chosen.append(text)
         elif not chosen:
             first_was_taken = True
-    return Advice(chosen, first_was_taken)
+    # Where a refused change is the only cure, the reporter still needs to hear of it.
+    shown = [text for text in chosen if not text.is_refused] or chosen
+    return Advice([*map(_as_first, shown[:1]), *shown[1:]], first_was_taken)
 
 
 def is_ruled_out(english: str, given: MatchInput, despite: Collection[str] = ()) -> bool:
@@ -77,10 +82,11 @@ def _if_suitable(step: Step, given: MatchInput, values: Values) -> Instruction |
 
 def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction | None:
     """A step that installs something, followed by the resolver's command for this machine."""
-    requirements = [render_requirement(source, values) for source in step.install]
-    if None in requirements:
+    rendered = [render_requirement(source, values) for source in step.install]
+    if None in rendered:
         return None
-    found = instructions_for(given.setup, list(filter(None, requirements)))
+    requirements = list(filter(None, rendered))
+    found = instructions_for(given.setup, requirements)
     if found is None:
         return None
     if found.is_dead_end:
@@ -89,14 +95,17 @@ def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction 
     if lead is None:
         return None
     english = f"{lead.en} {found.text.en}".replace(" \n", "\n")
-    return Instruction(en=english, zh=lead.zh + found.text.zh, asks=found.asks)
+    refused = any(is_refused(requirement, given.setup) for requirement in requirements)
+    return Instruction(en=english, zh=lead.zh + found.text.zh, asks=found.asks, is_refused=refused)
 
 
 def _was_taken(step: Step, given: MatchInput, *, built_in: bool) -> bool:
     signs = step.tried
     if built_in:
         signs = (*(signs or _own_action(step.en)), *_own_requirements(step.install))
-    if any(says_tried(tried.regex, given.report) for tried in signs):
+        if any(says_set(action.regex, given.report) for action in _own_action(step.en)):
+            return True
+    if any(says_tried(tried.regex, given.report, step.en) for tried in signs):
         return True
     return any(shows_done(done.regex, given.report) for done in step.done)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from bot.patterns import Match, Pattern, contains, pattern
 from bot.report.model import Report
@@ -12,6 +12,12 @@ from bot.report.words import load_words
 _WORDS = load_words("claims.toml")
 _CLAUSE_END = r"[，。；！？,;!?]|\. |(?i:\b(?:but|while|whereas)\b)|但|而"
 _COMMENTED_CODE = r"""^\s*(?:#|//)\s*[\w.\[\]'"]*$"""
+# A setting in words, such as "`use_amp` is set to False" or "num_workers 设为 0".
+_SETTING_IN_WORDS = (
+    r"(?i)(\w_\w+|batch size)`? ?(?:(?:is|was|already|set|to|at|of) |已经?|[设改调]置?[为成到]了?|[为是] ?)+ ?`?"
+    r"""(["']?(?:true|false|\d+)\b)"""
+)
+_SWITCH = r"(?i)(\w+)\W{1,3}(true|false)\b"
 # How far around a mention its line is read, and how many mentions of one pattern are.
 _REACH = 160
 _MOST_MENTIONS = 30
@@ -40,25 +46,52 @@ class _Mention:
 
 def find_claim(regex: Pattern, text: str, report: Report) -> Match | None:
     """The first match in `text`, a part of the report, that describes the failing run."""
-    return next((mention.match for mention in _mentions(regex, text) if _is_claimed(mention, report)), None)
+    return next((mention.match for mention in _mentions(regex, text) if _is_claimed(mention, report.prose)), None)
 
 
 def shows_done(regex: Pattern, report: Report) -> bool:
     """Whether the report shows a setting in force. Many errors name the setting that would cure them."""
+    return _is_in_force(regex, report.text, report.prose, report) or says_set(regex, report)
+
+
+def says_set(regex: Pattern, report: Report) -> bool:
+    """Whether the reporter's own words have a setting in force, written as code or spelled out."""
+    prose = _with_settings_as_code(report.prose)
+    return _is_in_force(regex, prose, prose, report)
+
+
+def says_tried(regex: Pattern, report: Report, advice: str = "") -> bool:
+    """Whether the reporter says that this did not help, that they have done it, or that they cannot.
+
+    Someone who has tried `use_amp=True` has not tried the `advice` to pass `use_amp=False`.
+    """
+    acted_on = (mention for mention in _mentions(regex, report.prose) if contains(_WORDS["changed"], mention.clause))
+    mentions = chain(_mentions(regex, report.tried), acted_on)
+    return any(_was_tried(mention) and not _is_opposite(mention, advice) for mention in mentions)
+
+
+def _is_in_force(regex: Pattern, text: str, prose: str, report: Report) -> bool:
     error = report.signature.text if report.signature else ""
-    for mention in _mentions(regex, report.text):
+    for mention in _mentions(regex, text):
         is_advice = contains(_WORDS["advised"], mention.line_before) or mention.clause.strip() in error
-        if not is_advice and _was_tried(mention) and _is_claimed(mention, report):
+        if not is_advice and _was_tried(mention) and _is_claimed(mention, prose):
             return True
     return False
 
 
-def says_tried(regex: Pattern, report: Report) -> bool:
-    """Whether the reporter says that this did not help, that they have changed it, or that they cannot."""
-    if any(_was_tried(mention) for mention in _mentions(regex, report.tried)):
-        return True
-    changed = (mention for mention in _mentions(regex, report.prose) if contains(_WORDS["changed"], mention.clause))
-    return any(_was_tried(mention) for mention in changed)
+def _with_settings_as_code(prose: str) -> str:
+    if not contains(_SETTING_IN_WORDS, prose):
+        return prose
+    return pattern(_SETTING_IN_WORDS).sub(lambda found: f"{found[1].replace(' ', '_')}={found[2]}", prose)
+
+
+def _is_opposite(mention: _Mention, advice: str) -> bool:
+    """Whether the mention is of a switch that the advice sets the other way."""
+    said = pattern(_SWITCH).match(_with_settings_as_code(mention.match[0] + mention.after))
+    if said is None:
+        return False
+    advised = {found[2].lower() for found in pattern(_SWITCH).finditer(advice) if found[1].endswith(said[1])}
+    return bool(advised) and said[2].lower() not in advised
 
 
 def _mentions(regex: Pattern, text: str) -> Iterator[_Mention]:
@@ -72,8 +105,8 @@ def _was_tried(mention: _Mention) -> bool:
     return not contains(_WORDS["untried"], mention.before) and not contains(_WORDS["supposed"], mention.before)
 
 
-def _is_claimed(mention: _Mention, report: Report) -> bool:
-    if mention.clause.strip() not in report.prose:
+def _is_claimed(mention: _Mention, prose: str) -> bool:
+    if mention.clause.strip() not in prose:
         return not _is_commented_out(mention)
     if contains(_WORDS["supposed"], mention.before) or contains(_WORDS["elsewhere"], mention.before):
         return False

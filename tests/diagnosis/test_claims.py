@@ -95,3 +95,14 @@ def test_an_error_that_names_its_cure_does_not_show_it_done():
 )
 def test_tried(text, tried):
     assert says_tried(THREADS, report_of(text)) is tried
+
+
+@pytest.mark.parametrize("text", ["I set FAST_MODE to 1.", "`FAST_MODE` is already 1", "FAST_MODE 已经设为 1"])
+def test_a_setting_may_be_spelled_out(text):
+    assert shows_done(SETTING, report_of(text))
+
+
+@pytest.mark.parametrize(("value", "tried"), [("=False", True), ("=True", False), (" set to True", False)])
+def test_the_opposite_of_a_step_is_not_the_step(value, tried):
+    report = report_of(f"It still fails with use_amp{value}.")
+    assert says_tried(RulePattern("use_amp").regex, report, "Pass `use_amp=False`.") is tried

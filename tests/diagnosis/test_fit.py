@@ -10,6 +10,12 @@ CRASH = "Segmentation fault (core dumped)"
 NO_MEMORY = "ResourceExhaustedError: Out of memory error on GPU 0. Cannot allocate 1.2GB memory on GPU 0."
 UNUSED = "RuntimeError: (PreconditionNotMet) A serious error has occurred. Please set find_unused_parameters=True."
 NO_TENSORRT = "RuntimeError: (Unavailable) TensorRT dynamic library is not found."
+NO_GOMP = "ImportError: libgomp.so.1: cannot open shared object file: No such file or directory"
+OLD_DRIVER = "OSError: (External) CUDA error(35), CUDA driver version is insufficient for CUDA runtime version."
+OLD_LIBSTDCXX = "ImportError: /lib64/libstdc++.so.6: version `GLIBCXX_3.4.20' not found"
+NO_WHEEL = "ERROR: No matching distribution found for paddlepaddle"
+OLD_PROTO = "TypeError: Descriptors cannot be created directly."
+NO_FLUID = "ModuleNotFoundError: No module named 'paddle.fluid'"
 
 
 @pytest.fixture
@@ -52,3 +58,37 @@ def test_cls_is_replaced_where_the_pipeline_is_made(reply):
     error = "TypeError: PaddleOCR.predict() got an unexpected keyword argument 'cls'"
     assert "`PaddleOCR(use_textline_orientation=True)`" in reply(error)
     assert "in its place" not in reply(error)
+
+
+@pytest.mark.parametrize(
+    ("words", "error", "left_out", "given"),
+    [
+        ("I have no sudo.", NO_GOMP, "apt-get", "conda install"),
+        ("The admins won't touch the driver.", OLD_DRIVER, "update the driver", "older one"),
+        ("My laptop has no GPU.", OLD_DRIVER, "newest that your driver", "CPU package"),
+        ("Jetson Nano", OLD_DRIVER, "update the driver", "JetPack"),
+        ("It runs in a Kubernetes pod.", OLD_DRIVER, "--gpus all", "nvidia.com/gpu"),
+        ("I have no conda.", OLD_LIBSTDCXX, "conda install", "newer GCC in a folder"),
+        ("The image is python:3.11-alpine.", NO_WHEEL, "install -U pip", "musl"),
+        ("It crashes on import paddle.", CRASH, "run_check", "Install only Paddle"),
+        ("I set find_unused_parameters to True.", UNUSED, "Wrap the", "detach"),
+        ("TensorFlow requires protobuf 4.", OLD_PROTO, "Downgrade protobuf", "PROTOCOL_BUFFERS"),
+        ("protobuf 不能降级", OLD_PROTO, "Downgrade protobuf", "PROTOCOL_BUFFERS"),
+        ("I cannot downgrade Paddle.", NO_FLUID, "go back to Paddle", "Port each use"),
+    ],
+    ids=["root", "driver", "card", "jetson", "pod", "conda", "musl", "import", "spelled", "kept", "zh", "downgrade"],
+)
+def test_a_step_suits_what_the_reporter_can_change(reply, words, error, left_out, given):
+    assert left_out in reply(error)
+    assert left_out not in reply(words, error)
+    assert given in reply(words, error)
+
+
+@pytest.mark.parametrize("words", ["It needs protobuf 3.", "I cannot upgrade protobuf.", "I cannot downgrade CUDA."])
+def test_another_limit_does_not_refuse_a_downgrade(reply, words):
+    assert "Downgrade protobuf" in reply(words, OLD_PROTO)
+
+
+def test_the_only_cure_is_given_even_if_it_was_refused(reply):
+    error = "AttributeError: module 'pyarrow' has no attribute 'PyExtensionType'"
+    assert "pyarrow<21" in reply("I cannot downgrade pyarrow.", error)
