@@ -104,5 +104,5 @@ def test_a_setting_may_be_spelled_out(text):
 
 @pytest.mark.parametrize(("value", "tried"), [("=False", True), ("=True", False), (" set to True", False)])
 def test_the_opposite_of_a_step_is_not_the_step(value, tried):
-    report = report_of(f"It still fails with use_amp{value}.")
+    report = report_of(f"I already tried use_amp{value}.")
     assert says_tried(RulePattern("use_amp").regex, report, "Pass `use_amp=False`.") is tried
