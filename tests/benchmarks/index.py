@@ -16,15 +16,14 @@ from tests.standin.description import GRAPHQL_SCHEMA
 from tests.triage.reports import KNOWN
 
 THREADS = 20_000
-CASES = ROOT / "fixtures" / "cases" / "reports.jsonl"
+CASES = [json.loads(line) for line in (ROOT / "fixtures/cases/reports.jsonl").read_text(encoding="utf-8").splitlines()]
 PATIENCE = 3600
 
 
 def write_history(repository, count):
     """The labelled reports in turn, each with words of its own and three comments. A third are solved."""
-    cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
     for number in range(count - 1):
-        case, age = cases[number % len(cases)], OLD + timedelta(minutes=count - number)
+        case, age = CASES[number % len(CASES)], OLD + timedelta(minutes=count - number)
         word = "".join(chr(ord("g") + int(digit)) for digit in str(number))
         author = f"user{number}"
         issue = repository.open_issue(f"{case['title']} {word}", f"In {word}_net:\n\n{case['body']}", author, age)
@@ -42,6 +41,16 @@ def requests_for_an_issue(github, server, repository):
         server.send(*deliveries)
         server.settle()
     return len(github.requests) + len(github.graphql.requests) - before, issue
+
+
+def working_memory(github, server, repository):
+    """MB, once it has answered every labelled report. Reading them fills caches, with or without an index."""
+    for case in CASES:
+        repository.open_issue(case["title"], case["body"], f"newcomer{len(repository.issues)}")
+    server.send(*github.take_deliveries())
+    server.settle(PATIENCE)
+    github.take_deliveries()
+    return psutil.Process(server.process.pid).memory_info().rss / 1e6
 
 
 def measure(count):
@@ -63,8 +72,7 @@ def measure(count):
                 requests_for_an_issue(github, server, repository)
                 figures["issue"], issue = requests_for_an_issue(github, server, repository)
                 assert "redirect.github.com" in issue.answers[0].body
-                wait_for(lambda: server.metric("triage_index_threads") == len(repository.issues))
-                figures[stage] = psutil.Process(server.process.pid).memory_info().rss / 1e6
+                figures[stage] = working_memory(github, server, repository)
                 server.stop()
         figures["file"] = Path(folder, "triage.sqlite").stat().st_size / 1e6
         return figures
@@ -79,7 +87,7 @@ def bare_server():
             wait_for(lambda: server.metric("triage_syncs_total"))
             requests_for_an_issue(github, server, repository)
             count, _ = requests_for_an_issue(github, server, repository)
-            return psutil.Process(server.process.pid).memory_info().rss / 1e6, count
+            return working_memory(github, server, repository), count
 
 
 def main(count):
@@ -91,8 +99,9 @@ def main(count):
         growth = figures[stage] - bare
         show(f"Index: the server's growth {how} {count:,} threads, MB", growth, "< 50", growth < 50)
     first, again = figures["indexed queries"], figures["restarted queries"]
-    show("Index: GraphQL requests to read them", first, f"<= {count // 40}", first <= count // 40)
-    show("Index: GraphQL requests for the next sync", again, "<= 5", again <= 5)
+    most = count // 50 + 5
+    show("Index: GraphQL requests to read them", first, f"<= {most}", first <= most)
+    show("Index: GraphQL requests after the restart, with 200 new issues", again, "<= 15", again <= 15)
     extra = figures["issue"] - bare_requests
     show(f"Index: requests for a new issue beyond those with no index ({bare_requests})", extra, "0", extra <= 0)
     print(f"The SQLite file has {figures['file']:.0f} MB.")

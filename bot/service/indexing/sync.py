@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bot.github.client import Api
 from bot.github.graphql.client import BadCursor
@@ -48,7 +48,8 @@ class Progress(BaseModel):
     """What a history's row keeps for the next sync."""
 
     lists: dict[Kind, ListProgress] = {}
-    fixes_checked_at: float = 0
+    # A first reading has just seen every comment.
+    fixes_checked_at: float = Field(default_factory=time.time)
     finished_at: float = 0
 
 
