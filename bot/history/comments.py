@@ -1,22 +1,26 @@
 """Read what a comment in an earlier thread does: advise, confirm, refute, or none of these."""
 
+import zlib
 from datetime import datetime
+from functools import cache
 
 from bot.base import Frozen
 from bot.history.threads import PastComment
-from bot.history.vocabulary import scanner
-from bot.patterns import contains, pattern, replace_all
-from bot.report.replies import is_auto_reply
+from bot.patterns import Scanner, contains, pattern, replace_all
+from bot.report.replies import above_quoted_mail, clauses_of, is_auto_reply, outcome_of, own_words, says
+from bot.report.words import load_words
 
-_LONGEST = 3000
 _OUR_MARKER = "<!-- paddle-triage:"
 # The traditional characters of the wordings that count.
 _SIMPLIFIED = str.maketrans("決載謝換級裝錯報問題嗎沒試還樣刪設請後復現", "决载谢换级装错报问题吗没试还样删设请后复现")
-_FENCED = r"(?s)```.*?(?:```|$)"
-_NOT_SAID = r"(?m)^\s*>.*$|!\[[^\]]*\]\([^)]*\)|<img[^>]*>"
+_QUOTE = r"(?m)^ *>(.*)$"
+_PICTURE = r"!\[[^\]]*\]\([^)]*\)|<img[^>]*>"
+_LINK = r"https?://[[:graph:]]+"
 _LOG_LINE = r"(?m)^\s*(?:Traceback |File \"|\[?\d{4}[-/]\d\d|[IWEF]\d{4} |[\w.]*(?:Error|Exception|Warning)\b ?:).*$"
 _MENTION = r"(?:^|[^\w])@([A-Za-z0-9][\w-]*)"
-_CLAUSE = r"(?:[^\n，。；！？,;!?.]|[.?]\w)+[?？]?"
+_OPENING_LETTERS = 12
+_OF_WHOLE_COMMENT = frozenset({"specifics", "command", "download"})
+_OUTCOMES = frozenset({"works", "fails"})
 
 
 class CommentDigest(Frozen):
@@ -30,9 +34,12 @@ class CommentDigest(Frozen):
     ours: bool = False
     is_answer: bool = False
     likes: int = 0
-    # The names of the entries of `comments.toml` that hold for it, and `code`, `log` or `other` for the rest.
+    # Its lists in `comments.toml`, and `works`, `fails`, `me_too`, `unaided`, `code`, `log` or `other`.
     traits: frozenset[str] = frozenset()
     mentions: frozenset[str] = frozenset()
+    # Checksums of how it starts and of how its quote starts, which tie a reply to the comment that it quotes.
+    opening: int | None = None
+    quotes: int | None = None
 
 
 def digest_comment(comment: PastComment) -> CommentDigest | None:
@@ -41,7 +48,8 @@ def digest_comment(comment: PastComment) -> CommentDigest | None:
         return CommentDigest(created_at=comment.created_at, ours=True)
     if comment.by_bot or is_auto_reply(comment.body):
         return None
-    text = replace_all(_NOT_SAID, comment.body[:_LONGEST].translate(_SIMPLIFIED))
+    body = replace_all(_PICTURE, above_quoted_mail(comment.body)).translate(_SIMPLIFIED)
+    text = replace_all(_QUOTE, body)
     return CommentDigest(
         url=comment.url,
         created_at=comment.created_at,
@@ -49,34 +57,58 @@ def digest_comment(comment: PastComment) -> CommentDigest | None:
         by_maintainer=comment.by_maintainer,
         is_answer=comment.is_answer,
         likes=comment.likes - comment.dislikes,
-        traits=frozenset(_traits(text)),
+        traits=frozenset(_prose_traits(text) | _pasted_traits(text)),
         mentions=frozenset(match[1].lower() for match in pattern(_MENTION).finditer(text)),
+        opening=_opening(text),
+        quotes=_opening("".join(match[1] for match in pattern(_QUOTE).finditer(body))),
     )
 
 
-def _traits(text: str) -> set[str]:
-    prose = replace_all(_LOG_LINE, replace_all(_FENCED, text, "\n"))
-    traits: set[str] = set()
-    for clause in pattern(_CLAUSE).finditer(replace_all(_MENTION, prose)):
-        found = _clause_traits(clause[0])
-        # Of "A did not help, B solved it" and its reverse, the last outcome stands.
-        if found & {"works", "fails"}:
-            traits -= {"works", "fails"}
-        traits |= found
+def _opening(text: str) -> int | None:
+    letters = "".join(filter(str.isalnum, text))[:_OPENING_LETTERS]
+    return zlib.crc32(letters.encode()) if letters else None
+
+
+def _pasted_traits(text: str) -> set[str]:
+    """The traits of a comment's code, commands and links. Beside a log, these show the problem and not its fix."""
+    found = _OF_WHOLE_COMMENT.intersection(_scanner().names(text))
     if contains(_LOG_LINE, text):
-        return traits | {"log"}
-    if contains(_FENCED, text):
-        traits |= {"specifics", "code"}
-    if "command" in scanner("comments.toml").names(text):
-        traits.add("command")
+        return {"log", *found & {"download"}}
+    if "```" in text:
+        return {"code", *found}
+    return set(found)
+
+
+def _prose_traits(text: str) -> set[str]:
+    prose = own_words(replace_all(_LOG_LINE, replace_all(_LINK, text, " ")))
+    traits: set[str] = set()
+    for clause in clauses_of(prose):
+        found = _clause_traits(clause)
+        # Of "A did not help, B solved it" and its reverse, the last outcome stands.
+        if found & {"cures", *_OUTCOMES}:
+            traits -= _OUTCOMES
+        traits |= found
     return traits
 
 
 def _clause_traits(clause: str) -> set[str]:
-    found = set(scanner("comments.toml").names(clause))
-    if {"asks", "hedges"} <= found:
-        return {"asks", "hedges"}  # "Have you checked the driver?" is a hint too.
-    for overriding in ("download", "asks", "will_try", "housekeeping", "fails"):
+    found = set(_scanner().names(clause)) - _OF_WHOLE_COMMENT
+    found |= {name for name in ("me_too", "unaided") if says(name, clause)}
+    if "asks" in found or says("question", clause):
+        return {"asks"} | found & {"hedges", "me_too"}  # "Have you checked the driver?" is a hint too.
+    for overriding in ("will_try", "housekeeping"):
         if overriding in found:
             return {overriding}
+    outcome = outcome_of(clause)
+    if outcome == "helped":
+        return found - {"hedges", "refutes"} | {"works"}
+    if outcome == "not_helped" or ("refutes" in found and not says("supposition", clause)):
+        return {"fails"}
+    if says("denial", clause):
+        found -= {"cures", "released"}
     return found or {"other"}
+
+
+@cache
+def _scanner() -> Scanner:
+    return Scanner(load_words("comments.toml"))

@@ -6,23 +6,35 @@ from dataclasses import dataclass
 from bot.diagnosis.related import Fix, FixBasis
 from bot.history.comments import CommentDigest
 
-# How much each kind of evidence says that a comment is the fix. A fix is named from _ENOUGH up.
-_REPORTER_SOLVED = 4.0
-_OTHER_SOLVED = 3.0
+# A fix is named from this score up.
+_ENOUGH = 2.0
+_PULL_REQUEST = 6.0
+
+# What a comment is worth by itself.
+_REPORTER_SOLVED = 6.0
+_OTHER_SOLVED = 4.0
+_REPORTER_FOUND = 2.5
+_RELEASED = 3.5
+_ADVICE = 2.0
+_POINTER = 1.0
+# What each of its traits adds to advice.
+_WORDING = {"cures": 1.5, "explains": 0.5, "specifics": 0.5, "command": 0.5, "hedges": -1.5, "asks": -1.5}
+_STILL_OPEN = -1.0
+
+# What the reactions to it add.
 _REPORTER_CONFIRMED = 3.0
 _OTHER_CONFIRMED = 2.0
-_EXPLAINED = 2.5
-_PULL_REQUEST = 3.5
-_DEFINITE_ADVICE = 2.0
-_THANKED = 1.5
-_SPECIFIC = 0.5
+_THANKED = 0.75
 _LIKE = 0.75
 _MOST_LIKES = 4
-_REPORTER_REFUTED = -3.0
-_DOUBTED = -0.5
-_ENOUGH = 2.0
+_REPORTER_REFUTED = -4.0
+_DOUBTED = -1.0
+
 _MOST_ADDRESSED = 20
-_BARE_COMMAND = frozenset({"command", "code", "specifics", "acts"})
+_REMEDY = frozenset({"changes", "advises", "command", "code"})
+_MEANS = frozenset({"changes", "uses", "command", "code", "specifics", "explains", "found"})
+_SUCCESS = frozenset({"works", "cures"})
+_STILL_AT_IT = frozenset({"asks", "fails", "log", "hedges", "will_try"})
 
 
 @dataclass
@@ -48,22 +60,18 @@ def pick_fix(
     return None
 
 
-def _weighed(comments: Sequence[CommentDigest], reporter: str | None, *, is_closed: bool) -> list[_Candidate]:
-    """Each comment that offers a fix, with what the later ones add or take away."""
-    candidates: list[_Candidate] = []
-    # The advice that the reporter has not yet replied to.
-    pending: list[_Candidate] = []
-    troubled_until = _last_trouble(comments, reporter)
-    for position, comment in enumerate(comments):
-        by_reporter = _is_by(comment, reporter)
-        _weigh_reaction(comment, by_reporter, _addressed(comment, pending if by_reporter else candidates))
-        if by_reporter and "will_try" not in comment.traits:
-            pending = []
-        if comment.ours or _offers_a_fix(comment, by_reporter):
-            candidate = _candidate(comment, by_reporter, is_last_word=is_closed and position >= troubled_until)
-            candidates.append(candidate)
-            pending.append(candidate)
-    return [candidate for candidate in candidates if not candidate.comment.ours]
+def holds_no_answer(comments: Sequence[CommentDigest], reporter: str | None) -> bool:
+    """Whether no comment says anything that could help someone with the same problem."""
+    if any(comment.is_answer for comment in comments) or _weighed(comments, reporter, is_closed=True):
+        return False
+    return not any(_is_remark(comment) for comment in comments if not _is_by(comment, reporter))
+
+
+def _is_remark(comment: CommentDigest) -> bool:
+    """Whether a comment says something in words that we do not know, which may be an answer."""
+    if comment.traits & {"me_too", "download", "asks", "housekeeping"}:
+        return False
+    return bool(comment.traits & {"other", "uses", "specifics"})
 
 
 def _is_by(comment: CommentDigest, reporter: str | None) -> bool:
@@ -71,104 +79,148 @@ def _is_by(comment: CommentDigest, reporter: str | None) -> bool:
     return comment.author is not None and comment.author == reporter
 
 
-def holds_no_answer(comments: Sequence[CommentDigest], reporter: str | None) -> bool:
-    """Whether no comment says anything that could help someone with the same problem."""
-    return not any(_may_help(comment, _is_by(comment, reporter)) for comment in comments)
+def _weighed(comments: Sequence[CommentDigest], reporter: str | None, *, is_closed: bool) -> list[_Candidate]:
+    """Each comment that offers a fix, with what the later ones add or take away."""
+    candidates: list[_Candidate] = []
+    # The advice that the reporter has not yet replied to.
+    pending: list[_Candidate] = []
+    is_solved = False
+    closing_word = _closing_word(comments) if is_closed else None
+    for comment in comments:
+        if _is_by(comment, reporter):
+            candidate = _reporters_fix(comment, is_solved=is_solved, is_closing_word=comment is closing_word)
+            _weigh_reporters_reply(comment, _addressed(comment, candidates, pending), has_own_fix=bool(candidate))
+            is_solved = _leaves_solved(comment, is_solved)
+            if "will_try" not in comment.traits:
+                pending = []
+        else:
+            candidate = _others_fix(comment, is_closed=is_closed)
+            if candidate is None:
+                _weigh_others_reply(comment, _addressed(comment, candidates, candidates))
+        if candidate:
+            candidate.score += _LIKE * min(comment.likes, _MOST_LIKES)
+            candidates.append(candidate)
+            pending.append(candidate)
+    return [candidate for candidate in candidates if not candidate.comment.ours]
 
 
-def _may_help(comment: CommentDigest, by_reporter: bool) -> bool:
-    if comment.is_answer or _offers_a_fix(comment, by_reporter):
-        return True
-    if by_reporter or comment.traits & {"me_too", "download"}:
+def _closing_word(comments: Sequence[CommentDigest]) -> CommentDigest | None:
+    """The last comment but for "me too" and housekeeping, unless it answers a request for facts."""
+    said = [comment for comment in comments if not comment.traits & {"housekeeping", "me_too"}]
+    if not said:
+        return None
+    for previous in said[-2:-1]:
+        if previous.by_maintainer and previous.traits & {"asks", "hedges"} == {"asks"}:
+            return None
+    return said[-1]
+
+
+def _leaves_solved(comment: CommentDigest, was_solved: bool) -> bool:
+    if comment.traits & {"asks", "fails", "log"}:
         return False
-    if "hedges" in comment.traits:
-        return True
-    return not comment.traits & {"asks", "housekeeping"} and bool(comment.traits & {"other", "specifics"})
+    return was_solved or "works" in comment.traits
 
 
-def _offers_a_fix(comment: CommentDigest, by_reporter: bool) -> bool:
+def _reporters_fix(comment: CommentDigest, *, is_solved: bool, is_closing_word: bool) -> _Candidate | None:
     traits = comment.traits
-    if "fails" in traits or ("download" in traits and not comment.by_maintainer):
-        return False
-    if by_reporter and "asks" in traits and "specifics" not in traits:
-        return False  # They have gone on to their next problem.
-    if "explains" in traits:
-        return True
-    if "works" in traits and traits & {"acts", "specifics"}:
-        return True
-    if by_reporter:
-        # A bare command, with no log and no question, is how some reporters say what helped.
-        return "command" in traits and traits <= _BARE_COMMAND
-    if "me_too" in traits and "recounts" not in traits:
-        return False
-    return bool(traits & {"acts", "code", "command", "released"})
+    if traits & {"fails", "download"}:
+        return None
+    if "asks" in traits and not {"works", "changes"} <= traits:
+        return None  # They are still at it, or have gone on to their next problem.
+    if traits & _SUCCESS and traits & _MEANS:
+        return _Candidate(comment, _REPORTER_SOLVED, "reporter")
+    if "found" in traits:
+        return _Candidate(comment, _REPORTER_FOUND, "reporter")
+    if traits & _STILL_AT_IT:
+        return None
+    if is_solved and traits & _MEANS:
+        return _Candidate(comment, _REPORTER_FOUND, "reporter")
+    # A bare command or change is how some reporters say what helped.
+    is_recipe = "command" in traits or {"changes", "specifics"} <= traits
+    if is_recipe and "recounts" not in traits and (is_closing_word or traits <= _MEANS):
+        return _Candidate(comment, _ADVICE)
+    return None
 
 
-def _candidate(comment: CommentDigest, by_reporter: bool, *, is_last_word: bool) -> _Candidate:
+def _others_fix(comment: CommentDigest, *, is_closed: bool) -> _Candidate | None:
+    if comment.ours:
+        return _Candidate(comment, 0)
     traits = comment.traits
-    score = _LIKE * min(comment.likes, _MOST_LIKES)
-    if "specifics" in traits:
-        score += _SPECIFIC
-    if "works" in traits and by_reporter:
-        return _Candidate(comment, score + _REPORTER_SOLVED, "reporter")
-    if "explains" in traits and by_reporter:
-        return _Candidate(comment, score + _EXPLAINED, "reporter")
-    if "works" in traits and not comment.by_maintainer:
-        return _Candidate(comment, score + _OTHER_SOLVED, "others")
-    if _needs_no_confirming(comment, by_reporter, is_last_word):
-        score += _DEFINITE_ADVICE
-    return _Candidate(comment, score)
+    if not comment.by_maintainer:
+        if traits & {"fails", "download"}:
+            return None
+        if _tells_own_success(traits):
+            return _Candidate(comment, _OTHER_SOLVED, "others")
+        if traits & {"me_too", "asks", "log", "recounts"} and not traits & {"advises", "cures", "found"}:
+            return None
+    score = _worth_of_advice(traits)
+    if score is None:
+        return None
+    score += sum(weight for trait, weight in _WORDING.items() if trait in traits)
+    return _Candidate(comment, score if is_closed else score + _STILL_OPEN)
 
 
-def _needs_no_confirming(comment: CommentDigest, by_reporter: bool, is_last_word: bool) -> bool:
+def _tells_own_success(traits: frozenset[str]) -> bool:
+    if "works" in traits:
+        return bool(traits & _MEANS)
+    # People seldom tell what they changed or ran unless it worked.
+    is_recipe = {"recounts", "command"} <= traits or {"recounts", "changes", "specifics"} <= traits
+    return is_recipe and not traits & _STILL_AT_IT
+
+
+def _worth_of_advice(traits: frozenset[str]) -> float | None:
+    if "released" in traits:
+        return _RELEASED
+    if traits & _REMEDY or ("cures" in traits and traits & _MEANS):
+        return _ADVICE
+    if traits & {"refers", "explains", "found", "hedges"}:
+        return _POINTER
+    return None
+
+
+def _addressed(comment: CommentDigest, advice: list[_Candidate], otherwise: list[_Candidate]) -> list[_Candidate]:
+    """The advice that a comment may be about, oldest first: what it quotes, else whose author it mentions."""
+    by_others = _recent_by_others(comment, advice)
+    quoted = [offer for offer in by_others if comment.quotes and offer.comment.opening == comment.quotes]
+    mentioned = [offer for offer in by_others if offer.comment.author in comment.mentions]
+    return quoted or mentioned or _recent_by_others(comment, otherwise)
+
+
+def _recent_by_others(comment: CommentDigest, advice: list[_Candidate]) -> list[_Candidate]:
+    return [offer for offer in advice[-_MOST_ADDRESSED:] if offer.comment.author != comment.author]
+
+
+def _weigh_reporters_reply(comment: CommentDigest, advice: list[_Candidate], *, has_own_fix: bool) -> None:
     traits = comment.traits
-    if "asks" in traits:
-        return False
-    if comment.by_maintainer and "released" in traits:
-        return True
-    is_bystander = not by_reporter and not comment.by_maintainer
-    if is_bystander and {"recounts", "acts", "specifics"} <= traits:
-        return True
-    if "hedges" in traits:
-        return False
-    if is_bystander:
-        return "command" in traits or (is_last_word and "specifics" in traits)
-    return is_last_word
-
-
-def _last_trouble(comments: Sequence[CommentDigest], reporter: str | None) -> int:
-    """The position of the reporter's last comment that goes on with the problem."""
-    positions = (
-        position
-        for position, comment in enumerate(comments)
-        if _is_by(comment, reporter) and not comment.traits & {"works", "thanks", "will_try"}
-    )
-    return max(positions, default=0)
-
-
-def _addressed(comment: CommentDigest, advice: list[_Candidate]) -> list[_Candidate]:
-    """The advice that a comment may be about, oldest first."""
-    by_others = [offer for offer in advice[-_MOST_ADDRESSED:] if offer.comment.author != comment.author]
-    return [offer for offer in by_others if offer.comment.author in comment.mentions] or by_others
-
-
-def _weigh_reaction(comment: CommentDigest, by_reporter: bool, advice: list[_Candidate]) -> None:
-    if not advice:
+    if not advice or has_own_fix or "will_try" in traits:
         return
-    traits, latest = comment.traits, advice[-1]
-    if "fails" in traits and by_reporter:
+    latest = advice[-1]
+    if traits & {"fails", "log"}:
         latest.score += _REPORTER_REFUTED
-        for earlier in advice[:-1]:
-            earlier.score += _DOUBTED
-    elif "fails" in traits:
-        latest.score += _DOUBTED
-    elif _offers_a_fix(comment, by_reporter):
-        return  # It tells of a way of its own, which need not be the one advised.
-    elif "works" in traits and by_reporter:
+        _doubt(advice[:-1])
+    elif traits & _SUCCESS and not traits & {"unaided", "asks"}:
         latest.score += _REPORTER_CONFIRMED
         latest.basis = "reporter"
-    elif "works" in traits:
+    elif "thanks" not in traits:
+        _doubt(advice)  # They go on with the problem.
+    elif "asks" not in traits:
+        latest.score += _THANKED
+
+
+def _doubt(advice: list[_Candidate]) -> None:
+    for offer in advice:
+        offer.score += _DOUBTED
+
+
+def _weigh_others_reply(comment: CommentDigest, advice: list[_Candidate]) -> None:
+    if not advice or comment.traits & {"asks", "housekeeping"}:
+        return
+    latest = advice[-1]
+    if "fails" in comment.traits:
+        latest.score += _DOUBTED
+    elif "works" in comment.traits:
         latest.score += _OTHER_CONFIRMED
-        latest.basis = "others" if latest.basis == "suggested" else latest.basis
-    elif "thanks" in traits and by_reporter and not traits & {"asks", "will_try"}:
+        if latest.basis == "suggested":
+            latest.basis = "others"
+    elif "thanks" in comment.traits and not comment.by_maintainer:
         latest.score += _THANKED

@@ -17,7 +17,7 @@ class SearchWords(Frozen):
 
 
 class Wording(Frozen):
-    """A named entry of `generic_errors.toml` or `comments.toml`."""
+    """A named entry of `generic_errors.toml`."""
 
     pattern: str
     examples: tuple[str, ...]

@@ -28,19 +28,19 @@ _EDGES = r"^[^\pL\pN+＋➕]+|[^\pL\pN?？]+$"
 def is_auto_reply(text: str) -> bool:
     """Whether a mail program wrote this in answer to GitHub's notification, which GitHub then posted."""
     # A mail program pastes no log and gives no command, whatever else the comment looks like.
-    if contains(r"(?im)^ *(?:```|/diagnose)", _above_quoted_mail(text)):
+    if contains(r"(?im)^ *(?:```|/diagnose)", above_quoted_mail(text)):
         return False
-    words = _own_words(text)
-    return len(words) <= _LONGEST_AUTO_REPLY and _says("auto_reply", words)
+    words = own_words(text)
+    return len(words) <= _LONGEST_AUTO_REPLY and says("auto_reply", words)
 
 
 def stances_of(text: str) -> frozenset[Stance]:
     """What a comment's own words say. Quotes and code say nothing."""
-    words = _own_words(text)
-    clauses = _clauses(words)
-    statements = [clause for clause in clauses if not _says("unreal", clause)]
+    words = own_words(text)
+    clauses = clauses_of(words)
+    statements = [clause for clause in clauses if _is_statement(clause)]
     stances: set[Stance] = set()
-    if any(_says("no_error", statement) for statement in statements):
+    if any(says("no_error", statement) for statement in statements):
         stances.add("no_error")
     if outcome := _outcome(statements):
         stances.add(outcome)
@@ -51,42 +51,54 @@ def stances_of(text: str) -> frozenset[Stance]:
 
 def _outcome(statements: list[str]) -> Stance | None:
     """The last outcome counts. A success after a failure is no praise: "it did nothing, then I got it to work"."""
-    failed = [statement for statement in statements if _says("not_helped", statement)]
-    outcomes = [statement for statement in statements if statement in failed or _tells_of_success(statement)]
+    outcomes = list(filter(None, map(outcome_of, statements)))
     if not outcomes:
         return None
-    if outcomes[-1] in failed:
+    if outcomes[-1] == "not_helped":
         return "not_helped"
-    if failed or any(_says("unaided", statement) for statement in statements):
+    if "not_helped" in outcomes or any(says("unaided", statement) for statement in statements):
         return "solved"
     return "helped"
 
 
-def _tells_of_success(statement: str) -> bool:
-    return _says("helped", statement) and not _says("denial", statement)
+def outcome_of(clause: str) -> Literal["helped", "not_helped"] | None:
+    """How something went, if the clause reports that."""
+    if not _is_statement(clause):
+        return None
+    if says("not_helped", clause):
+        return "not_helped"
+    if says("helped", clause) and not says("denial", clause):
+        return "helped"
+    return None
+
+
+def _is_statement(clause: str) -> bool:
+    return not says("question", clause) and not says("supposition", clause)
 
 
 def _is_me_too(text: str, clauses: list[str]) -> bool:
     if not clauses:
         # An emoji adds nothing, but code or a picture alone may be the answer.
-        return not contains(_CODE_OR_PICTURE, _above_quoted_mail(text))
-    if any(_says("advice", clause) for clause in clauses):
+        return not contains(_CODE_OR_PICTURE, above_quoted_mail(text))
+    if any(says("advice", clause) for clause in clauses):
         return False
-    return any(_says("me_too", clause.rstrip("?？ ")) for clause in clauses)
+    return any(says("me_too", clause.rstrip("?？ ")) for clause in clauses)
 
 
-def _own_words(text: str) -> str:
-    words = replace_all(_NOT_OWN_WORDS, _above_quoted_mail(text), "\n")
+def own_words(text: str) -> str:
+    """A comment without its quotes, code, pictures and mentions."""
+    words = replace_all(_NOT_OWN_WORDS, above_quoted_mail(text), "\n")
     return replace_all(_MENTION, words).replace("’", "'").strip()
 
 
-def _above_quoted_mail(text: str) -> str:
+def above_quoted_mail(text: str) -> str:
+    """The start of a comment, down to the mail that a reply by e-mail quotes."""
     text = encodable(text[:_LONGEST_READ])
     mail = pattern(_QUOTED_MAIL).search(text)
     return text[: mail.start()] if mail else text
 
 
-def _clauses(words: str) -> list[str]:
+def clauses_of(words: str) -> list[str]:
     """The first clauses, without the emoji and Markdown marks around them."""
     clauses = []
     for match in pattern(_CLAUSE).finditer(words):
@@ -97,7 +109,8 @@ def _clauses(words: str) -> list[str]:
     return clauses
 
 
-def _says(name: str, text: str) -> bool:
+def says(name: str, text: str) -> bool:
+    """Whether the text has a wording of that list in `replies.toml`."""
     return contains(_word_lists()[name], text)
 
 

@@ -75,6 +75,40 @@ THREADS = {
     ],
     "a pull request in words": ["*maintainer: 修复见 #2684，拉一下最新代码试试"],
     "a maintainer's plain answer": ["*maintainer: 竖排文字目前需要自己训练识别模型"],
+    "advice with a fallback": ["*maintainer: 把shm调大到8g即可，如果还是不行就把num_workers设为0"],
+    "a denied success": ["other: This cannot be solved by upgrading to 2.6."],
+    "a link that the reporter confirms": [
+        "maintainer: Maybe try 2.5.2",
+        "reporter: Thanks, now it prints\nImportError: libz.so: cannot open shared object file",
+        "*maintainer: This link may help: https://example.org/faq?topic=libz",
+        "reporter: That fixed it.",
+    ],
+    "a link that nobody followed": ["maintainer: 参考 https://example.org/faq"],
+    "sent elsewhere": ["maintainer: 编译的事可以在Paddle仓库提一下 https://example.org/issues"],
+    "housekeeping is no advice": ["maintainer: 很久没有回复，先关闭了，有需要可以重新打开"],
+    "solved, and how only when asked": [
+        "reporter: 解决了",
+        "other: 能讲讲怎么弄的吗",
+        "*reporter: 把字体文件复制到运行目录",
+    ],
+    "the reporter closes with a change": ["maintainer: 检查一下驱动", "*reporter: 驱动升级到535.54"],
+    "facts that were asked for": ["maintainer: 是怎么装的？", "reporter: 按文档来的，pip install paddleocr"],
+    "installed is not solved": ["maintainer: 看看lap装了没", "reporter: lap 0.4.0 已经安装好了"],
+    "a named cause outlives a question": [
+        "*maintainer: 这是因为套件太旧，请升级到2.8.1",
+        "reporter: 升级会影响已有的模型吗？",
+    ],
+    "a quote picks the advice": [
+        "*other: 可能是自己的文件也叫utils，改个名字试试",
+        "third: 试试重装",
+        "reporter: > 可能是自己的文件也叫utils，改个名字试试\n\n果然是这个原因",
+    ],
+    "a quoted mail is not the writer's": [
+        "maintainer: 可能要换个模型",
+        "reporter: 收到\n\n---- 回复的原邮件 ----\n换成v4就好了",
+    ],
+    "solved without the advice": ["maintainer: 试试重启", "reporter: 我自己解决了"],
+    "a patch to try": ["*maintainer: Please try the patch that we just merged, #88."],
     "traditional characters": ["*reporter: 重新下載模型後已解決"],
 }
 

@@ -153,8 +153,8 @@ def test_terms_join_spellings_and_languages():
     assert terms_of("ctc_decoders", with_parts=True)[1:] == terms_of("ctc 解码")[:1] + terms_of("decoders")
 
 
-@pytest.mark.parametrize("file", ["comments.toml", "generic_errors.toml"])
-def test_each_wording_matches_its_examples(file):
+def test_each_generic_error_matches_its_examples():
+    file = "generic_errors.toml"
     for name, wording in wordings(file).items():
         assert wording.examples
         assert [example for example in wording.examples if name not in scanner(file).names(example)] == []
