@@ -103,10 +103,18 @@ def unknown(report: Report, language: Language, ending: Ending) -> str:
 
 
 def canned(
-    family: Family, cause: Cause | None, sentence: Text | None, steps: list[Text], language: Language, ending: Ending
+    family: Family,
+    cause: Cause | None,
+    sentence: Text | None,
+    steps: list[Text],
+    letters: list[str],
+    language: Language,
+    ending: Ending,
 ) -> str:
-    """The reply for a rule that a maintainer has named."""
-    return _fill("canned", language, family=family, cause=cause, sentence=sentence, steps=steps, ending=ending)
+    """The reply for a rule that a maintainer has named. `letters` stand in its texts for values."""
+    return _fill(
+        "canned", language, family=family, cause=cause, sentence=sentence, steps=steps, letters=letters, ending=ending
+    )
 
 
 def notice(name: Notice, language: Language, detail: str = "") -> str:

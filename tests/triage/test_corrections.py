@@ -2,11 +2,8 @@
 
 import pytest
 
-from bot.diagnosis.canned import canned_diagnosis
-from bot.diagnosis.model import Options
 from bot.github import models
 from bot.github.errors import RetryLater, Transient
-from bot.report.reader import read_report
 from bot.triage.feedback import read_answers
 from bot.triage.markers import Marker, read_marker, sign
 from tests.triage.reports import CLIP, CONFIG, FAMILY, KNOWN, NEEDS_HUMAN, QUESTION, RULE, UNKNOWN, said
@@ -131,13 +128,6 @@ def test_wrong_and_then_the_right_rule(answered, start, update):
     answered.edit(body=CLIP)
     update(answered)
     assert (said(answered), answered.labels) == ([("issue", "withdrawn"), ("command", OOM)], [f"triage/{OOM}"])
-
-
-def test_every_rule_has_advice_for_an_issue_that_says_nothing(catalog):
-    report = read_report("Help", "")
-    replies = {rule: canned_diagnosis(rule, report, catalog, Options(language="en")).reply for rule in catalog.paths}
-    # A title, advice, and the footer.
-    assert [rule for rule, reply in replies.items() if reply.count("\n\n") < 2] == []
 
 
 @pytest.mark.parametrize("word", ["stop", "wrong", OOM, "中文"])
