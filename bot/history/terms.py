@@ -41,6 +41,12 @@ def common_terms() -> frozenset[str]:
     return frozenset(terms_of(search_words().common))
 
 
+@cache
+def complaint_terms() -> frozenset[str]:
+    """The terms that say what is wrong or wanted."""
+    return frozenset(terms_of(search_words().complaints))
+
+
 def is_name(term: str) -> bool:
     """Whether a term is a name, such as a model's or a function's, and not a word of the vocabulary."""
     return term.isascii() and term not in _concepts()

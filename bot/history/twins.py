@@ -6,26 +6,26 @@ from dataclasses import dataclass
 
 from bot.history.entries import Problem
 from bot.history.error_keys import ErrorKeys
-from bot.history.terms import common_terms, is_name, terms_of
+from bot.history.terms import common_terms, complaint_terms, is_name, terms_of
 
 # How rare a term is in the index, from 0 to 1.
 Rarity = Callable[[str], float]
 
 # Scores are log-odds that two threads are twins.
-_SURE = 0.5
-_WORTH_SHOWING = -3.6
+_SURE = 0.9
+_WORTH_SHOWING = -4.0
 _SAME_ERROR = 8.0
 # What the wording counts for: a logistic fit to model-labelled pairs of real issues.
-_BASE = -5.7
-_TITLES_ALIKE = 3.4
-_TEXTS_ALIKE = 3.6
-_EACH_SHARED_TERM = 0.5
+_BASE = -5.5
+_TITLES_ALIKE = 2.1
+_TEXTS_ALIKE = 3.1
+_EACH_SHARED_TERM = 0.6
 _MOST_SHARED_TERMS = 4
-_RAREST_SHARED_TERM = 2.5
-_TITLE_NOT_COVERED = -0.7
-_ONE_IS_A_FAILURE = -0.6
-_ONE_SHOWS_AN_ERROR = -0.5
-_VAGUE_TITLE = -0.4
+_RAREST_SHARED_TERM = 2.8
+_EACH_SHARED_COMPLAINT = 1.0
+_ONLY_IN_THE_NEW_TITLE = -0.6
+_OLD_TITLE_NOT_COVERED = -0.4
+_ONE_IS_A_FAILURE = -0.8
 # What the errors add to that.
 _SAME_SHORT_GENERIC_ERROR = 1.0
 _SAME_LONG_GENERIC_ERROR = 3.5
@@ -142,7 +142,7 @@ def _errors_agree(
     """Whether errors that do not make twins by themselves leave room for it."""
     if not same_message or _places_differ(new, old):
         return False
-    if "wrapper" in (new.kind, old.kind):
+    if "wrapper" in (new.kind, old.kind) or not new.words:
         return wording_agrees
     return bool(shared - common_terms())
 
@@ -186,16 +186,15 @@ def _has_name(terms: Set[str], rarity: Rarity) -> bool:
 def _wording_score(new: Problem, old: Problem, shared: Set[str], rarity: Rarity) -> float:
     new_title, old_title = set(new.title_terms), set(old.title_terms)
     new_text, old_text = new_title.union(new.prose_terms), old_title.union(old.prose_terms)
-    not_covered = sum(map(rarity, new_title - old.terms))
     evidence = (
         (_TITLES_ALIKE, _cosine(new_title, old_title, lambda term: 1)),
         (_TEXTS_ALIKE, _cosine(new_text, old_text, rarity)),
         (_EACH_SHARED_TERM, min(len(shared - common_terms()), _MOST_SHARED_TERMS)),
         (_RAREST_SHARED_TERM, max(map(rarity, shared), default=0)),
-        (_TITLE_NOT_COVERED, min(not_covered, 2)),
+        (_EACH_SHARED_COMPLAINT, len(new_title & old_title & complaint_terms())),
+        (_ONLY_IN_THE_NEW_TITLE, min(sum(map(rarity, new_title - old_title)), 3)),
+        (_OLD_TITLE_NOT_COVERED, min(sum(map(rarity, old_title - new.terms)), 2)),
         (_ONE_IS_A_FAILURE, new.is_failure != old.is_failure),
-        (_ONE_SHOWS_AN_ERROR, (new.error is None) != (old.error is None)),
-        (_VAGUE_TITLE, min(len(new_title), len(old_title)) <= 2),
     )
     # Sets are summed in any order, and the last digits must not decide a rank.
     return round(_BASE + sum(weight * amount for weight, amount in evidence), 6)

@@ -13,6 +13,7 @@ class SearchWords(Frozen):
 
     stop: str
     common: str
+    complaints: str
     synonyms: tuple[str, ...]
 
 
