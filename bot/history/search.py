@@ -77,7 +77,7 @@ class ThreadIndex:
         for entry in snapshot.candidates(query, repositories):
             if verdict := judge(query.problem, entry.problem, snapshot.rarity):
                 judged.append((verdict, entry))
-        judged.sort(key=lambda pair: (not pair[0].sure, -pair[0].score, -pair[1].number))
+        judged.sort(key=lambda pair: (not pair[0].sure, -pair[0].rank, -pair[1].number))
         related = [_related(entry, verdict, query.as_of) for verdict, entry in judged[:_MOST_WEIGHED]]
         return tuple(sorted(related, key=_usefulness)[:MOST_RELATED])
 

@@ -13,8 +13,9 @@ Rarity = Callable[[str], float]
 
 # Scores are log-odds that two threads are twins.
 _SURE = 0.9
-_WORTH_SHOWING = -4.0
+_WORTH_SHOWING = -3.6
 _SAME_ERROR = 8.0
+_NEARNESS = 8.0
 # What the wording counts for: a logistic fit to model-labelled pairs of real issues.
 _BASE = -5.5
 _TITLES_ALIKE = 2.1
@@ -44,7 +45,8 @@ _MOST_NOT_COVERED = 0.4
 class Verdict:
     """How alike two problems are, and why."""
 
-    score: float
+    # Higher is likelier.
+    rank: float
     sure: bool
     same_error: bool
     reasons: tuple[str, ...]
@@ -55,8 +57,10 @@ def judge(new: Problem, old: Problem, rarity: Rarity) -> Verdict | None:
     shared = _shared_terms(new, old)
     score = _wording_score(new, old, shared, rarity)
     reasons = _wording_reasons(shared, rarity)
+    # A rare term anywhere in both threads says little on whether they are twins, but much on which is the nearest.
+    nearness = _NEARNESS * _cosine(new.terms, old.terms, lambda term: rarity(term) ** 2)
     if reason := _same_error(new, old, rarity):
-        return Verdict(_SAME_ERROR + score, sure=True, same_error=True, reasons=(reason,))
+        return Verdict(_SAME_ERROR + score + nearness, sure=True, same_error=True, reasons=(reason,))
     may_be_sure = _says_enough(shared) and not _titles_differ(new, old, rarity)
     same_message = False
     if new.error and old.error:
@@ -68,7 +72,8 @@ def judge(new: Problem, old: Problem, rarity: Rarity) -> Verdict | None:
         return None
     if same_message:
         reasons = ("the same error, though many faults print it", *reasons)
-    return Verdict(score, sure=may_be_sure and score >= _SURE, same_error=same_message, reasons=reasons)
+    sure = may_be_sure and score >= _SURE
+    return Verdict(score + nearness, sure=sure, same_error=same_message, reasons=reasons)
 
 
 def _same_error(new: Problem, old: Problem, rarity: Rarity) -> str | None:
