@@ -12,7 +12,7 @@ from bot.history.terms import common_terms, complaint_terms, is_name, terms_of
 Rarity = Callable[[str], float]
 
 # Scores are log-odds that two threads are twins.
-_SURE = 0.9
+_SURE = 0.7
 _WORTH_SHOWING = -3.6
 _SAME_ERROR = 8.0
 _NEARNESS = 8.0
