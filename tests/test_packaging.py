@@ -36,3 +36,20 @@ def test_requirements_pin_every_dependency():
     versions = {canonicalize_name(pin.name): str(pin.specifier).removeprefix("==") for pin in pins}
     for needed in map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]):
         assert versions[canonicalize_name(needed.name)] in needed.specifier
+
+
+def test_the_image_and_the_platforms_run_the_python_that_the_pins_are_made_for():
+    version = (ROOT / ".python-version").read_text().strip()
+    assert f"--python-version {version} " in (ROOT / "Makefile").read_text()
+    assert (ROOT / "Dockerfile").read_text().startswith(f"FROM python:{version}-")
+
+
+def test_the_files_that_the_dockerfile_copies_reach_it_and_build_a_wheel(tmp_path):
+    lines = [line.split() for line in (ROOT / "Dockerfile").read_text().splitlines()]
+    copied = {name for words in lines if words[:1] == ["COPY"] for name in words[1:-1]}
+    assert copied == {line[1:] for line in (ROOT / ".dockerignore").read_text().splitlines() if line.startswith("!")}
+    for name in copied:
+        (tmp_path / name).symlink_to(ROOT / name)
+    (wheel,) = WheelBuilder(str(tmp_path)).build(directory=str(tmp_path / "dist"), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        assert {"bot/cli/setup/page.html", "bot/responses/forms.toml"} <= set(archive.namelist())

@@ -140,7 +140,7 @@ def requests_and_latency(server, github, repo):
     show(f"Delivery to comment, against bare PyGithub ({median(theirs) * 1000:.1f} ms)", ratio, "<= 5", ratio <= 5)
     for part, seconds in {
         "storing and acknowledging the delivery": median(stored),
-        "DBOS claiming and starting the job": median(started) - median(stored),
+        "starting the job": median(started) - median(stored),
         "reading, diagnosing and commenting": median(ours) - median(started),
     }.items():
         show(f"  of which {part}, ms", seconds * 1000, "none", True)
@@ -194,7 +194,7 @@ def stored_deliveries(server, github, bare, secret):
         slowest = max(slowest, seconds)
     ratio, theirs = sorted(ratios)[ROUNDS // 2]
     show(f"Stored deliveries, rate against a bare synced insert ({theirs:.0f}/s)", ratio, ">= 0.4", ratio >= 0.4)
-    show("Slowest acknowledgement in bursts of 2,000 over 32 connections, s", slowest, "<= 2", slowest <= 2)
+    show("Slowest acknowledgement in those bursts, s", slowest, "<= 2", slowest <= 2)
 
 
 @click.command()
