@@ -34,7 +34,8 @@ class CommentDigest(Frozen):
     ours: bool = False
     is_answer: bool = False
     likes: int = 0
-    # Its lists in `comments.toml`, and `works`, `fails`, `me_too`, `unaided`, `code`, `log` or `other`.
+    # Its lists in `comments.toml`; `works`, `fails`, `me_too` and `unaided` from `replies.toml`; `directs` for a
+    # clause of advice with no "maybe"; and `code`, `log` or `other` for the rest.
     traits: frozenset[str] = frozenset()
     mentions: frozenset[str] = frozenset()
     # Checksums of how it starts and of how its quote starts, which tie a reply to the comment that it quotes.
@@ -72,6 +73,8 @@ def _opening(text: str) -> int | None:
 def _pasted_traits(text: str) -> set[str]:
     """The traits of a comment's code, commands and links. Beside a log, these show the problem and not its fix."""
     found = _OF_WHOLE_COMMENT.intersection(_scanner().names(text))
+    if "specifics" not in _scanner().names(replace_all(_LINK, text)):
+        found -= {"specifics"}  # Any address looks like a path.
     if contains(_LOG_LINE, text):
         return {"log", *found & {"download"}}
     if "```" in text:
@@ -106,6 +109,8 @@ def _clause_traits(clause: str) -> set[str]:
         return {"fails"}
     if says("denial", clause):
         found -= {"cures", "released"}
+    if found & {"changes", "advises"} and "hedges" not in found:
+        found.add("directs")
     return found or {"other"}
 
 

@@ -15,11 +15,22 @@ _REPORTER_SOLVED = 6.0
 _OTHER_SOLVED = 4.0
 _REPORTER_FOUND = 2.5
 _RELEASED = 3.5
-_ADVICE = 2.0
-_POINTER = 1.0
+_REPORTER_RECIPE = 2.0
+_ADVICE = 1.0
 # What each of its traits adds to advice.
-_WORDING = {"cures": 1.5, "explains": 0.5, "specifics": 0.5, "command": 0.5, "hedges": -1.5, "asks": -1.5}
-_STILL_OPEN = -1.0
+_WORDING = {
+    "cures": 1.5,
+    "directs": 1.0,
+    "changes": 0.5,
+    "explains": 0.5,
+    "specifics": 0.5,
+    "command": 0.5,
+    "code": 0.5,
+    "refers": 0.25,
+    "hedges": -1.0,
+    "asks": -1.0,
+}
+_STILL_OPEN = -1.25
 
 # What the reactions to it add.
 _REPORTER_CONFIRMED = 3.0
@@ -28,11 +39,13 @@ _THANKED = 0.75
 _LIKE = 0.75
 _MOST_LIKES = 4
 _REPORTER_REFUTED = -4.0
-_DOUBTED = -1.0
+_DOUBTED = -0.75
 
 _MOST_ADDRESSED = 20
-_REMEDY = frozenset({"changes", "advises", "command", "code"})
-_MEANS = frozenset({"changes", "uses", "command", "code", "specifics", "explains", "found"})
+_OFFERS = frozenset(
+    {"released", "changes", "advises", "command", "code", "cures", "refers", "explains", "found", "hedges"}
+)
+_MEANS = frozenset({"changes", "directs", "uses", "command", "code", "specifics", "explains", "found"})
 _SUCCESS = frozenset({"works", "cures"})
 _STILL_AT_IT = frozenset({"asks", "fails", "log", "hedges", "will_try"})
 
@@ -135,11 +148,19 @@ def _reporters_fix(comment: CommentDigest, *, is_solved: bool, is_closing_word: 
         return None
     if is_solved and traits & _MEANS:
         return _Candidate(comment, _REPORTER_FOUND, "reporter")
-    # A bare command or change is how some reporters say what helped.
-    is_recipe = "command" in traits or {"changes", "specifics"} <= traits
-    if is_recipe and "recounts" not in traits and (is_closing_word or traits <= _MEANS):
-        return _Candidate(comment, _ADVICE)
+    if _is_bare_fix(traits, is_closing_word=is_closing_word):
+        return _Candidate(comment, _REPORTER_RECIPE)
     return None
+
+
+def _is_bare_fix(traits: frozenset[str], *, is_closing_word: bool) -> bool:
+    """A command, a change or a cause, with no word of success, is how some reporters say what helped."""
+    if "recounts" in traits:
+        return False
+    is_recipe = "command" in traits or {"changes", "specifics"} <= traits
+    if is_closing_word:
+        return is_recipe or "explains" in traits
+    return is_recipe and traits <= _MEANS
 
 
 def _others_fix(comment: CommentDigest, *, is_closed: bool) -> _Candidate | None:
@@ -153,9 +174,9 @@ def _others_fix(comment: CommentDigest, *, is_closed: bool) -> _Candidate | None
             return _Candidate(comment, _OTHER_SOLVED, "others")
         if traits & {"me_too", "asks", "log", "recounts"} and not traits & {"advises", "cures", "found"}:
             return None
-    score = _worth_of_advice(traits)
-    if score is None:
+    if not traits & _OFFERS or ("cures" in traits and not traits & _MEANS):
         return None
+    score = _RELEASED if "released" in traits else _ADVICE
     score += sum(weight for trait, weight in _WORDING.items() if trait in traits)
     return _Candidate(comment, score if is_closed else score + _STILL_OPEN)
 
@@ -166,16 +187,6 @@ def _tells_own_success(traits: frozenset[str]) -> bool:
     # People seldom tell what they changed or ran unless it worked.
     is_recipe = {"recounts", "command"} <= traits or {"recounts", "changes", "specifics"} <= traits
     return is_recipe and not traits & _STILL_AT_IT
-
-
-def _worth_of_advice(traits: frozenset[str]) -> float | None:
-    if "released" in traits:
-        return _RELEASED
-    if traits & _REMEDY or ("cures" in traits and traits & _MEANS):
-        return _ADVICE
-    if traits & {"refers", "explains", "found", "hedges"}:
-        return _POINTER
-    return None
 
 
 def _addressed(comment: CommentDigest, advice: list[_Candidate], otherwise: list[_Candidate]) -> list[_Candidate]:
@@ -201,10 +212,12 @@ def _weigh_reporters_reply(comment: CommentDigest, advice: list[_Candidate], *, 
     elif traits & _SUCCESS and not traits & {"unaided", "asks"}:
         latest.score += _REPORTER_CONFIRMED
         latest.basis = "reporter"
-    elif "thanks" not in traits:
-        _doubt(advice)  # They go on with the problem.
-    elif "asks" not in traits:
+    elif "asks" in traits:
+        return  # A question about the advice is neither for it nor against it.
+    elif "thanks" in traits:
         latest.score += _THANKED
+    else:
+        _doubt(advice)  # They go on with the problem.
 
 
 def _doubt(advice: list[_Candidate]) -> None:

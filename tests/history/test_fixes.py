@@ -109,6 +109,12 @@ THREADS = {
     ],
     "solved without the advice": ["maintainer: 试试重启", "reporter: 我自己解决了"],
     "a patch to try": ["*maintainer: Please try the patch that we just merged, #88."],
+    "a question, then the advice": ["*maintainer: 是在内网吗？把模型目录复制到 ~/.paddleocr 下面"],
+    "a way to look is no fix": ["maintainer: 可以用visualdl查看曲线"],
+    "a question about the advice": ["*other: 删除多余的那份mkl.dll", "reporter: 它在哪个目录？"],
+    "the reporter closes with the cause": ["*reporter: 是缺少字体导致的"],
+    "a link to a page on converting": ["maintainer: 标注转换见 https://example.org/docs/convert.md"],
+    "the command that fails": ["reporter: python tools/eval.py -c rec.yml"],
     "traditional characters": ["*reporter: 重新下載模型後已解決"],
 }
 
