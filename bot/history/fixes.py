@@ -174,11 +174,20 @@ def _others_fix(comment: CommentDigest, *, is_closed: bool) -> _Candidate | None
             return _Candidate(comment, _OTHER_SOLVED, "others")
         if traits & {"me_too", "asks", "log", "recounts"} and not traits & {"advises", "cures", "found"}:
             return None
-    if not traits & _OFFERS or ("cures" in traits and not traits & _MEANS):
+    if not _offers_advice(traits):
         return None
     score = _RELEASED if "released" in traits else _ADVICE
     score += sum(weight for trait, weight in _WORDING.items() if trait in traits)
     return _Candidate(comment, score if is_closed else score + _STILL_OPEN)
+
+
+def _offers_advice(traits: frozenset[str]) -> bool:
+    if "housekeeping" in traits:
+        # A closing note speaks of updates and reopening, which are no advice.
+        return bool(traits & {"released", "explains", "specifics", "cures"} and traits & _OFFERS)
+    if "cures" in traits:
+        return bool(traits & _MEANS)
+    return bool(traits & _OFFERS)
 
 
 def _tells_own_success(traits: frozenset[str]) -> bool:

@@ -115,6 +115,8 @@ THREADS = {
     "the reporter closes with the cause": ["*reporter: 是缺少字体导致的"],
     "a link to a page on converting": ["maintainer: 标注转换见 https://example.org/docs/convert.md"],
     "the command that fails": ["reporter: python tools/eval.py -c rec.yml"],
+    "a closing note that speaks of updates": ["maintainer: Nothing was updated for months, so I am closing it."],
+    "the reporter no longer knows how": ["reporter: 已解决", "other: 怎么解决的？", "reporter: 太久了，忘记了"],
     "traditional characters": ["*reporter: 重新下載模型後已解決"],
 }
 
