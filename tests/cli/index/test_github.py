@@ -79,7 +79,8 @@ def test_a_discussion_comes_with_its_replies_and_its_accepted_answer(repo, comma
     assert commands.related()[0]["fix_url"].endswith(f"/discussions/1#discussioncomment-{replies[11].id}")
 
 
-def test_issues_are_indexed_where_discussions_may_not_be_read(repo, commands):
+def test_issues_are_indexed_where_discussions_may_not_be_read(github, repo, commands):
+    del github.permissions["discussions"]
     repo.private = True
     solved(repo)
     Discussion(repo, *TWIN)
