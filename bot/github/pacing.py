@@ -16,7 +16,7 @@ _PERSON = ((20, 60.0), (100, 3600.0))
 _LONGEST_SLEEP = 3.0
 # Writes in one turn: a comment, its labels and a reaction fit.
 _TURN = 5
-UNPACED_TURN = 50
+_UNPACED_TURN = 50
 # A comment and its labels.
 _SECONDS_A_JOB = 2.0
 
@@ -49,6 +49,7 @@ class Pacer:
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self._paced, self._clock, self._sleep = paced, clock, sleep
+        self.writes_a_turn = _TURN if paced else _UNPACED_TURN
         self._lock = threading.Lock()
         self._writes = _WriteLog(_INSTALLATION)
         self._people: LockedTTLCache[str, _WriteLog] = LockedTTLCache(1024, 3600)
@@ -86,9 +87,9 @@ class Pacer:
 
     def admit(self, writes: int, person: str | None = None) -> int:
         """How many of its writes a job may make now. They count against `person`, if one brought them about."""
+        writes = min(writes, self.writes_a_turn)
         if not self._paced:
-            return min(writes, UNPACED_TURN)
-        writes = min(writes, _TURN)
+            return writes
         with self._lock:
             now = self._clock()
             share = self._people.get(person) if person else None

@@ -12,14 +12,22 @@ from markdown_it.token import Token
 from bot.base import RESPONSES, Frozen
 from bot.patterns import contains, encodable, pattern, replace_all
 from bot.report.model import Language
+from bot.report.replies import stances_of
 
 NAME = "/diagnose"
 _AT_LINE_START = r"(?im)(?:^|\r) {0,3}/diagnose\b"
 _LINE = r"(?i)/diagnose([\s\x{3000}\x{a0}.。!！,，].*)?"
 _PUNCTUATION = " .。!！,，:：;；"
-# Chinese has no spaces, so a short run of it is taken for one word.
 _FIRST_WORD = r"^`?([\w-]+|\p{Han}+)`?"
-_ONE_WORD = r"^(?:[[:graph:]]{1,60}|[\p{Han}？]{1,8})$"
+_ONE_WORD = r"^[[:graph:]]{1,60}$"
+# Chinese has no spaces, so a short run of it is taken for one word.
+_ONE_CHINESE_WORD = r"^[\p{Han}？]{1,8}$"
+# Other words after `help` are a plea with a report in it.
+_HELP = r"^help(?:,? (?:me|please|谢谢))*$"
+# The first clause without its courtesies, and the rest.
+_CLAUSE = (
+    r"(?i)^`?(.*?)`?(?: ?(?:please|thanks|it|this|now|answer|the bot|谢谢|吧|回复|机器人))*(?:$| ?[.。!！,，;；])(.*)"
+)
 # Only what can hide a command is parsed: lists and the inline rules are slow on hostile text.
 # With a nesting of 1, the inside of a quote is skipped.
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": 1}).disable(["inline", "lheading", "list", "reference"])
@@ -47,6 +55,7 @@ class _Words(Frozen):
     """The content of `responses/commands.toml`."""
 
     leading: dict[_Meaning, tuple[str, ...]]
+    clause: dict[_Meaning, tuple[str, ...]]
     alone: dict[_Meaning, tuple[str, ...]]
 
 
@@ -111,9 +120,20 @@ def _read_arguments(arguments: str) -> ParsedCommand:
         for phrase in phrases:
             if _begins_with(whole, phrase):
                 return _command(meaning, word, arguments[len(phrase) :].lstrip(_PUNCTUATION))
-    if word == "help" or contains(_ONE_WORD, whole):
+    clause = pattern(_CLAUSE).match(arguments)
+    first_clause, rest = (clause[1].lower(), clause[2]) if clause else ("", "")
+    for meaning, phrases in _words().clause.items():
+        if first_clause in phrases:
+            return _command(meaning, word, rest.lstrip(_PUNCTUATION))
+    if contains(_HELP, whole) or _is_one_word(whole):
         return ParsedCommand(action="help", word=word)
     return ParsedCommand(word=word, text=arguments)
+
+
+def _is_one_word(text: str) -> bool:
+    if contains(_ONE_CHINESE_WORD, text):
+        return "not_helped" not in stances_of(text)  # 还是不行 is as short as a word, and a whole sentence.
+    return contains(_ONE_WORD, text)
 
 
 def _begins_with(text: str, phrase: str) -> bool:

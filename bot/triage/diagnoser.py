@@ -41,7 +41,7 @@ class IssueDiagnoser:
     templates: IssueTemplates
     downloads: Downloads
     history: History | None
-    muted_rules: MutedRules | None
+    find_muted: MutedRules | None
 
     def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
         """Diagnose the issue from its text. If no rule knows that, add its attached logs, and then its screenshots."""
@@ -91,8 +91,8 @@ class IssueDiagnoser:
         )
         return self.history.find(query, (own, *self.policy.config.related_repositories))
 
-    def is_muted(self, rule: str) -> bool:
-        return self.muted_rules is not None and rule in self.muted_rules(self.issue_api.ref.repository)
+    def muted_rules(self) -> frozenset[str]:
+        return self.find_muted(self.issue_api.ref.repository) if self.find_muted else frozenset()
 
 
 def _texts(readings: Iterable[Reading]) -> list[str]:

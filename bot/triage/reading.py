@@ -16,6 +16,9 @@ log = logging.getLogger(__name__)
 
 # Of the people who replied and are not shown as the team, the newest whose rank is asked for.
 _MOST_OUTSIDERS = 5
+# Threads that wait for their next turn. One may be large.
+_MOST_KEPT = 8
+_KEPT_SECONDS = 120
 
 
 class ThreadReader:
@@ -24,13 +27,25 @@ class ThreadReader:
     def __init__(self) -> None:
         self._maintainers: LockedTTLCache[tuple[int, str], bool] = LockedTTLCache(4096, 60)
         self._reacted: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
+        self._kept: LockedTTLCache[str, Thread] = LockedTTLCache(_MOST_KEPT, _KEPT_SECONDS)
 
     def read(self, issue_api: IssueApi, issue: models.Issue, now: datetime, *, trust_count: bool) -> Thread:
         """The issue with its comments and commands."""
         if trust_count and issue.comments == 0:
             return Thread(issue=issue)
-        thread = thread_of(issue, issue_api.comments(), issue_api.login)
-        return thread.model_copy(update={"commands": tuple(self._authorized_commands(issue_api, thread, now))})
+        return self._with_commands(issue_api, thread_of(issue, issue_api.comments(), issue_api.login), now)
+
+    def keep(self, issue_api: IssueApi, thread: Thread) -> None:
+        """Hold a thread until its next turn, so that many commands do not cost as many readings of it."""
+        self._kept.put(issue_api.ref.key, thread)
+
+    def resume(self, issue_api: IssueApi, issue: models.Issue, now: datetime) -> Thread | None:
+        """The thread that was kept, unless a comment has come or gone since. It may lack an edit."""
+        thread = self._kept.get(issue_api.ref.key)
+        self._kept.forget(issue_api.ref.key)
+        if thread is None or issue.comments is None or issue.comments != thread.issue.comments:
+            return None
+        return self._with_commands(issue_api, thread.model_copy(update={"issue": issue}), now)
 
     def complete(self, issue_api: IssueApi, thread: Thread, policy: Policy) -> Thread:
         """The thread with its label events and its maintainers, which only a plan that may write needs."""
@@ -41,6 +56,9 @@ class ThreadReader:
 
     def note_reaction(self, comment_id: int) -> None:
         self._reacted.put(comment_id, True)
+
+    def _with_commands(self, issue_api: IssueApi, thread: Thread, now: datetime) -> Thread:
+        return thread.model_copy(update={"commands": tuple(self._authorized_commands(issue_api, thread, now))})
 
     def _authorized_commands(self, issue_api: IssueApi, thread: Thread, now: datetime) -> Iterator[AuthorizedCommand]:
         maintainers = self._commanding_maintainers(issue_api, thread)
@@ -97,10 +115,10 @@ class ThreadReader:
     def _is_handled(self, issue_api: IssueApi, command: HumanComment, now: datetime) -> bool:
         if command.hidden or now - command.updated_at > MAX_AGE:
             return True
-        if not command.may_have_eyes:
-            return False
         if self._reacted.get(command.id):
             return True
+        if not command.may_have_eyes:
+            return False
         reactions = issue_api.reactions(command.id, REACTION)
         if any((reaction.author, reaction.content) == (issue_api.login, REACTION) for reaction in reactions):
             self.note_reaction(command.id)

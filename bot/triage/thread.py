@@ -119,6 +119,13 @@ class Thread(Frozen):
         """Our comments about the issue, as against those about the bot."""
         return [comment for comment in self.bot_comments if not comment.marker.is_about_the_bot]
 
+    def with_bot_comments(self, comments: tuple[BotComment, ...]) -> "Thread":
+        """The thread after our writes, with the count of comments that GitHub should then give."""
+        issue = self.issue
+        if issue.comments is not None:
+            issue = issue.model_copy(update={"comments": issue.comments + len(comments) - len(self.bot_comments)})
+        return self.model_copy(update={"issue": issue, "bot_comments": comments})
+
     def reporter_replied_after(self, comment_id: int) -> bool:
         return any(reply.id > comment_id for reply in self.reporter_replies)
 

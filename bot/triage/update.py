@@ -1,7 +1,8 @@
 """Bring an issue up to date: read it, plan, and apply the plan. A second run changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from bot.base import Frozen
 from bot.diagnosis.catalog import Catalog
@@ -23,7 +24,7 @@ from bot.triage.reading import ThreadReader
 from bot.triage.team_rules import TeamRuleLoader
 from bot.triage.thread import Thread
 from bot.triage.writes import Edit, Plan, Post, React, Write
-from bot.triage.writing import Applied, Writer, WrongLogin
+from bot.triage.writing import Writer, WrongLogin
 
 _POLICY_SECONDS = 300
 
@@ -42,6 +43,14 @@ class Result(Frozen):
     # The issue as it was read, and our answers on it after the writes. None if its thread was not read.
     issue: models.Issue | None = None
     answers: tuple[Answer, ...] | None = None
+
+
+class _Turn(NamedTuple):
+    """A plan, and what it was made from."""
+
+    thread: Thread
+    policy: Policy
+    plan: Plan
 
 
 class Triage:
@@ -94,12 +103,8 @@ class Triage:
             return Result(summary="nothing to do: locked")
         if issue.pull_request:
             return Result(summary="nothing to do: a pull request")
-        issue_api, now = IssueApi(api, ref, login), datetime.now(UTC)
-        thread, policy = self._read(issue_api, issue, now)
-        diagnoser = IssueDiagnoser(
-            issue_api, issue, policy, self._templates, self._downloads, self._history, self._muted_rules
-        )
-        planned = plan(thread, policy, diagnoser, self.settings.triage_since or since, now)
+        issue_api = IssueApi(api, ref, login)
+        thread, policy, planned = self._read_and_plan(issue_api, issue, self.settings.triage_since or since)
         dry_run = policy.mode == "dry-run"
         if planned.writes and not dry_run:
             return self._apply(issue_api, thread, planned)
@@ -113,39 +118,59 @@ class Triage:
         self._downloads.close()
         self.github.close()
 
-    def _read(self, issue_api: IssueApi, issue: models.Issue, now: datetime) -> tuple[Thread, Policy]:
+    def _read_and_plan(self, issue_api: IssueApi, issue: models.Issue, since: datetime | None) -> _Turn:
+        """Only the last turn reads the thread again, and so puts right whatever the ones between have missed."""
+        now = datetime.now(UTC)
+        if kept := self._reader.resume(issue_api, issue, now):
+            turn = self._plan(issue_api, kept, since, now)
+            if _needs_another_turn(issue_api, turn.plan):
+                return turn
         thread = self._reader.read(issue_api, issue, now, trust_count=not self._writer.may_have_posted(issue_api))
+        return self._plan(issue_api, thread, since, now)
+
+    def _plan(self, issue_api: IssueApi, thread: Thread, since: datetime | None, now: datetime) -> _Turn:
+        issue = thread.issue
         commanded = not all(command.handled for command in thread.commands)
         # Whoever has just changed the file tries it with a command.
         policy = self.policy(issue_api.ref.repository, fresh=commanded)
         if commanded or policy.has_waiting_label(issue) or not skip_reason(issue, policy):
             thread = self._reader.complete(issue_api, thread, policy)
-        return thread, policy
+        diagnoser = IssueDiagnoser(
+            issue_api, issue, policy, self._templates, self._downloads, self._history, self._muted_rules
+        )
+        return _Turn(thread, policy, plan(thread, policy, diagnoser, since, now))
 
     def _apply(self, issue_api: IssueApi, thread: Thread, planned: Plan) -> Result:
         writes = planned.writes[: issue_api.api.pacer.admit(len(planned.writes), planned.person)]
+        is_last_turn = not _needs_another_turn(issue_api, planned)
         try:
-            applied = self._writer.apply(issue_api, writes, thread.bot_comments)
+            applied = self._writer.apply(issue_api, writes, thread.bot_comments, check_duplicates=is_last_turn)
         except WrongLogin:
             self.github.forget_login()  # The App or the account may have been renamed.
             raise
         for write in applied.writes:
             if isinstance(write, React):
                 self._reader.note_reaction(write.comment_id)
-        if planned.unfinished or len(writes) < len(planned.writes):
+        thread = thread.with_bot_comments(tuple(applied.bot_comments.values()))
+        if not is_last_turn:
+            self._reader.keep(issue_api, thread)
             raise RetryLater(f"giving others a turn after {_in_words(applied.writes)}", 1)
-        return _result_of(thread, applied)
+        return _result_of(thread, applied.writes)
 
 
-def _result_of(thread: Thread, applied: Applied) -> Result:
-    posts, now = [write for write in applied.writes if isinstance(write, Post)], datetime.now(UTC)
+def _needs_another_turn(issue_api: IssueApi, planned: Plan) -> bool:
+    return planned.unfinished or len(planned.writes) > issue_api.api.pacer.writes_a_turn
+
+
+def _result_of(thread: Thread, writes: Sequence[Write]) -> Result:
+    posts, now = [write for write in writes if isinstance(write, Post)], datetime.now(UTC)
     return Result(
-        summary=_in_words(applied.writes) or "nothing to do: GitHub refuses the labels",
-        writes=tuple(map(str, applied.writes)),
+        summary=_in_words(writes) or "nothing to do: GitHub refuses the labels",
+        writes=tuple(map(str, writes)),
         families=tuple(post.family for post in posts if post.family),
         waited=tuple(max((now - post.prompted_at).total_seconds(), 0) for post in posts if post.prompted_at),
         issue=thread.issue,
-        answers=answers_in(thread.model_copy(update={"bot_comments": tuple(applied.bot_comments.values())})),
+        answers=answers_in(thread),
     )
 
 

@@ -38,7 +38,14 @@ class Writer:
         """Whether we lately tried to comment. If so, the issue's count of comments may lag behind the list."""
         return bool(self._posted.get(issue_api.ref.key))
 
-    def apply(self, issue_api: IssueApi, writes: Iterable[Write], bot_comments: Iterable[BotComment]) -> Applied:
+    def apply(
+        self,
+        issue_api: IssueApi,
+        writes: Iterable[Write],
+        bot_comments: Iterable[BotComment],
+        *,
+        check_duplicates: bool,
+    ) -> Applied:
         """Make the writes in order. If we may not label, the rest are made before that refusal is raised."""
         applied = Applied({comment.id: comment for comment in bot_comments})
         refusal = None
@@ -49,6 +56,8 @@ class Writer:
                 if error.status != 403 or not isinstance(write, AddLabels | RemoveLabel):
                     raise
                 refusal = error
+        if check_duplicates and any(isinstance(write, Post) for write in applied.writes):
+            applied.bot_comments = _delete_duplicates(issue_api, applied.bot_comments)
         if refusal:
             raise refusal
         return applied
@@ -57,7 +66,8 @@ class Writer:
         comments = applied.bot_comments
         match write:
             case Post():
-                comments.update(self._post(issue_api, write))
+                posted = self._post(issue_api, write)
+                comments[posted.id] = posted
             case Edit():
                 body = sign(write.text, write.marker)
                 issue_api.edit_comment(write.comment_id, body)
@@ -76,20 +86,15 @@ class Writer:
                 issue_api.remove_label(write.name)
         applied.writes.append(write)
 
-    def _post(self, issue_api: IssueApi, post: Post) -> dict[int, BotComment]:
-        """Post a comment, and return ours as they then stand."""
+    def _post(self, issue_api: IssueApi, post: Post) -> BotComment:
         self._posted.put(issue_api.ref.key, True)
         posted = issue_api.post_comment(sign(post.text, post.marker))
         if posted.author != issue_api.login:
             issue_api.take_back_comment(posted.id)
             raise WrongLogin(f"we comment as {posted.author}, not {issue_api.login}: set TRIAGE_LOGIN={posted.author}")
-        # Another process may have answered between our reading and our writing. The list may not show our own yet.
-        listed = {comment.id: comment for comment in issue_api.comments() if comment.author == issue_api.login}
-        ours = (as_bot_comment(comment, issue_api.login) for comment in (listed | {posted.id: posted}).values())
-        survivors, duplicates = split_duplicates(filter(None, ours))
-        for duplicate in duplicates:
-            issue_api.delete_comment(duplicate.id)
-        return {comment.id: comment for comment in survivors}
+        return BotComment(
+            id=posted.id, node_id=posted.node_id, created_at=posted.created_at, marker=post.marker, body=posted.body
+        )
 
     def _add_labels(self, issue_api: IssueApi, labels: Sequence[Label]) -> list[Label]:
         """Add those of the labels that GitHub takes, and return them."""
@@ -111,6 +116,17 @@ class Writer:
 
     def _is_usable(self, issue_api: IssueApi, label: Label) -> bool:
         return self._usable_labels.recall(_label_key(issue_api, label), lambda: _prepare_label(issue_api, label))
+
+
+def _delete_duplicates(issue_api: IssueApi, known: dict[int, BotComment]) -> dict[int, BotComment]:
+    """Another process may have answered between our reading and our writing. Returns the comments that stay."""
+    listed = filter(None, (as_bot_comment(comment, issue_api.login) for comment in issue_api.comments()))
+    # The list may not show our own writes yet.
+    ours = {comment.id: comment for comment in listed} | known
+    survivors, duplicates = split_duplicates(ours[comment_id] for comment_id in sorted(ours))
+    for duplicate in duplicates:
+        issue_api.delete_comment(duplicate.id)
+    return {comment.id: comment for comment in survivors}
 
 
 def _label_key(issue_api: IssueApi, label: Label) -> tuple[int, str]:

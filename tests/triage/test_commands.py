@@ -43,6 +43,16 @@ def test_these_are_commands(text, language, off):
         ("不对，是驱动的问题", "wrong", None, "是驱动的问题"),
         ("错误", "wrong", None, ""),
         ("错误：显存不足", "diagnose", None, "错误：显存不足"),
+        ("mute the bot please", "off", None, ""),
+        ("关闭，太吵了", "off", None, "太吵了"),
+        ("English please. It still crashes", "diagnose", "en", "It still crashes"),
+        ("关闭mkldnn后还是报错", "diagnose", None, "关闭mkldnn后还是报错"),
+        ("disable mkldnn and it works", "diagnose", None, "disable mkldnn and it works"),
+        ("incorrect shape in conv2d", "diagnose", None, "incorrect shape in conv2d"),
+        ("english text is garbled", "diagnose", None, "english text is garbled"),
+        ("help me: KeyError: 'x'", "diagnose", None, "help me: KeyError: 'x'"),
+        ("还是不行", "diagnose", None, "还是不行"),
+        ("help me, please", "help", None, ""),
         ("offline", "help", None, ""),
         ("--help", "help", None, ""),
         ("？", "help", None, ""),
@@ -186,6 +196,26 @@ def test_a_flood_of_commands_gets_one_answer_and_gives_others_a_turn(repo, start
     update(issue)
     assert said(issue) == [("command", RULE)]
     assert all(command.reactions for command in commands)
+
+
+def test_many_turns_read_the_thread_twice_and_the_last_sees_an_edit(github, repo, start):
+    triage, issue = start(), repo.open_issue(*UNKNOWN)
+    commands = [issue.comment(f"/diagnose KeyError: 'layer_{letter}'") for letter in "abcdefghijklmnopqr"]
+    for _ in range(3):
+        with pytest.raises(RetryLater, match="turn"):
+            triage.update(issue.ref, None)
+    commands[-1].edit(f"/diagnose\n{fenced(EVALUATOR)}")
+    triage.update(issue.ref, None)
+    assert said(issue) == [("command", "unknown")] * 17 + [("command", RULE)]
+    lists = [request for request in github.requests if (request.method, request.path[-9:]) == ("GET", "/comments")]
+    assert len(lists) == 3  # The third looks for duplicates.
+
+
+def test_a_reporters_sentence_may_begin_with_a_rules_id(repo, update):
+    issue = repo.open_issue(*KNOWN)
+    issue.comment("/diagnose gpu-out-of-memory is not it, I think")
+    update(issue)
+    assert said(issue) == [("command", RULE)]
 
 
 def test_two_waiting_commands_with_one_log_get_one_answer(repo, update):

@@ -158,6 +158,14 @@ def test_a_muted_rule_speaks_only_on_command_and_keeps_what_it_said(repo, answer
     assert (said(issue), issue.labels) == ([("command", RULE)], [FAMILY])
 
 
+def test_needs_human_goes_when_a_maintainer_replies_on_their_own_issue(repo, update):
+    issue = repo.open_issue(*KNOWN, author="maintainer")
+    for text, labels in [("/diagnose", [FAMILY]), ("/diagnose wrong", [NEEDS_HUMAN]), ("It is the driver.", [])]:
+        issue.comment(text, "maintainer")
+        update(issue)
+        assert issue.labels == labels
+
+
 def test_the_config_switches_a_muted_rule_back_on(repo, start, update):
     repo.files[CONFIG] = f'enabled_rules = ["{RULE}"]'
     issue = repo.open_issue(*KNOWN)

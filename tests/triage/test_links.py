@@ -133,6 +133,14 @@ def test_links_beside_a_question_do_not_cancel_the_follow_up(repo, update):
     assert said(issue) == [("issue", "ask"), ("follow-up", RULE)]
 
 
+def test_a_known_error_below_links_alone_gets_a_follow_up(repo, update):
+    issue = repo.open_issue("Training hangs", "It hangs at the second epoch.")
+    update(issue)
+    issue.comment(EVALUATOR)
+    update(issue)
+    assert said(issue) == [("issue", "related"), ("follow-up", RULE)]
+
+
 def test_deleted_links_stay_deleted(repo, update):
     issue = repo.open_issue(*UNKNOWN)
     update(issue)

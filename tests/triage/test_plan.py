@@ -157,7 +157,7 @@ def plan_for(story, catalog, on_read=lambda characters: None):
         on_read(len(log or "") + sum(map(len, comments)))
         return diagnose(read_report(thread.issue.title, thread.issue.body, comments, log=log), catalog, options)
 
-    diagnoser = SimpleNamespace(diagnose=by_rules, find_related=lambda report: (), is_muted=lambda rule: False)
+    diagnoser = SimpleNamespace(diagnose=by_rules, find_related=lambda report: (), muted_rules=frozenset)
     return plan(thread, Policy(catalog, story.mode, broken=story.broken), diagnoser, NOW - timedelta(days=30), NOW)
 
 

@@ -34,6 +34,25 @@ def test_a_rule_in_chinese_alone_answers_in_its_repository_and_in_no_other(githu
     assert not elsewhere.answers
 
 
+@pytest.mark.parametrize(("muted", "shown"), [("", ["locked", "stale"]), ("stale", ["locked"]), ("locked", [])])
+def test_a_muted_cause_is_silent_in_second_place_too(repo, start, update, muted, shown):
+    repo.files[f"{FOLDER}/atlas-sealed/family.toml"] = family()
+    for name in ("locked", "stale"):
+        repo.files[f"{FOLDER}/atlas-sealed/{name}.toml"] = f"""
+            summary = "{name}"
+            evidence = "confirmed"
+            sources = ["https://github.com/acme/ocr/issues/1"]
+            cause.zh = "图集状态是 {name}。"
+            when = {{ error = 'glyph' }}
+            steps = [{{ zh = "重建图集。" }}]
+            examples.match = ['RuntimeError: the glyph atlas is sealed']
+            examples.no_match = ['RuntimeError: the atlas is sealed']
+        """
+    issue = repo.open_issue("报错", ERROR)
+    update(issue, start(muted_rules=lambda repository: frozenset({muted})))
+    assert [name for name in ("locked", "stale") for answer in issue.answers if name in answer.body] == shown
+
+
 def test_a_pattern_is_added_to_a_built_in_family(github, repo, update):
     repo.files[f"{FOLDER}/gpu-out-of-memory/family.toml"] = """
         extends = true

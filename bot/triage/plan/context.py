@@ -27,8 +27,8 @@ class Diagnoser(Protocol):
     def find_related(self, report: Report) -> Sequence[RelatedThread]:
         """The earlier threads that look like the report, best first."""
 
-    def is_muted(self, rule: str) -> bool:
-        """Whether maintainers have called this rule wrong so often that it speaks only on command."""
+    def muted_rules(self) -> frozenset[str]:
+        """The rules that maintainers have called wrong so often that they speak only on command."""
 
 
 class CommandLog(NamedTuple):
@@ -68,8 +68,9 @@ class Context:
         diagnosis = self.by_rules(log, commanded=commanded, pictures=pictures)
         options = self.options.model_copy(update={"commanded": commanded})
         is_asked_for = commanded and revising is None
-        if not is_asked_for and (family := self._muted_family(diagnosis, revising)):
-            options = options.model_copy(update={"disabled_rules": options.disabled_rules | {family}})
+        # The rule that answers in a muted one's place may be muted too.
+        while not is_asked_for and (muted := self._muted_rules(diagnosis, revising) - options.disabled_rules):
+            options = options.model_copy(update={"disabled_rules": options.disabled_rules | muted})
             diagnosis = diagnose(diagnosis.report, self.policy.catalog, options)
         if related := self._related(diagnosis.report, revising):
             return diagnose(diagnosis.report, self.policy.catalog, options, related)
@@ -121,16 +122,16 @@ class Context:
         }
         return options.model_copy(update=changes)
 
-    def _muted_family(self, diagnosis: Diagnosis, revising: Marker | None) -> str | None:
-        """The family to leave out because its leading rule is muted. What the rule has already said stays."""
+    def _muted_rules(self, diagnosis: Diagnosis, revising: Marker | None) -> set[str]:
+        """The rules to leave out: a muted one, and its whole family if it leads. What was already said stays."""
         if not diagnosis.findings:
-            return None
-        finding = diagnosis.findings[0]
-        if revising and revising.rule == finding.rule:
-            return None
-        if finding.rule in self.policy.config.enabled_rules:
-            return None
-        return finding.family if self._diagnoser.is_muted(finding.rule) else None
+            return set()
+        leading = diagnosis.findings[0]
+        if revising and revising.rule == leading.rule:
+            return set()
+        rules = {finding.rule for finding in diagnosis.findings}
+        muted = (rules & self._diagnoser.muted_rules()) - set(self.policy.config.enabled_rules)
+        return {leading.family} if leading.rule in muted else muted
 
     def _related(self, report: Report, revising: Marker | None) -> Sequence[RelatedThread]:
         if not self.policy.config.related:

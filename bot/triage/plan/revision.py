@@ -78,7 +78,8 @@ def _has_new_links(question: BotComment, diagnosis: Diagnosis) -> bool:
 
 
 def _may_follow_up(context: Context, comment: BotComment) -> bool:
-    if not comment.marker.asked or comment.marker.followed:
+    awaits_more = comment.marker.asked or comment.marker.outcome == "related"
+    if not awaits_more or comment.marker.followed:
         return False
     if context.policy.mode in ("labels", "command"):
         return False
@@ -98,8 +99,8 @@ def _follow_up_was_deleted(context: Context) -> bool:
 
 
 def _reply_changed_the_cause(context: Context, answer: BotComment, diagnosis: Diagnosis) -> bool:
-    """An answer asked for a version, say, and the reporter's comment points to another cause."""
-    if _leading_rule(diagnosis) in (None, answer.marker.rule):
+    """An answer asked for a version, say, or had only links, and the reporter's comment points to a new cause."""
+    if _leading_rule(diagnosis) in ("", answer.marker.rule):
         return False
     if not context.thread.reporter_replied_after(answer.id):
         return False
@@ -107,8 +108,8 @@ def _reply_changed_the_cause(context: Context, answer: BotComment, diagnosis: Di
     return _leading_rule(before_reply) == answer.marker.rule
 
 
-def _leading_rule(diagnosis: Diagnosis) -> str | None:
-    return diagnosis.findings[0].rule if diagnosis.findings else None
+def _leading_rule(diagnosis: Diagnosis) -> str:
+    return diagnosis.findings[0].rule if diagnosis.findings else ""
 
 
 def _attachments_were_unreadable(answer: BotComment, diagnosis: Diagnosis) -> bool:

@@ -15,8 +15,8 @@ def intent_of(command: AuthorizedCommand, rule_ids: Container[str]) -> Intent:
     """What a command asks for, given who wrote it and which rules there are."""
     if command.parsed.action == "wrong":
         return "wrong" if command.by_maintainer else "complaint"
-    if command.parsed.word in rule_ids:
-        return "canned" if command.by_maintainer else "help"
+    if command.by_maintainer and command.parsed.word in rule_ids:
+        return "canned"
     return command.parsed.action
 
 

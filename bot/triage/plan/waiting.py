@@ -60,6 +60,8 @@ def _needs_human(context: Context) -> bool:
     if wrong := context.state.newest("wrong", "complaint"):
         failures.append(wrong.id)
     endings = [reply.id for reply in context.thread.maintainer_replies]
+    if wrong and wrong.by_maintainer and wrong.author == context.thread.issue.author:
+        endings += [reply.id for reply in context.thread.reporter_replies]
     endings += [reply.id for reply in context.thread.reporter_replies if reply.stances & {"helped", "solved"}]
     if canned := context.state.newest("canned"):
         endings.append(canned.id)
