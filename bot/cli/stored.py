@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import click
 import sqlalchemy as sa
 
 from bot.cli.options import Refusal
 from bot.history.store import History, HistoryStore
+from bot.history.tables import NO_PROGRESS
 from bot.history.thread_store import HistoryDropped
 from bot.service import database
 
@@ -21,10 +23,14 @@ def database_url() -> sa.URL:
         raise Refusal(f"DATABASE_URL {error}") from None
 
 
+def is_absent(url: sa.URL) -> bool:
+    return url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists()
+
+
 @contextmanager
 def opened_store(url: sa.URL, *, create: bool) -> Iterator[HistoryStore]:
     """The histories in a database that a server may be using. Whatever goes wrong with it becomes a refusal."""
-    if not create and url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists():
+    if not create and is_absent(url):
         advice = "Set DATABASE_URL as for the server, or run `paddle-triage index OWNER/REPO` first."
         raise Refusal(f"there is no {database.describe(url)}. {advice}")
     engine = database.connect(url)
@@ -39,8 +45,18 @@ def opened_store(url: sa.URL, *, create: bool) -> Iterator[HistoryStore]:
 
 
 def history_named(store: HistoryStore, name: str) -> History:
-    """The repository's history, or a refusal that says which there are."""
+    """The repository's history. If it has none, an empty one, after a warning that says which there are."""
     if history := store.named(name):
         return history
     known = ", ".join(sorted(history.name for history in store.all())) or "no repository"
-    raise Refusal(f"the database has nothing on {name} (it knows {known}). Run `paddle-triage index {name}` first.")
+    click.echo(f"The database has nothing on {name} (it knows {known}). Run `paddle-triage index {name}`.", err=True)
+    return History(
+        id="",
+        name=name,
+        lower_name=name.lower(),
+        github_id=None,
+        public_at=None,
+        revision=0,
+        progress=NO_PROGRESS,
+        enabled_rules=[],
+    )

@@ -31,6 +31,10 @@ class Library:
         """Say which repository has this name. The store may not know yet of a rename, or of a name used again."""
         self._github_ids[name.lower()] = github_id
 
+    def has_loaded(self, name: str) -> bool:
+        history = self._history_of(name)
+        return history is not None and history.id in self._revisions
+
     def find(self, query: Query, repositories: Sequence[str] | None = None) -> tuple[RelatedThread, ...]:
         """Earlier threads of the query's own repository, and of those others that are known to be public."""
         if self._index is None:

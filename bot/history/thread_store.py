@@ -23,6 +23,8 @@ from bot.report.reader import read_report
 # Rows to a transaction: few enough that a delivery never waits long for SQLite's one writer.
 BATCH = 100
 _LONGEST_ERROR = 300
+_OPENING_POST = {"title", "body", "is_open"}
+_IS_STORED = threads.c.source.is_not(None)
 
 
 class HistoryDropped(Exception):
@@ -69,10 +71,21 @@ class ThreadStore:
             self.mark_fresh(by_number, read_at)
         return written
 
-    def add_if_new(self, stored: StoredThread) -> None:
-        """Store a thread that was never stored, nor removed."""
-        if not self._select(threads.c.number, where=threads.c.number == stored.thread.number):
+    def note_opening_post(self, stored: StoredThread) -> None:
+        """Store a thread that was never stored, nor removed, or update the text of one that no sync keeps current."""
+        rows = self._select(threads.c.source, threads.c.updated_at, where=threads.c.number == stored.thread.number)
+        if not rows:
             self._write([self._row(stored)])
+        elif rows[0].source and not rows[0].updated_at:
+            self._amend(StoredThread.unpacked(rows[0].source), stored.thread.model_dump(include=_OPENING_POST))
+
+    def remove_comment(self, number: int, comment_id: int) -> None:
+        """Erase a comment, which is known by the id at the end of its address."""
+        for (source,) in self._select(threads.c.source, where=(threads.c.number == number) & _IS_STORED):
+            stored = StoredThread.unpacked(source)
+            if comments := stored.thread.comments:
+                kept = tuple(comment for comment in comments if not (comment.url or "").endswith(f"-{comment_id}"))
+                self._amend(stored, {"comments": kept})
 
     def remove(self, numbers: Collection[int]) -> None:
         """Erase all of these threads but their numbers."""
@@ -127,6 +140,11 @@ class ThreadStore:
                 return
             yield {number: text for _, number, text in rows}
             later = sa.tuple_(*order) > (rows[-1].revision, rows[-1].number)
+
+    def _amend(self, stored: StoredThread, changes: dict[str, Any]) -> None:
+        thread = stored.thread.model_copy(update=changes)
+        if thread != stored.thread:
+            self._write([self._row(stored.model_copy(update={"thread": thread}))])
 
     def _row(self, stored: StoredThread) -> dict[str, Any]:
         self._give_way()
@@ -201,8 +219,8 @@ def _fix_of(entry: Entry) -> Fix | None:
 
 
 def _is_later(stored: float | None, offered: float | None) -> bool:
-    """What was read from GitHub always outranks an export, which no later sync would put right."""
-    if stored is None:
+    """A whole thread from GitHub always outranks an export, which no later sync would put right."""
+    if not stored:
         return False
     return offered is None or stored > offered
 

@@ -1,5 +1,7 @@
 """The server's index of threads, and its feedback."""
 
+from itertools import count
+
 import pytest
 
 from tests.cli.replay.history import export
@@ -23,8 +25,8 @@ def deliver(github, server):
     server.settle()
 
 
-def loaded(server, count):
-    wait_for(lambda: server.metric("triage_index_threads") == count)
+def loaded(server, threads):
+    wait_for(lambda: server.metric("triage_index_threads") == threads)
 
 
 def answer_to(github, server, repository, report=TWIN, author="newcomer"):
@@ -116,12 +118,57 @@ def test_without_graphql_it_asks_once_and_uses_an_export_that_is_indexed_beside_
     assert RULE in answer_to(github, server, repo, KNOWN)
     commands = Commands(github, sqlite_url, tmp_path)
     commands.succeed("index", export(tmp_path, [github.json.issue(old) | {"html_url": None}]), "--repo", "acme/ocr")
-    wait_for(lambda: server.metric("triage_index_threads"))
     assert "acme/ocr/issues/1" in answer_to(github, server, repo)
     assert commands.stats()[RULE]["answers"] == 1
     assert len(github.graphql.requests) == 1
     assert "WARNING" not in server.log
     assert "ERROR" not in server.log
+
+
+def exported(github, sqlite_url, tmp_path, *issues):
+    """Index issues with their comments from an export."""
+    records = []
+    for issue in issues:
+        url = f"https://github.com/{issue.repository.name}/issues/{issue.number}"
+        comments = [
+            github.json.comment(comment) | {"html_url": f"{url}#issuecomment-{comment.id}"}
+            for comment in issue.comments
+        ]
+        records.append(github.json.issue(issue) | {"html_url": url, "comments": comments})
+    commands = Commands(github, sqlite_url, tmp_path)
+    commands.succeed("index", export(tmp_path, records), "--repo", issues[0].repository.name)
+
+
+def test_without_graphql_events_keep_an_export_current(github, repo, start, sqlite_url, tmp_path):
+    github.graphql.enabled = False
+    (first, fix), (second, _) = solved(repo), solved(repo)
+    exported(github, sqlite_url, tmp_path, first, second)
+    github.take_deliveries()
+    server = start(DATABASE_URL=sqlite_url)
+    second.delete()
+    deliver(github, server)
+    wait_for(lambda: list(stored_threads(sqlite_url)) == [1])
+    fix.delete()
+    first.edit(title="Reworded")
+    third = repo.open_issue(*KNOWN)
+    deliver(github, server)
+    wait_for(lambda: 3 in stored_threads(sqlite_url) and stored_threads(sqlite_url)[1].title == "Reworded")
+    assert [comment.body for comment in stored_threads(sqlite_url)[1].comments] == ["That worked, thanks!"]
+    exported(github, sqlite_url, tmp_path, third)
+    assert len(stored_threads(sqlite_url)[3].comments) == 1
+
+
+def test_without_graphql_only_a_public_siblings_export_shows(github, repo, start, sqlite_url, tmp_path):
+    github.graphql.enabled = False
+    secret, public = github.repository("acme/secret"), github.repository("acme/public")
+    secret.private = True
+    for sibling in (secret, public):
+        exported(github, sqlite_url, tmp_path, solved(sibling)[0])
+    repo.files[CONFIG] = 'related_repositories = ["acme/secret", "acme/public"]'
+    server = start(DATABASE_URL=sqlite_url)
+    people = (f"user{number}" for number in count())
+    answer = wait_for(lambda: answer_to(github, server, repo, author=next(people)))
+    assert ("acme/public/issues/1" in answer, "secret" in answer) == (True, False)
 
 
 def test_only_a_public_repositorys_threads_show_in_another(github, repo, start, sqlite_url):

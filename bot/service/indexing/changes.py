@@ -33,8 +33,10 @@ class Change:
     """Something happened to a thread, or to the repository as a whole if `number` is None."""
 
     repository_id: int
+    repository_name: str
     number: int | None
     effect: Effect
+    deleted_comment_id: int | None = None
 
 
 class _Thread(BaseModel):
@@ -42,11 +44,15 @@ class _Thread(BaseModel):
     pull_request: Any = None
 
 
+class _Comment(models.CommentText):
+    id: int | None = None
+
+
 class _Delivery(BaseModel):
     repository: models.Repository
     issue: _Thread | None = None
     discussion: _Thread | None = None
-    comment: models.CommentText | None = None
+    comment: _Comment | None = None
 
 
 def read_change(name: str, action: str, payload: bytes) -> Change | None:
@@ -58,9 +64,13 @@ def read_change(name: str, action: str, payload: bytes) -> Change | None:
     thread = delivery.issue or delivery.discussion
     if thread and thread.pull_request:
         return None
-    if delivery.comment and action != "deleted" and _is_automatic(delivery.comment):
+    deleted_comment_id = None
+    if delivery.comment and action == "deleted":
+        deleted_comment_id = delivery.comment.id
+    elif delivery.comment and _is_automatic(delivery.comment):
         return None
-    return Change(delivery.repository.id, thread.number if thread else None, effect)
+    repository = delivery.repository
+    return Change(repository.id, repository.full_name, thread.number if thread else None, effect, deleted_comment_id)
 
 
 def _is_automatic(comment: models.CommentText) -> bool:

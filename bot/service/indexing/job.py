@@ -7,10 +7,13 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from bot.github import models
+from bot.github.cache import LockedTTLCache
 from bot.github.client import Api
 from bot.github.errors import GitHubError, Permanent, RetryLater
 from bot.github.graphql.client import NoGraphQL
 from bot.github.refs import Repository
+from bot.history.store import History
 from bot.history.thread_store import HistoryDropped, ThreadStore
 from bot.service import metrics
 from bot.service.feedback.polling import poll_reactions
@@ -42,6 +45,7 @@ class SyncJob:
         self._stopping = stopping
         self._indexer = Indexer(triage.github, index.store, index.give_way)
         self._interval = settings.triage_catch_up_seconds
+        self._no_graphql: LockedTTLCache[int, bool] = LockedTTLCache(4096, _NO_GRAPHQL_PAUSE)
 
     def run(self, repository_id: int) -> None:
         """Take one turn at the repository's sync, and plan the next."""
@@ -56,7 +60,8 @@ class SyncJob:
             self._postpone(due, error.seconds)
         except NoGraphQL as error:
             log.info("%s: not indexed: %s", due.repository.name, error)
-            self._postpone(due, _NO_GRAPHQL_PAUSE)
+            self._no_graphql.put(repository_id, True)
+            self._postpone(due, 0)
         except sa.exc.SQLAlchemyError:
             raise  # Nothing can be recorded now. The schedule takes the job for lost, and queues another.
         except Exception as error:
@@ -98,6 +103,9 @@ class SyncJob:
         if history := store.named(repository.name):
             yield from ThreadStore(store.engine, history, self._index.give_way).rebuild_outdated()
         api = self._triage.github.api(repository)
+        if self._no_graphql.get(repository.id):
+            self._follow_config(api, repository)
+            return
         sync = self._indexer.open(api, repository.name, repository.id)
         if sync is None:
             # Catch-up drops it if it is gone for good.
@@ -111,6 +119,14 @@ class SyncJob:
         if config.related:
             for name in config.related_repositories:
                 yield from self._sync_related(api, name)
+
+    def _follow_config(self, api: Api, repository: Repository) -> None:
+        """All that REST alone can do: note the enabled rules, and which of the siblings' exports may be shown."""
+        store, config = self._index.store, self._triage.policy(repository).config
+        if history := store.with_id(repository.id):
+            store.set_enabled_rules(history, config.enabled_rules)
+        for sibling in filter(None, map(store.named, config.related_repositories)):
+            store.set_public(sibling, _is_public(api, sibling))
 
     def _sync_related(self, api: Api, name: str) -> Iterator[object]:
         history = self._index.store.named(name)
@@ -127,3 +143,11 @@ class SyncJob:
         finally:
             if sync.changed or sync.removed:
                 log.info("%s: indexed %d threads, and removed %d", sync.history.name, sync.changed, sync.removed)
+
+
+def _is_public(api: Api, history: History) -> bool:
+    try:
+        repository = api.get(f"/repos/{history.name}").read(models.REPOSITORY)
+    except Permanent:
+        return False
+    return history.github_id in (None, repository.id) and not repository.private

@@ -1,6 +1,7 @@
 """The server's index: what deliveries and jobs tell it, and the chore that keeps this process's copy current."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -26,6 +27,8 @@ _LOOK_SECONDS = 1
 # Indexing waits this long for the jobs at each thread. Under constant load it is slow, but not starved.
 _LONGEST_WAIT = 0.2
 _ISSUES_A_ROUND = 20
+# An answer is not revised for a link, so jobs wait this long, once, for an index that is stored but not yet loaded.
+_FIRST_LOAD_SECONDS = 3
 
 Item = TypeVar("Item")
 
@@ -44,6 +47,9 @@ class LiveIndex:
         self._woken = threading.Event()
         self._jobs = 0
         self._job_ended = threading.Condition()
+        self._refreshed = threading.Condition()
+        # By history id.
+        self._load_deadlines: dict[str, float] = {}
 
     def muted_rules(self, repository: Repository) -> frozenset[str]:
         return self.answers.muted_rules(repository.id)
@@ -57,6 +63,7 @@ class LiveIndex:
     def answering(self, repository: Repository) -> Iterator[None]:
         """Hold indexing back while an issue's job runs: they share one interpreter."""
         self.library.meet(repository.name, repository.id)
+        self._wait_for_first_load(repository)
         with self._job_ended:
             self._jobs += 1
         try:
@@ -94,11 +101,24 @@ class LiveIndex:
         try:
             self._store_notes()
             self.library.refresh()
+            with self._refreshed:
+                self._refreshed.notify_all()
             if self.schedule.queue_due():
                 self._on_queued()
         finally:
             if not self._issues:
                 self._woken.wait(_LOOK_SECONDS)
+
+    def _wait_for_first_load(self, repository: Repository) -> None:
+        if self.library.has_loaded(repository.name):
+            return
+        history = self.store.named(repository.name)
+        if history is None or not history.revision:
+            return
+        deadline = self._load_deadlines.setdefault(history.id, time.monotonic() + _FIRST_LOAD_SECONDS)
+        self.wake()
+        with self._refreshed:
+            self._refreshed.wait_for(lambda: self.library.has_loaded(repository.name), deadline - time.monotonic())
 
     def _store_notes(self) -> None:
         for change in dict.fromkeys(_drain(self._changes)):
@@ -106,11 +126,13 @@ class LiveIndex:
                 self._apply(change)
         for history, issue in islice(_drain(self._issues), _ISSUES_A_ROUND):
             with suppress(HistoryDropped):
-                ThreadStore(self.store.engine, history, self.give_way).add_if_new(stored_issue(history.name, issue))
+                threads = ThreadStore(self.store.engine, history, self.give_way)
+                threads.note_opening_post(stored_issue(history.name, issue))
 
     def _apply(self, change: Change) -> None:
-        history = self.store.with_id(change.repository_id)
-        if history is None:
+        # An index that was made from an export is known by its name alone.
+        history = self.store.with_id(change.repository_id) or self.store.named(change.repository_name)
+        if history is None or history.github_id not in (None, change.repository_id):
             return
         threads = ThreadStore(self.store.engine, history)
         numbers = [change.number] if change.number else []
@@ -123,6 +145,8 @@ class LiveIndex:
                 self.answers.forget(history, numbers)
                 threads.remove(numbers)
             case "changed":
+                if change.number and change.deleted_comment_id:
+                    threads.remove_comment(change.number, change.deleted_comment_id)
                 threads.mark_stale(numbers)
                 self.schedule.hasten(change.repository_id)
 

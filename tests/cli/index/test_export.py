@@ -7,6 +7,7 @@ import pytest
 
 from tests.cli.replay.history import export
 from tests.indexed import ADVICE, TWIN, solved
+from tests.triage.reports import EVALUATOR, RULE
 
 URL = "https://github.com/acme/ocr/issues/412"
 SOLVED = {
@@ -93,11 +94,17 @@ def test_a_wrong_file_or_a_missing_index_is_refused_and_creates_no_database(comm
     (wrong := tmp_path / "issues.csv").write_text("number,title\n1,a\n")
     for arguments, cause in [
         (["index", wrong, "--repo", "acme/ocr"], "no issue could be read from issues.csv"),
-        (["diagnose", "--repo", "acme/ocr", wrong], "there is no SQLite file"),
         (["stats"], "there is no SQLite file"),
     ]:
         result = commands.run(*arguments)
         assert (result.exit_code, cause in result.stderr) == (2, True), result.output
     assert not Path(commands.url.removeprefix("sqlite:///")).exists()
-    index(SOLVED)
-    assert "nothing on acme/orc (it knows acme/ocr)" in commands.run("diagnose", "--repo", "acme/orc", wrong).stderr
+
+
+def test_with_no_index_of_a_repository_the_rules_still_answer(commands, index, tmp_path):
+    (report := tmp_path / "report.txt").write_text(EVALUATOR, encoding="utf-8")
+    for warning in ("There is no SQLite file", "nothing on acme/orc (it knows acme/ocr)"):
+        result = commands.succeed("diagnose", "--repo", "acme/orc", "--json", report)
+        assert (json.loads(result.stdout)["findings"][0]["rule"], warning in result.stderr) == (RULE, True)
+        index(SOLVED)
+    assert commands.stats("--repo", "acme/orc", "--html", tmp_path / "stats.html") == {}
