@@ -34,23 +34,13 @@ def test_a_rule_in_chinese_alone_answers_in_its_repository_and_in_no_other(githu
     assert not elsewhere.answers
 
 
-@pytest.mark.parametrize(("muted", "shown"), [("", ["locked", "stale"]), ("stale", ["locked"]), ("locked", [])])
-def test_a_muted_cause_is_silent_in_second_place_too(repo, start, update, muted, shown):
+@pytest.mark.parametrize(("muted", "shown"), [("", True), ("old-paddle-on-numpy-2", False)])
+def test_a_muted_conflict_is_left_out_of_another_rules_answer(repo, start, update, muted, shown):
     repo.files[f"{FOLDER}/atlas-sealed/family.toml"] = family()
-    for name in ("locked", "stale"):
-        repo.files[f"{FOLDER}/atlas-sealed/{name}.toml"] = f"""
-            summary = "{name}"
-            evidence = "confirmed"
-            sources = ["https://github.com/acme/ocr/issues/1"]
-            cause.zh = "图集状态是 {name}。"
-            when = {{ error = 'glyph' }}
-            steps = [{{ zh = "重建图集。" }}]
-            examples.match = ['RuntimeError: the glyph atlas is sealed']
-            examples.no_match = ['RuntimeError: the atlas is sealed']
-        """
-    issue = repo.open_issue("报错", ERROR)
+    issue = repo.open_issue("报错", f"paddlepaddle==2.4.2\nnumpy==2.1.0\n{ERROR}")
     update(issue, start(muted_rules=lambda repository: frozenset({muted})))
-    assert [name for name in ("locked", "stale") for answer in issue.answers if name in answer.body] == shown
+    reply = issue.answers[0].body
+    assert ("先解封图集。" in reply, "numpy" in reply.lower()) == (True, shown)
 
 
 def test_a_pattern_is_added_to_a_built_in_family(github, repo, update):

@@ -123,13 +123,15 @@ class Context:
         return options.model_copy(update=changes)
 
     def _muted_rules(self, diagnosis: Diagnosis, revising: Marker | None) -> set[str]:
-        """The rules to leave out: a muted one, and its whole family if it leads. What was already said stays."""
+        """The rules to leave out: a muted one, and its whole family if it leads. An answer that was given stays."""
         if not diagnosis.findings:
             return set()
         leading = diagnosis.findings[0]
-        if revising and revising.rule == leading.rule:
-            return set()
         rules = {finding.rule for finding in diagnosis.findings}
+        if revising and revising.rule == leading.rule:
+            if revising.answers_command:
+                return set()
+            rules.remove(leading.rule)
         muted = (rules & self._diagnoser.muted_rules()) - set(self.policy.config.enabled_rules)
         return {leading.family} if leading.rule in muted else muted
 
