@@ -11,10 +11,12 @@ from bot.diagnosis.refusals import is_refused
 from bot.diagnosis.rules import RulePattern, Step, Text
 from bot.diagnosis.situations import situations
 from bot.diagnosis.templating import Values, render, render_requirement
-from bot.patterns import pattern, replace_all
+from bot.patterns import contains, pattern, replace_all
 
-# The first code span of a step, where that is a command to install something or a setting with its value.
-_OWN_ACTION = r"""^[^`{]*`(?:python3? -m )?((?:pip|conda|apt-get|git lfs) (?:un)?install [^`]+|[\w.-]+ ?= ?[\w"']+)`"""
+# A step's first code span, where that is a command to install something, or begins with a setting and its value.
+_OWN_COMMAND = r"^[^`{]*`(?:python3? -m )?((?:pip|conda|apt-get|git lfs) (?:un)?install [^`]+)`"
+_OWN_SETTING = r"""^[^`{]*`([\w.-]+ ?= ?[\w"'-]+)[`,]"""
+_REMOVES_IT = r"(?i)^[^`]*\b(?:remove|delete|drop) `"
 
 
 class Instruction(Text):
@@ -102,19 +104,22 @@ def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction 
 def _was_taken(step: Step, given: MatchInput, *, built_in: bool) -> bool:
     signs = step.tried
     if built_in:
-        signs = (*(signs or _own_action(step.en)), *_own_requirements(step.install))
-        if any(says_set(action.regex, given.report) for action in _own_action(step.en)):
+        setting = _own_words(_OWN_SETTING, step.en)
+        if not step.done and any(says_set(sign.regex, given.report) for sign in setting):
             return True
+        signs = (*(signs or setting or _own_words(_OWN_COMMAND, step.en)), *_own_requirements(step.install))
     if any(says_tried(tried.regex, given.report, step.en) for tried in signs):
         return True
     return any(shows_done(done.regex, given.report) for done in step.done)
 
 
 @cache
-def _own_action(template: str) -> tuple[RulePattern, ...]:
+def _own_words(opening: str, template: str) -> tuple[RulePattern, ...]:
     """A pattern for the command or the setting that a step opens with, however it is spaced and quoted."""
-    action = pattern(_OWN_ACTION).match(template)
-    return (_however_spaced(action[1]),) if action else ()
+    action = pattern(opening).match(template)
+    if action is None or contains(_REMOVES_IT, template):
+        return ()
+    return (_however_spaced(action[1]),)
 
 
 @cache

@@ -49,6 +49,14 @@ def find_claim(regex: Pattern, text: str, report: Report) -> Match | None:
     return next((mention.match for mention in _mentions(regex, text) if _is_claimed(mention, report.prose)), None)
 
 
+def find_undenied(regex: Pattern, text: str) -> Match | None:
+    """The first match that is not denied. A question's subject counts, though it is only asked about."""
+    mentions = _mentions(regex, text)
+    return next(
+        (mention.match for mention in mentions if not _is_denied(mention) or _is_about_a_good_run(mention)), None
+    )
+
+
 def shows_done(regex: Pattern, report: Report) -> bool:
     """Whether the report shows a setting in force. Many errors name the setting that would cure them."""
     return _is_in_force(regex, report.text, report.prose, report) or says_set(regex, report)

@@ -7,7 +7,7 @@ from functools import cached_property
 from packaging.version import Version
 
 from bot.diagnosis import versions
-from bot.diagnosis.claims import find_claim
+from bot.diagnosis.claims import find_claim, find_undenied
 from bot.diagnosis.compatibility.resolver import upgrade_for
 from bot.diagnosis.compatibility.setup import Setup
 from bot.diagnosis.compatibility.table import causes_with_faults
@@ -201,9 +201,11 @@ def _search(choice: RulePattern, key: str, given: MatchInput) -> Match | None:
     text = given.texts[key]
     if key in _WHOLE_NAMES:
         return choice.regex.fullmatch(text)
-    # Where there is no error, what is missing or asked about may be the very complaint.
     if key in _HOLD_PROSE and given.signature.text:
         return find_claim(choice.regex, text, given.report)
+    # Where there is no error, what `prose` says is missing may be the very complaint.
+    if key == "text":
+        return find_undenied(choice.regex, text)
     return choice.regex.search(text)
 
 

@@ -18,6 +18,8 @@ _PADDLE_NAMES = r"(?i:paddle(?:paddle)?(?:-gpu)?\b|飞桨)"
 # What may stand between a verb and its package, and between the package and its version.
 _TO_PACKAGE = r" ?(?:the |my |our )?`?"
 _TO_VERSION = r"`? ?(?:version |[=>]= ?|v)?(?P<version>\d+(?:\.\d+){0,2})"
+# "Stay on 2.x" is said of the suite.
+_BARE_SERIES = r" ?(?P<version>\d)\.x"
 _NO_OBJECT = r"(?:\W*$|[,.;，。了]| (?:it|because|since|as)\b| ?(?:to|到) ?\d)"
 
 
@@ -29,6 +31,8 @@ def is_refused(requirement: Requirement, setup: Setup) -> bool:
     name = PADDLE if requirement.name.startswith(PADDLE) else requirement.name
     package = _TO_PACKAGE + (_PADDLE_NAMES if name == PADDLE else rf"(?i:{name})\b")
     kept = pattern(_WORDS["keeps"] + package + _TO_VERSION).search(prose)
+    if kept is None and name == setup.suite_package:
+        kept = pattern(_WORDS["keeps"] + _BARE_SERIES).search(prose)
     if kept and not _allows(requirement.specifier, kept["version"]):
         return True
     goes_back = _is_downgrade(requirement.specifier, setup.installed.get(name, ()))
