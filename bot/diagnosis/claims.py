@@ -51,10 +51,12 @@ def find_claim(regex: Pattern, text: str, report: Report) -> Match | None:
 
 def find_undenied(regex: Pattern, text: str) -> Match | None:
     """The first match that is not denied. A question's subject counts, though it is only asked about."""
-    mentions = _mentions(regex, text)
-    return next(
-        (mention.match for mention in mentions if not _is_denied(mention) or _is_about_a_good_run(mention)), None
-    )
+    return next((mention.match for mention in _mentions(regex, text) if not _is_absent(mention)), None)
+
+
+def find_denial(regex: Pattern, prose: str) -> Match | None:
+    """The first match that the reporter says they do not have or use."""
+    return next((mention.match for mention in _mentions(regex, prose) if _is_absent(mention)), None)
 
 
 def shows_done(regex: Pattern, report: Report) -> bool:
@@ -126,6 +128,10 @@ def _is_commented_out(mention: _Mention) -> bool:
     """A root shell's prompt is a `#` too, so this takes an assignment or a call."""
     line = mention.line_before + mention.match[0] + mention.line_after
     return contains(_COMMENTED_CODE, mention.line_before) and contains(r" = |[\]'\"]=|\w\(", line)
+
+
+def _is_absent(mention: _Mention) -> bool:
+    return _is_denied(mention) and not _is_about_a_good_run(mention)
 
 
 def _is_denied(mention: _Mention) -> bool:

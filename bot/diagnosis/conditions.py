@@ -7,7 +7,7 @@ from functools import cached_property
 from packaging.version import Version
 
 from bot.diagnosis import versions
-from bot.diagnosis.claims import find_claim, find_undenied
+from bot.diagnosis.claims import find_claim, find_denial, find_undenied
 from bot.diagnosis.compatibility.resolver import upgrade_for
 from bot.diagnosis.compatibility.setup import Setup
 from bot.diagnosis.compatibility.table import causes_with_faults
@@ -68,6 +68,7 @@ class MatchInput:
             "prose": report.prose,
             "text": report.text,
             "mentions": report.prose,
+            "denied": report.prose,
         }
 
     @cached_property
@@ -201,6 +202,8 @@ def _search(choice: RulePattern, key: str, given: MatchInput) -> Match | None:
     text = given.texts[key]
     if key in _WHOLE_NAMES:
         return choice.regex.fullmatch(text)
+    if key == "denied":
+        return find_denial(choice.regex, text)
     if key in _HOLD_PROSE and given.signature.text:
         return find_claim(choice.regex, text, given.report)
     # Where there is no error, what `prose` says is missing may be the very complaint.

@@ -23,8 +23,12 @@ class CauseMatch:
     match: ConditionMatch
     sentence: Text
     steps: list[Instruction]
-    # No one has confirmed it, or its usual fix has already failed here.
-    is_unsure: bool
+    # Its usual fix has already failed here.
+    fix_has_failed: bool
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.fix_has_failed or self.rule.evidence == "inferred"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +85,7 @@ def family_answer(
     causes = _match_causes(family_id, catalog, disabled, given, family_values)
     given = given.knowing(cause.id for cause in causes)
     values = {**given.values, **family_values}
-    hidden = causes[0].rule.hides if causes else ()
+    hidden = causes[0].rule.hides if causes and not causes[0].fix_has_failed else ()
     checks = [check for check in family.checks if check.id not in hidden]
     advise = partial(choose_advice, given=given, values=values, built_in=catalog.is_built_in(family_id))
     unfolded = advise(check for check in checks if check.unfold).steps
@@ -116,8 +120,7 @@ def _match_cause(
     advice = choose_advice(cause.steps, given, values, built_in=catalog.is_built_in(name))
     if sentence is None or not advice.steps:
         return None
-    is_unsure = cause.evidence == "inferred" or advice.first_was_taken
-    return CauseMatch(name, cause, match, sentence, advice.steps, is_unsure)
+    return CauseMatch(name, cause, match, sentence, advice.steps, advice.first_was_taken)
 
 
 def _precedence(cause: CauseMatch) -> tuple[int, int, int, int, str]:

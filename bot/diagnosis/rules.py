@@ -29,7 +29,19 @@ Askable = Literal[
     "paddle_version", "cuda_version", "cudnn_version", "python_version", "gpu_model", "driver_version", "os"
 ]
 
-PATTERN_KEYS = ("error", "exception", "operator", "gpu", "suite", "frames", "log", "prose", "text", "mentions")
+PATTERN_KEYS = (
+    "error",
+    "exception",
+    "operator",
+    "gpu",
+    "suite",
+    "frames",
+    "log",
+    "prose",
+    "text",
+    "mentions",
+    "denied",
+)
 # The keys that choose among a fact's values, and each one's field of the environment.
 CHOICE_KEYS = {
     "os": "os",
@@ -117,6 +129,7 @@ class Condition(Frozen):
     prose: Patterns = ()
     text: Patterns = ()
     mentions: Patterns = ()
+    denied: Patterns = ()
     gpu: Patterns = ()
     suite: Patterns = ()
     os: OneOrMore[System] = ()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.diagnosis.claims import find_claim, says_tried, shows_done
+from bot.diagnosis.claims import find_claim, find_denial, find_undenied, says_tried, shows_done
 from bot.diagnosis.rules import RulePattern
 from bot.report.reader import read_report
 
@@ -106,3 +106,17 @@ def test_a_setting_may_be_spelled_out(text):
 def test_the_opposite_of_a_step_is_not_the_step(value, tried):
     report = report_of(f"I already tried use_amp{value}.")
     assert says_tried(RulePattern("use_amp").regex, report, "Pass `use_amp=False`.") is tried
+
+
+@pytest.mark.parametrize(
+    ("text", "denied"),
+    [
+        ("I do not use threads.", True),
+        ("没用过多线程", True),
+        ("Without threads it works.", False),
+        ("Is it threads?", False),
+    ],
+)
+def test_a_match_is_either_denied_or_not(text, denied):
+    assert bool(find_denial(THREADS, text)) is denied
+    assert bool(find_undenied(THREADS, text)) is not denied

@@ -92,3 +92,18 @@ def test_another_limit_does_not_refuse_a_downgrade(reply, words):
 def test_the_only_cure_is_given_even_if_it_was_refused(reply):
     error = "AttributeError: module 'pyarrow' has no attribute 'PyExtensionType'"
     assert "pyarrow<21" in reply("I cannot downgrade pyarrow.", error)
+
+
+def test_a_step_that_removes_a_setting_is_not_done_by_it(reply):
+    error = "RuntimeError: No inference backend and configuration could be suggested."
+    assert "remove `enable_hpi=True`" in reply("I tried enable_hpi=True.", error)
+
+
+def test_a_listed_version_that_cannot_fail_so_points_to_another_environment(reply):
+    assert "another copy" in reply("protobuf 3.20.2", OLD_PROTO)
+    assert "another copy" not in reply("protobuf 4.25.1", OLD_PROTO)
+
+
+def test_the_familys_checks_come_back_once_a_fix_has_failed(reply):
+    assert "pip check" not in reply(OLD_PROTO)
+    assert "pip check" in reply("I already tried protobuf==3.20.2.", OLD_PROTO)
