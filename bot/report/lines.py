@@ -91,6 +91,8 @@ _TRAITS = Scanner(
             ]
         ),
         "voice": VOICE,
+        # A sentence that has code in it: it opens with plain words, or closes with them.
+        "sentence": r"^[A-Z][a-z]*(?: [a-z]+){2} |^[^#]*(?: [a-z]+){3}\.$|^[^#/]*[\"'`] ?\p{Han}{3}[^\"']*$",
     }
 )
 
@@ -211,7 +213,8 @@ class _Reader:
         is_spoken = _is_spoken(text, traits)
         if "log" in traits:
             return Line(text, "log", section=self.section)
-        if "code" in traits and "voice" not in traits:
+        is_said = "voice" in traits or ("sentence" in traits and not self.fenced)
+        if "code" in traits and not is_said:
             return Line(text, "code", section=self.section)
         if stamped and not is_spoken:
             return Line(text, "log", section=self.section)

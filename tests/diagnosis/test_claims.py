@@ -120,3 +120,8 @@ def test_the_opposite_of_a_step_is_not_the_step(value, tried):
 def test_a_match_is_either_denied_or_not(text, denied):
     assert bool(find_denial(THREADS, text)) is denied
     assert bool(find_undenied(THREADS, text)) is not denied
+
+
+@pytest.mark.parametrize("text", ["It still fails with FAST_MODE=True.", 'FAST_MODE="on" 已经试过了'])
+def test_a_sentence_that_holds_code_is_the_reporters(text):
+    assert says_tried(RulePattern("FAST_MODE").regex, report_of(text))
