@@ -174,6 +174,8 @@ def _add(catalog: Catalog, path: Path, data: bytes, trust: Trust) -> list[RulePr
     if isinstance(rule, Family):
         catalog.families[name] = rule
         catalog.causes.setdefault(name, {})
+        if trust != "built-in" and isinstance(parsed, Family):
+            _fit_causes(catalog, name)
     else:
         for causes in catalog.causes.values():
             causes.pop(name, None)
@@ -181,3 +183,14 @@ def _add(catalog: Catalog, path: Path, data: bytes, trust: Trust) -> list[RulePr
     sources = catalog.extensions if isinstance(parsed, Extension) else catalog.paths
     sources[name] = path
     return []
+
+
+def _fit_causes(catalog: Catalog, family_id: str) -> None:
+    """Fit our causes to a team's family that replaces ours, and may be older than they are. Drop those that cannot."""
+    family, causes = catalog.families[family_id], catalog.causes[family_id]
+    check_ids = {check.id for check in family.checks}
+    for name in list(filter(catalog.is_built_in, causes)):
+        hides = tuple(check_id for check_id in causes[name].hides if check_id in check_ids)
+        causes[name] = causes[name].model_copy(update={"hides": hides})
+        if list(lint(catalog.paths[name], causes[name], family)):
+            del causes[name], catalog.paths[name]

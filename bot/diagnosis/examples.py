@@ -16,9 +16,15 @@ def check_examples(catalog: Catalog, rule_ids: Collection[str] | None = None) ->
     """The examples that get another result than their rule says. Each reply is rendered in both languages."""
     problems: list[RuleProblem] = []
     for name, rule, _ in catalog.rules():
-        if rule_ids is None or name in rule_ids:
+        is_wanted = rule_ids is None or name in rule_ids
+        if is_wanted and not _is_ours_in_a_teams_family(catalog, name):
             problems += _check_rule(catalog, name, rule)
     return problems
+
+
+def _is_ours_in_a_teams_family(catalog: Catalog, name: str) -> bool:
+    """Its examples were written for our family's patterns, which the team has replaced."""
+    return catalog.is_built_in(name) and not catalog.is_built_in(catalog.family_of(name) or name)
 
 
 def _check_rule(catalog: Catalog, name: str, rule: Rule) -> list[RuleProblem]:

@@ -137,6 +137,13 @@ def test_a_teams_rule_replaces_ours_by_id(load):
     assert "evaluator-not-reset" in catalog.causes["tensor-not-initialized"]
 
 
+def test_a_teams_family_may_lack_what_our_causes_in_it_refer_to(load, catalog):
+    replaced = load({f"{family_id}/family.toml": FAMILY for family_id in catalog.families})
+    replaced.verify()
+    assert "evaluator-not-reset" in replaced.causes["tensor-not-initialized"]
+    assert check_examples(replaced, {"evaluator-not-reset"}) == []
+
+
 def test_a_file_saved_on_windows_loads(load):
     assert run(load({"licence/family.toml": "\ufeff" + FAMILY.replace("\n", "\r\n")})).outcome == "answer"
 
