@@ -106,4 +106,4 @@ def test_a_listed_version_that_cannot_fail_so_points_to_another_environment(repl
 
 def test_the_familys_checks_come_back_once_a_fix_has_failed(reply):
     assert "pip check" not in reply(OLD_PROTO)
-    assert "pip check" in reply("I already tried protobuf==3.20.2.", OLD_PROTO)
+    assert "pip check" in reply("I already tried going back to 3.20.", OLD_PROTO)
