@@ -109,7 +109,7 @@ def test_labels(run):
 
 
 def test_only_what_is_absent_is_asked_for(run):
-    assert run(HOLDER).missing == ("paddle_version", "gpu_model")
+    assert run(HOLDER).missing == ("paddle_version", "paddle_build")
     assert "pip show" in run(HOLDER).reply
     complete = run(f"paddlepaddle 3.3.1\n{HOLDER}")
     assert complete.missing == ()
