@@ -30,7 +30,7 @@ def test_metrics_count_the_work_and_finished_jobs_are_purged(start, github, repo
     assert server.metric("triage_deliveries_total", result="unauthorized") == 1
     assert server.metric("triage_findings_total", family="tensor-not-initialized") == 1
     assert server.metric("triage_time_to_answer_seconds_count") == 1
-    wait_for(lambda: server.metric("triage_api_requests_total") == len(github.requests))
+    wait_for(lambda: server.metric("triage_api_requests_total") == len(github.requests + github.graphql.requests))
     assert server.metric("triage_queue_age_seconds") == 0
     for table in ("workflow_status", "workflow_input"):
         wait_for(lambda table=table: not execute(database_url, f"SELECT 1 FROM {{dbos}}{table}"))
@@ -76,7 +76,7 @@ def test_a_job_cut_off_from_the_database_is_settled_afterwards(start, github, re
     wait_for(lambda: gate.held)
     postgres.stop()
     gate.open()
-    wait_for(lambda: f"{issue.ref}: " in server.log)
+    wait_for(lambda: issue.labels)
     postgres.start()
     server.settle()
     assert len(issue.answers) == 1
