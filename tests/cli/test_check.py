@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
-from tests.service.conftest import postgres, postgres_url, repo  # noqa: F401
+from tests.service.conftest import repo  # noqa: F401
 from tests.service.forked import ForkedServer
 from tests.service.postgres import free_port
 from tests.service.server import environment, report
