@@ -113,21 +113,29 @@ def _read_arguments(arguments: str) -> ParsedCommand:
         return ParsedCommand()
     match = pattern(_FIRST_WORD).match(whole)
     word = match[1] if match else ""
-    for meaning, phrases in _words().alone.items():
-        if whole.strip("`") in phrases:
-            return _command(meaning, word, "")
-    for meaning, phrases in _words().leading.items():
-        for phrase in phrases:
-            if _begins_with(whole, phrase):
-                return _command(meaning, word, arguments[len(phrase) :].lstrip(_PUNCTUATION))
-    clause = pattern(_CLAUSE).match(arguments)
-    first_clause, rest = (clause[1].lower(), clause[2]) if clause else ("", "")
-    for meaning, phrases in _words().clause.items():
-        if first_clause in phrases:
-            return _command(meaning, word, rest.lstrip(_PUNCTUATION))
+    if known := _known_words(arguments):
+        meaning, rest = known
+        return _command(meaning, word, rest.lstrip(_PUNCTUATION))
     if contains(_HELP, whole) or _is_one_word(whole):
         return ParsedCommand(action="help", word=word)
     return ParsedCommand(word=word, text=arguments)
+
+
+def _known_words(arguments: str) -> tuple[_Meaning, str] | None:
+    """What the first words mean, if they are a command's, and the text after them."""
+    whole = arguments.rstrip(_PUNCTUATION).lower()
+    for meaning, phrases in _words().alone.items():
+        if whole.strip("`") in phrases:
+            return meaning, ""
+    for meaning, phrases in _words().leading.items():
+        for phrase in phrases:
+            if _begins_with(whole, phrase):
+                return meaning, arguments[len(phrase) :]
+    clause = pattern(_CLAUSE).match(arguments)
+    for meaning, phrases in _words().clause.items():
+        if clause and clause[1].lower() in phrases:
+            return meaning, clause[2]
+    return None
 
 
 def _is_one_word(text: str) -> bool:
