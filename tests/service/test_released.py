@@ -79,17 +79,16 @@ def test_beside_this_release_on_postgres_nothing_is_lost_or_doubled(start_releas
     old = start_released(**settings)
     new = start(**settings)
 
-    def alone(server, other):
+    def alone(server, other, marker):
         other.process.send_signal(signal.SIGSTOP)
         issue = repo.open_issue(TITLE, BODY)
         server.send(*github.take_deliveries())
         wait_for(lambda: f"{issue.ref}: " in server.log)
+        assert marker in issue.answers[0].body
         other.process.send_signal(signal.SIGCONT)
         return issue
 
-    by_old, by_new = alone(old, new), alone(new, old)
-    assert "paddle-triage:v1" in by_old.answers[0].body
-    assert "paddle-triage:v2" in by_new.answers[0].body
+    by_old, by_new = alone(old, new, "paddle-triage:v1"), alone(new, old, "paddle-triage:v2")
 
     issues = [by_old, by_new, *(repo.open_issue(TITLE, BODY, author=f"reporter{n}") for n in range(8))]
     for issue in issues:
@@ -98,7 +97,7 @@ def test_beside_this_release_on_postgres_nothing_is_lost_or_doubled(start_releas
     for server in (old, new):
         server.send(*deliveries)
     new.settle()
-    assert all((len(issue.answers), issue.labels) == (1, by_old.labels) for issue in issues)
+    assert all(len(issue.answers) == 1 and "triage/tensor-not-initialized" in issue.labels for issue in issues)
     assert len(posts(github)) == len(issues)
 
     # The old process passes over an issue that has a newer marker. A restart of the new one makes up for that.
