@@ -12,6 +12,7 @@ from bot.github.issues import read_issue
 from bot.github.refs import IssueRef
 from bot.service import metrics
 from bot.service.backlog import Backlog, Job, Priority, Task, is_recheck
+from bot.service.database import explain
 from bot.service.indexing.live import LiveIndex
 from bot.service.repositories import Repositories, as_datetime
 from bot.service.settings import ServiceSettings
@@ -66,7 +67,8 @@ class Worker:
         except Permanent as error:
             _report(job, "dropped", f"dropped: {error}", logging.WARNING)
             self._backlog.finish(job)
-        except sa.exc.SQLAlchemyError:
+        except sa.exc.SQLAlchemyError as error:
+            log.warning("%s: cut off from the database, and will run again: %s", job.task.issue, explain(error))
             raise  # Nothing can be recorded now. Housekeeping retries the job once the database is back.
         except Exception as error:
             log.exception("%s: unexpected error", job.task.issue)

@@ -76,7 +76,7 @@ def test_a_job_cut_off_from_the_database_is_settled_afterwards(start, github, re
     wait_for(lambda: gate.held)
     postgres.stop()
     gate.open()
-    wait_for(lambda: issue.labels)
+    wait_for(lambda: f"{issue.ref}: " in server.log)
     postgres.start()
     server.settle()
     assert len(issue.answers) == 1
