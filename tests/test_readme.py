@@ -21,6 +21,6 @@ def test_the_workflow_is_the_one_that_is_linted():
 
 
 def test_relative_links():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for page in (*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")):
         targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
         assert [target for target in targets if not (page.parent / target).exists()] == [], page
