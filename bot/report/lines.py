@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
@@ -66,7 +67,8 @@ _TRAITS = Scanner(
                 r"(?:^[^\p{Han}]*|:\d+: )\w+Warning: |^\s*\[(?:Hint|Advise|operator|TimeInfo|SignalInfo)\b",
                 r"^\s*(?:\[ *\d+%\]|-- [A-Z]|make(?:\[\d+\])?: |\+[-=]{9})|\d+%\|",
                 r"^\s*(?:Collecting|Downloading|Requirement already|Using cached|Creating model|Using official"
-                r"|Looking in) ",
+                r"|Looking in):? ",
+                r"^usage: \w|^[\w.-]+: error: argument ",
                 r"^\s*- (?:Linux|Windows|Mac ?OS): set ",
                 r"\bNCCL (?:INFO|WARN) ",
                 r"^Exception (?:in thread|ignored in)|^Warning:|^API \"paddle\.|^ +Reason: ",
@@ -93,6 +95,8 @@ _TRAITS = Scanner(
         "voice": VOICE,
         # A sentence that has code in it: it opens with plain words, or closes with them.
         "sentence": r"^[A-Z][a-z]*(?: [a-z]+){2} |^[^#]*(?: [a-z]+){3}\.$|^[^#/]*[\"'`] ?\p{Han}{3}[^\"']*$",
+        # Programs advise in whole sentences too.
+        "advice": r"^(?:You|Please) ",
     }
 )
 
@@ -158,7 +162,23 @@ def read_lines(text: str, *, is_comment: bool = False, form: Form = PADDLE_FORMS
                 lines.append(piece)
             elif piece is not BLANK and lines[-1] is not _AT_ATTACHMENT:
                 lines[-1] = piece
-    return lines
+    return _with_bare_messages_as_log(lines)
+
+
+def _with_bare_messages_as_log(lines: list[Line]) -> list[Line]:
+    """Some loggers print a message with no level or time. It follows a line of log directly, and more log follows."""
+    marked = list(lines)
+    for position, (before, line) in enumerate(pairwise(lines), 1):
+        if (before.role, line.role) != ("log", "prose"):
+            continue
+        after = [later.role for later in lines[position + 1 : position + 3] if later is not BLANK]
+        if after[:1] == ["log"] and _may_be_printed(line.text):
+            marked[position] = Line(line.text, "log", section=line.section)
+    return marked
+
+
+def _may_be_printed(text: str) -> bool:
+    return text.isascii() and not text.endswith(":") and not contains(VOICE, text)
 
 
 def _is_borrowed(line: str) -> bool:
@@ -213,7 +233,8 @@ class _Reader:
         is_spoken = _is_spoken(text, traits)
         if "log" in traits:
             return Line(text, "log", section=self.section)
-        is_said = "voice" in traits or ("sentence" in traits and not self.fenced)
+        is_sentence = "sentence" in traits and "advice" not in traits
+        is_said = "voice" in traits or (is_sentence and not self.fenced)
         if "code" in traits and not is_said:
             return Line(text, "code", section=self.section)
         if stamped and not is_spoken:

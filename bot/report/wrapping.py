@@ -15,6 +15,7 @@ _NEW_LINE = any_of(
     [
         r"^(?:  |\t|---|===|\*\*\*|>>>|##|[+|][-= ]|[-*#$] )",
         r"^(?:\d+\.? {1,3}[A-Za-z_]\S*::|\p{Han}|\[ ?(?:\d|[A-Z]{4})|[IWEF]\d{4} |/\S+: )",
+        r"^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:",
         r"^(?:[\w.]*(?:Error|Exception|Warning|NotMet)\b(?::|$)|Traceback \(|File \"|\(\S+\) \S+@|Aborted|Killed)",
     ]
 )
