@@ -10,6 +10,8 @@ from bot.github.responses import Response
 from bot.github.settings import Settings
 from bot.github.transport import Transport
 
+QUERY = {"query": "query Limit { rateLimit { remaining } }"}
+
 
 @pytest.fixture
 def api(github):
@@ -36,9 +38,9 @@ def test_a_spent_quota_stops_its_own_resource_alone(github, api, issue_path, pat
     github.fail("rate-limit", path=path, seconds=900)
     for _ in range(2):
         with pytest.raises(RetryLater) as refusal:
-            api.send("POST", github.url + path)
+            api.send("POST", github.url + path, QUERY)
         assert refusal.value.seconds == pytest.approx(900, abs=30)
-    assert len(github.requests) == 1
+    assert len(github.requests) + len(github.graphql.requests) == 1
     assert api.get(issue_path).status == 200
 
     github.fail("429", seconds=5)
@@ -48,12 +50,12 @@ def test_a_spent_quota_stops_its_own_resource_alone(github, api, issue_path, pat
 
 
 def test_a_secondary_limit_stops_every_resource(github, api, issue_path):
-    github.fail("secondary-limit", seconds=900)
+    github.fail("secondary-limit", path="/graphql", seconds=900)
     with pytest.raises(RetryLater):
-        api.send("POST", api.graphql_url)
+        api.send("POST", api.graphql_url, QUERY)
     with pytest.raises(RetryLater):
         api.get(issue_path)
-    assert len(github.requests) == 1
+    assert (len(github.graphql.requests), len(github.requests)) == (1, 0)
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,9 @@ def test_the_periodic_sync_finds_what_no_delivery_told(github, repo, start, sqli
     fix.hide()
     loaded(server, 1)
     wait_for(lambda: len(stored_threads(sqlite_url)[1].comments) == 1)
+    # Changes are loaded in order, so this one's arrival shows that the hidden comment is gone from memory too.
+    repo.open_issue("Note", "", "someone")
+    loaded(server, 2)
     answer = answer_to(github, server, repo)
     assert ("issues/1" in answer, "issuecomment" in answer, "issues/2" in answer) == (True, False, False)
 
