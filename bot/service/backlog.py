@@ -86,12 +86,12 @@ class Backlog:
         self._update_waiting_job = self._update_job.where(backlog.c.state == "waiting")
         self._delete_job = backlog.delete().where(*_THE_JOB)
 
-    def add(self, tasks: Sequence[Task]) -> list[Job]:
-        """Make sure that a job will start for each task, and return the jobs that are new."""
-        # In one order, or two processes could deadlock.
-        ordered = sorted(tasks, key=lambda task: (task.issue.repository.id, task.issue.number))
+    def add(self, tasks: Sequence[Task]) -> None:
+        """Make sure that a job will start for each task."""
         with self._engine.begin() as connection:
-            return [job for task in ordered if (job := self._add_one(connection, task))]
+            # In one order, or two processes could deadlock.
+            for task in sorted(tasks, key=lambda task: (task.issue.repository.id, task.issue.number)):
+                self._add_one(connection, task)
 
     def add_if_idle(self, task: Task) -> None:
         """Add a task, unless its issue has a job waiting or has been given up."""
@@ -156,18 +156,17 @@ class Backlog:
         with self._engine.begin() as connection:
             connection.execute(backlog.delete().where(backlog.c.state == "failed", backlog.c.due_at < before))
 
-    def _add_one(self, connection: sa.Connection, task: Task) -> Job | None:
+    def _add_one(self, connection: sa.Connection, task: Task) -> None:
         now = time.time()
         values = _waiting(task, now)
         row = connection.execute(self._add, _identity(task) | values).one()
         if row.job_id != values["job_id"]:
             if row.state == "waiting":
                 if not _hastens(task, row, now):
-                    return None
+                    return
                 values["asked_at"] = row.asked_at
             connection.execute(self._update_issue, _issue_keys(task.issue) | values)
         self._enqueue(connection, task, values["job_id"], 0)
-        return Job(values["job_id"], task)
 
     def _enqueue(self, connection: sa.Connection, task: Task, job_id: str, delay: float) -> None:
         repository_id, number = task.issue.repository.id, task.issue.number
@@ -176,16 +175,12 @@ class Backlog:
             "queue_name": QUEUE,
             "app_version": JOB_VERSION,
             "workflow_id": job_id,
-            "queue_partition_key": lane_of(repository_id, number),
+            "queue_partition_key": f"{repository_id}/{number % LANES}",
             "priority": int(task.priority),
         }
         if delay:
             options["delay_seconds"] = delay
         self._client.enqueue_in_transaction(connection, options, repository_id, number)
-
-
-def lane_of(repository_id: int, number: int) -> str:
-    return f"{repository_id}/{number % LANES}"
 
 
 def is_recheck(job_id: str) -> bool:

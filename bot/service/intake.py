@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import sqlalchemy as sa
 
-from bot.service.backlog import Backlog, Job, Priority, Task
+from bot.service.backlog import Backlog, Priority, Task
 from bot.service.database import explain
 from bot.service.storage import StorageFault, fault_of
 from bot.triage.events import Event
@@ -32,7 +32,7 @@ class Intake:
     not if it was the opening that starts a repository's service.
     """
 
-    def __init__(self, backlog: Backlog, on_stored: Callable[[list[Job]], None]) -> None:
+    def __init__(self, backlog: Backlog, on_stored: Callable[[int], None]) -> None:
         self._backlog = backlog
         self._on_stored = on_stored
         self._held: deque[_Held] = deque()
@@ -68,10 +68,11 @@ class Intake:
             self._arrived.clear()
             while batch := [self._held.popleft() for _ in range(min(len(self._held), BATCH))]:
                 self._write(batch)
+                self._on_stored(len(batch))
 
     def _write(self, batch: list[_Held]) -> None:
         try:
-            jobs = self._add_when_possible([task for task, _ in batch])
+            self._add_when_possible([task for task, _ in batch])
         except Exception as error:
             if len(batch) > 1:  # One task that cannot be stored must not take the others with it.
                 for held in batch:
@@ -81,12 +82,11 @@ class Intake:
             _answer(batch, stored=False)
         else:
             _answer(batch, stored=True)
-            self._on_stored(jobs)
 
-    def _add_when_possible(self, tasks: list[Task]) -> list[Job]:
+    def _add_when_possible(self, tasks: list[Task]) -> None:
         while True:
             try:
-                jobs = self._backlog.add(tasks)
+                self._backlog.add(tasks)
             except sa.exc.DBAPIError as error:
                 earlier, self.fault = self.fault, fault_of(error)
                 if self.fault is None:
@@ -96,7 +96,7 @@ class Intake:
                 time.sleep(0.5)
             else:
                 self.fault = None
-                return jobs
+                return
 
 
 def _answer(batch: list[_Held], *, stored: bool) -> None:

@@ -8,8 +8,7 @@ from collections.abc import Callable
 import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer
 
-from bot.service.backlog import APPLICATION, JOB_VERSION, LANES, QUEUE, STEP, WORKFLOW, Job, lane_of
-from bot.service.head_start import HeadStart, RunJob
+from bot.service.backlog import APPLICATION, JOB_VERSION, LANES, QUEUE, STEP, WORKFLOW
 from bot.service.indexing.schedule import SYNC_QUEUE, SYNC_WORKFLOW
 
 WORKERS = 3 * LANES
@@ -22,6 +21,8 @@ _NUDGES = (0.01, 0.05, 0.25)
 # This many deliveries in one commit are a burst, which lasts until none has come for the lull.
 _BURST = 4
 _LULL_SECONDS = 0.1
+
+RunJob = Callable[[str, int, int], None]
 
 
 class Queue:
@@ -48,7 +49,6 @@ class Queue:
 
     def start(self, run: RunJob, sync: Callable[[int], None]) -> None:
         """Begin to call `run` with each job's id, repository id and issue number, and `sync` with a repository id."""
-        self._head_start = HeadStart(run, self.wake)
         DBOS(
             config={
                 "name": APPLICATION,
@@ -69,8 +69,7 @@ class Queue:
             job_id = str(DBOS.workflow_id)
             self.running.add(job_id)
             try:
-                with self._head_start.claimed(lane_of(repository_id, number)):
-                    DBOS.run_step({"name": STEP}, run, job_id, repository_id, number)
+                DBOS.run_step({"name": STEP}, run, job_id, repository_id, number)
             finally:
                 self.running.discard(job_id)
                 self._nudge_due.set()
@@ -85,18 +84,18 @@ class Queue:
         self._open = True
         threading.Thread(target=self._nudge, name="nudge", daemon=True).start()
 
-    def take_up(self, jobs: list[Job]) -> None:
-        """Act on the jobs of the deliveries that one commit has stored.
+    def take_up(self, deliveries: int) -> None:
+        """Look for the jobs of the deliveries that one commit has stored.
 
         GitHub waits 10 s for a delivery to be stored, and no one for a job's first second. They share one interpreter,
         so during a burst jobs start only at DBOS's own pace.
         """
         now = time.monotonic()
-        if len(jobs) >= _BURST:
+        if deliveries >= _BURST:
             self._burst_ends = now + _LULL_SECONDS
         if now < self._burst_ends:
             self._nudge_due.set()
-        elif len(jobs) != 1 or not self._start_early(jobs[0]):
+        else:
             self.wake()
 
     def wake(self, queue: str = QUEUE) -> None:
@@ -109,16 +108,7 @@ class Queue:
         """Start no more jobs, and give the running ones this long to end."""
         with self._waking:
             self._open = False
-        deadline = time.monotonic() + seconds
         DBOS.destroy(workflow_completion_timeout_sec=seconds)
-        self._head_start.wait(deadline - time.monotonic())
-
-    def _start_early(self, job: Job) -> bool:
-        # On PostgreSQL another process may be in the job's lane.
-        if self._engine.dialect.name != "sqlite":
-            return False
-        with self._waking:
-            return self._open and self._head_start.offer(job)
 
     def _nudge(self) -> None:
         """Start a lane's next job promptly. DBOS frees the lane a moment after our code ends, and does not say when."""
