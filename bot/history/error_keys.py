@@ -8,12 +8,14 @@ from bot.base import Frozen
 from bot.diagnosis.inert import mask
 from bot.history.terms import terms_of
 from bot.history.vocabulary import scanner
-from bot.patterns import contains, pattern, replace_all
+from bot.patterns import any_of, contains, pattern, replace_all
 from bot.report.model import Frame, Signature
 
 _MOST_WORDS = 40
 # A user's own pictures, recordings and documents.
 _OWN_FILE = r"(?i)[^\s\\/'\"]+\.(?:jpe?g|png|bmp|tiff?|gif|pdf|wav|mp3|flac|pcm|m4a|mp4|avi|mov|npy|xml|csv)\b"
+# A file whose name is a number, or is missing.
+_NAMELESS_FILE = r"[\\/]\d*\.\w+\W*$"
 # What differs between two machines, runs or releases, in the order in which it is blanked.
 _VARIABLE = (
     r"\s*\[(?:Hint|Advise|SignalInfo|TimeInfo)\b.*",
@@ -31,8 +33,14 @@ _WORD = r"[a-z_][a-z0-9_]*(?:[.+-][a-z0-9_]+)*|\p{Han}+|(?:error|code)\W{1,2}\d+
 _SHAPE = r"\[[-\d, ]*\]|\([-\dL]+,[-\d, L]*\)"
 _QUOTED = r"""['"`‘]([^\s'"`’]{2,80})['"`’]"""
 # Frames of these say how a call was made, and not what went wrong.
-_PLUMBING = (
-    r"(?:site|dist)-packages[\\/](?:paddle|numpy|decorator|six)\b|[\\/][Ll]ib[\\/](?:python[\d.]+[\\/])?\w+\.py$|^<"
+_PLUMBING = any_of(
+    [
+        r"(?:site|dist)-packages[\\/](?:paddle|numpy|decorator|six)\b",
+        r"[\\/][Ll]ib[\\/]\w+\.py$",
+        r"/lib(?:64)?/python[\d.]+/(?:\w+/)*\w+\.py$",
+        r"\\[Ll]ib\\(?:asyncio|concurrent|http|importlib|json|logging|multiprocessing|urllib)\\",
+        r"^<",
+    ]
 )
 # Every script has these.
 _ENTRY_POINTS = frozenset({"", "<module>", "main", "run", "train"})
@@ -98,7 +106,9 @@ def _kind(signature: Signature, words: tuple[str, ...]) -> Kind:
     matched = scanner("generic_errors.toml").names(line)
     if any(name.startswith("wrapper") for name in matched):
         return "wrapper"
-    if matched or not words or contains(_OWN_FILE, signature.message):
+    if matched or not words:
+        return "generic"
+    if contains(_OWN_FILE, signature.message) or contains(_NAMELESS_FILE, signature.message):
         return "generic"
     return "specific"
 

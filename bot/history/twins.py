@@ -62,6 +62,8 @@ def judge(new: Problem, old: Problem, rarity: Rarity) -> Verdict | None:
     if reason := _same_error(new, old, rarity):
         return Verdict(_SAME_ERROR + score + nearness, sure=True, same_error=True, reasons=(reason,))
     may_be_sure = _says_enough(shared) and not _titles_differ(new, old, rarity)
+    if _error_meets_no_failure(new, old):
+        may_be_sure = False
     same_message = False
     if new.error and old.error:
         same_message = _same_message(new.error, old.error)
@@ -119,17 +121,25 @@ def _spaced(error: ErrorKeys) -> str:
 
 
 def _quotes(problem: Problem, error: ErrorKeys | None, rarity: Rarity) -> bool:
-    """Whether a thread with no telling error of its own has all the words of this one."""
+    """Whether a thread has all the words of this error. With a telling error of its own, only its title counts."""
     if error is None or error.kind != "specific":
         return False
-    if problem.error and problem.error.kind == "specific":
-        return False
-    if len(error.terms) < _FEWEST_QUOTED or not problem.terms.issuperset(error.terms):
+    said = frozenset(problem.title_terms) if _has_telling_error(problem) else problem.terms
+    if len(error.terms) < _FEWEST_QUOTED or not said.issuperset(error.terms):
         return False
     rare = [term for term in error.terms if rarity(term) >= _RARE]
     if error.names:
         return any(term in rare for name in error.names for term in terms_of(name))
     return len(rare) >= _FEWEST_QUOTED
+
+
+def _has_telling_error(problem: Problem) -> bool:
+    return problem.error is not None and problem.error.kind == "specific"
+
+
+def _error_meets_no_failure(new: Problem, old: Problem) -> bool:
+    """A question or a symptom about the same tool is no twin of a particular error."""
+    return _has_telling_error(new) and not old.is_failure
 
 
 def _error_score(new: ErrorKeys, old: ErrorKeys, same_message: bool) -> float:

@@ -60,6 +60,10 @@ TWINS = {
         error("IndexError: list index out of range", "rescore"),
         error("IndexError: list index out of range", "rescore", "/opt/lib/ppvideo/loader.py", "It stops"),
     ),
+    "an error in the title, and the reporter's words for it below": (
+        error("TypeError: shift_video() got an unexpected keyword argument 'num_seg'"),
+        ("启动报错，shift_video() got an unexpected keyword argument 'num_seg'", "RuntimeError: no socket for worker_a"),
+    ),
     "a question": (title("如何把pdz文件转为pdmodel"), title("请问pdz怎么转pdmodel？")),
     "across languages": (title("RK3588 OCR 内存泄漏"), title("Memory leak in OCR on RK3588")),
 }
@@ -73,6 +77,19 @@ LOOK_ALIKES = {
     "a generic error elsewhere": (
         error("IndexError: list index out of range", "rescore", title="IndexError: list index out of range"),
         error("IndexError: list index out of range", "decode", title="IndexError: list index out of range"),
+    ),
+    "glog's line before any crash": (("It stops", "*** Aborted at 1555279287 (unix time) try date ***"),) * 2,
+    "two files with no name": (
+        error("FileNotFoundError: [Errno 2] No such file or directory: 'voc/1552.json'", "parse"),
+        error("FileNotFoundError: [Errno 2] No such file or directory: 'labels/.json'", "convert"),
+    ),
+    "a generic error in Python's own library": (
+        error("OSError: Connection reset by peer", "_callmethod", "/usr/lib/python3.8/multiprocessing/managers.py"),
+    )
+    * 2,
+    "an error, and a question about the same tool": (
+        title("youtube8m tfrecord 转 pkl 能并行吗"),
+        error("KeyError: 'mean_audio'", title="youtube8m tfrecord 转 pkl"),
     ),
     "a wrapper in the same function": (error("RuntimeError: Failed to start server."),) * 2,
     "a message without its subject": (
