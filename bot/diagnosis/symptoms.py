@@ -12,7 +12,7 @@ from bot.report.model import Report
 def find_symptom(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:
     """The answer of a family that fires on a symptom or, failing that, on facts alone."""
     given = MatchInput(report, report.signature)
-    for trigger in _triggers(report):
+    for trigger in _triggers(given):
         if answers := _answers(trigger, given, catalog, disabled):
             return min(answers, key=_precedence)
     return None
@@ -31,12 +31,13 @@ def with_conflict(answer: FamilyMatch, catalog: Catalog, disabled: frozenset[str
     return replace(answer, checks=[first, *others][:CHECKS_SHOWN], conflict=conflict)
 
 
-def _triggers(report: Report) -> list[Trigger]:
+def _triggers(given: MatchInput) -> list[Trigger]:
     """An error's text says more than the words around it, so a report that has one is not read for a symptom."""
+    report = given.report
     triggers: list[Trigger] = []
     if report.category == "symptom" or report.signature is None or not report.signature.message:
         triggers.append("symptom")
-    if report.category == "symptom" or report.kind == "failure":
+    if report.category == "symptom" or report.kind == "failure" or given.is_in("blames-versions"):
         triggers.append("facts")
     return triggers
 

@@ -70,10 +70,16 @@ def reported_subject(parts: Parts) -> Subject:
         is_failure=is_failure,
         source=source,
         readings=readings,
-        is_own_run=is_failure or is_trouble or not (is_request or prose.is_question(parts.words)),
+        is_own_run=is_trouble or _tells_of_own_run(parts, category, is_request),
         fact_sources=[own, parts.comments.lines, parts.attachment.lines, pictured],
         shown=own + _of_this_run(parts.comments, source) + _of_this_run(parts.attachment, source) + pictured,
     )
+
+
+def _tells_of_own_run(parts: Parts, category: Category, is_request: bool) -> bool:
+    if category in (*_FAILURES, "symptom"):
+        return True
+    return not (is_request or prose.is_question(parts.words))
 
 
 def _source_of_trouble(parts: Parts, is_request: bool) -> tuple[Part, bool]:

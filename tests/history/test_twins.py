@@ -62,7 +62,10 @@ TWINS = {
     ),
     "an error in the title, and the reporter's words for it below": (
         error("TypeError: shift_video() got an unexpected keyword argument 'num_seg'"),
-        ("启动报错，shift_video() got an unexpected keyword argument 'num_seg'", "RuntimeError: no socket for worker_a"),
+        (
+            "启动报错，shift_video() got an unexpected keyword argument 'num_seg'",
+            "RuntimeError: no socket for worker_a",
+        ),
     ),
     "a question": (title("如何把pdz文件转为pdmodel"), title("请问pdz怎么转pdmodel？")),
     "across languages": (title("RK3588 OCR 内存泄漏"), title("Memory leak in OCR on RK3588")),

@@ -190,6 +190,11 @@ def test_a_suite_is_read_apart_from_the_framework():
     assert (found.suite, found.suite_version, found.paddle_version) == ("PaddleOCR", "3.1.0", "3.0.0")
 
 
+def test_a_version_in_a_symptom_is_the_reporters_though_it_ends_in_a_question():
+    report = read_report("坐标和旧版差很多", "升到paddle3.1后坐标偏了，该怎么改？")
+    assert report.environment.paddle_version == "3.1"
+
+
 def test_a_version_in_a_question_is_not_the_reporters():
     assert (
         read_report("什么时候支持python3.14？", "想问下 RTX 5090 要等到哪个版本").environment.model_dump(

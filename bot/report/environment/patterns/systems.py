@@ -45,6 +45,7 @@ _LINUX = (
             "cd /workspace/ocr",
         ),
         Wording("loader", r"cannot open shared object file|\blib[\w+-]+\.so\.\d", "ldd libgomp.so.1"),
+        Wording("symbol", r"\.so: undefined symbol", "libphi.so: undefined symbol: dnnl_init"),
         Wording(
             "shell prompt", r"^(?:\([\w.-]+\) )?(?:\w+@[\w.-]+:[~/]\S*[$#]|\[\w+@[\w.-]+ \S+\][$#])", "me@box:~$ ls"
         ),
