@@ -11,8 +11,10 @@ install: $(VENV)/.test
 demo: $(VENV)/.test
 	@$(BIN)/python -m tests.demo
 
+# Tests start hundreds of processes, which would each compile the package where Python may not write bytecode.
 test: $(VENV)/.test
-	$(BIN)/python -m pytest --quiet --numprocesses auto $(ARGS)
+	@$(BIN)/python -m compileall -q bot
+	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal $(ARGS)
 
 lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.ocr
 	$(BIN)/ruff check .

@@ -82,7 +82,10 @@ def main():
         return lambda: diagnose(read_report("", text), rules)
 
     parser = MarkdownIt()
-    ours, yardstick = fastest(run(REPORT), lambda: parser.parse(REPORT), rounds=200)
+    reading, ours, yardstick = fastest(
+        lambda: read_report("", REPORT), run(REPORT), lambda: parser.parse(REPORT), rounds=200
+    )
+    at_most("read reader-end.txt / one markdown-it-py parse", reading / yardstick, 1)
     at_most("diagnose reader-end.txt / one markdown-it-py parse", ours / yardstick, 2)
 
     small, medium, large = fastest(*(run(ordinary_log(MIB // part)) for part in (100, 10, 1)), rounds=7)
@@ -100,9 +103,11 @@ def main():
     # As an install does.
     compileall.compile_dir(Path(bot.__file__).parent, quiet=1)
     loaded = subprocess.run([sys.executable, "-c", LOADED, *command[1:]], check=True, capture_output=True, text=True)
+    # Not an import statement: a compiled module's name may begin with a digit.
+    import_all = f"for name in {loaded.stderr.strip().split(',')}: __import__(name)"
     whole, imports = fastest(
         lambda: subprocess.run(command, check=True, capture_output=True),
-        lambda: subprocess.run([sys.executable, "-c", f"import {loaded.stderr}"], check=True),
+        lambda: subprocess.run([sys.executable, "-c", import_all], check=True),
         rounds=15,
     )
     at_most("`paddle-triage diagnose` / importing its dependencies", whole / imports, 2)
