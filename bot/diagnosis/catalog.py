@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -54,6 +54,10 @@ class Catalog:
         """Whether the rule is one of ours, and not a team's."""
         return self.paths[rule_id].absolute().is_relative_to(RESPONSES)
 
+    def gives_way(self, rule_id: str) -> bool:
+        """Whether the rule is one of ours that a team's may be older than, and so must not be broken by."""
+        return self.is_built_in(rule_id) and rule_id not in _core_families()
+
     def candidates(self, error: str) -> list[str]:
         """The families with a pattern that occurs in this error, found in one pass however many there are."""
         owners, patterns = self._error_patterns
@@ -74,6 +78,11 @@ class Catalog:
         problems = [problem for name, rule, family in self.rules() for problem in lint(self.paths[name], rule, family)]
         if problems:
             raise RuleError(problems)
+
+
+@cache
+def _core_families() -> frozenset[str]:
+    return frozenset(rtoml.load(RESPONSES / "core.toml")["families"])
 
 
 def load_catalog(extra: Path | None = None) -> Catalog:
@@ -140,15 +149,37 @@ def _id_problem(catalog: Catalog, path: Path, seen: dict[str, Path]) -> str | No
         return f"`{name}` cannot be an id: use lower-case letters, digits and hyphens"
     if name in seen:
         return f"the id `{name}` is taken by {seen[name]}"
-    is_family = path.name == FAMILY_FILE
-    # A family may replace a family, and a cause a cause.
-    if name in catalog.paths and is_family != (name in catalog.families):
+    if _clashes(catalog, path) and not _may_displace(catalog, path):
         return f"the id `{name}` is taken by {catalog.paths[name]}"
-    if is_family:
+    if path.name == FAMILY_FILE:
         return _label_problem(name)
     if path.parent.name in catalog.families or path.parent.name in seen:
         return None
     return f"no family is called `{path.parent.name}`: add {FAMILY_FILE} beside this file"
+
+
+def _clashes(catalog: Catalog, path: Path) -> bool:
+    """Whether a family has a cause's id, or a cause a family's."""
+    name = id_of(path)
+    return name in catalog.paths and (path.name == FAMILY_FILE) != (name in catalog.families)
+
+
+def _may_displace(catalog: Catalog, path: Path) -> bool:
+    """Whether the rule with this file's id gives way, and takes no rule of the team's with it."""
+    name = id_of(path)
+    is_own_family = path.name != FAMILY_FILE and path.parent.name == name
+    if is_own_family or path.absolute().is_relative_to(RESPONSES):
+        return False
+    return all(map(catalog.gives_way, (name, *catalog.causes.get(name, ()))))
+
+
+def _remove(catalog: Catalog, rule_id: str) -> None:
+    """Take out a cause, or a family with its causes."""
+    catalog.families.pop(rule_id, None)
+    for name in (rule_id, *catalog.causes.pop(rule_id, ())):
+        del catalog.paths[name]
+    for causes in catalog.causes.values():
+        causes.pop(rule_id, None)
 
 
 def _label_problem(family_id: str) -> str | None:
@@ -171,18 +202,26 @@ def _add(catalog: Catalog, path: Path, data: bytes, trust: Trust) -> list[RulePr
         return []  # Its family's file has a problem, which is reported.
     if trust != "built-in" and (problems := list(lint(path, rule, family))):
         return problems
-    if isinstance(rule, Family):
-        catalog.families[name] = rule
-        catalog.causes.setdefault(name, {})
-        if trust != "built-in" and isinstance(parsed, Family):
-            _fit_causes(catalog, name)
-    else:
-        for causes in catalog.causes.values():
-            causes.pop(name, None)
-        catalog.causes[family_id][name] = rule
+    _put(catalog, path, rule)
+    if trust != "built-in" and isinstance(parsed, Family):
+        _fit_causes(catalog, name)
     sources = catalog.extensions if isinstance(parsed, Extension) else catalog.paths
     sources[name] = path
     return []
+
+
+def _put(catalog: Catalog, path: Path, rule: Family | Cause) -> None:
+    """Put a rule in the place of any that has its id."""
+    name = id_of(path)
+    if _clashes(catalog, path):
+        _remove(catalog, name)
+    if isinstance(rule, Family):
+        catalog.families[name] = rule
+        catalog.causes.setdefault(name, {})
+        return
+    for causes in catalog.causes.values():
+        causes.pop(name, None)
+    catalog.causes[path.parent.name][name] = rule
 
 
 def _fit_causes(catalog: Catalog, family_id: str) -> None:
@@ -193,4 +232,4 @@ def _fit_causes(catalog: Catalog, family_id: str) -> None:
         hides = tuple(check_id for check_id in causes[name].hides if check_id in check_ids)
         causes[name] = causes[name].model_copy(update={"hides": hides})
         if list(lint(catalog.paths[name], causes[name], family)):
-            del causes[name], catalog.paths[name]
+            _remove(catalog, name)

@@ -55,6 +55,8 @@ def _why_missed(catalog: Catalog, name: str, text: str) -> str | None:
     first = diagnosis.findings[0]
     if name in (first.rule, first.family):
         return None
+    if catalog.gives_way(catalog.family_of(name) or name) and not catalog.is_built_in(first.family):
+        return None
     if name not in catalog.causes[first.family]:
         return f"is captured by `{first.family}` ({catalog.paths[first.family]})"
     if first.rule == first.family:

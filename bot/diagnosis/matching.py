@@ -73,7 +73,9 @@ def _match_families(given: MatchInput, catalog: Catalog) -> dict[str, ConditionM
         family = catalog.families[name]
         if match := match_conditions(family.when, family.unless, given, family.tables):
             matches[name] = match
-    return matches
+    if all(map(catalog.is_built_in, matches)):
+        return matches
+    return {name: match for name, match in matches.items() if not catalog.gives_way(name)}
 
 
 def family_answer(

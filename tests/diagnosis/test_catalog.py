@@ -43,6 +43,43 @@ def load(tmp_path):
     return load
 
 
+def test_a_teams_family_wins_over_a_later_one_of_ours_but_not_over_a_core_one(load):
+    core = "MemoryError: std::bad_alloc"
+    later_example = load({}).families["package-incomplete"].examples.match[0]
+    catalog = load(
+        {
+            "licence/family.toml": FAMILY.replace("'licence for", "'.+|licence for").replace(
+                "when.error", "priority = -9\nwhen.error"
+            )
+        }
+    )
+
+    def family(text):
+        return diagnose(read_report("", text), catalog).findings[0].family
+
+    assert (family(later_example), family(core)) == ("licence", "host-out-of-memory")
+    assert check_examples(catalog, {"package-incomplete"}) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rule"),
+    [
+        ("licence/font-not-found.toml", cause("error = 'licence'"), "font-not-found"),
+        (
+            "matting-run-from-root/family.toml",
+            FAMILY.replace("when.error", "priority = 1\nwhen.error"),
+            "matting-run-from-root",
+        ),
+    ],
+    ids=["a cause with a family's id", "a family with a cause's id"],
+)
+def test_a_teams_rule_keeps_an_id_that_we_took_later(load, name, text, rule):
+    catalog = load({name: text})
+    catalog.verify()
+    assert run(catalog).findings[0].rule == rule
+    assert [name for name, _, _ in catalog.rules()].count(rule) == 1
+
+
 def run(catalog, facts=""):
     return diagnose(read_report("", f"{facts}\n\n{ERROR}"), catalog, Options(language="en"))
 
