@@ -105,7 +105,7 @@ def ignored_events(server, github, repo, bare, secret):
     show(f"Ignored events, rate against a bare handler ({theirs:.0f}/s)", ours / theirs, ">= 0.8", ours >= 0.8 * theirs)
 
 
-def requests_and_latency(server, github, repo):
+def requests_and_latency(server, github, repo, setting):
     token = github.environment("token")["GITHUB_TOKEN"]
     github.environment("app")
     client = Github(
@@ -137,7 +137,12 @@ def requests_and_latency(server, github, repo):
         time.sleep(0.05)
     show("API requests for a new issue", max(counts), "<= 5", max(counts) <= 5)
     ratio = median(ours) / median(theirs)
-    show(f"Delivery to comment, against bare PyGithub ({median(theirs) * 1000:.1f} ms)", ratio, "<= 5", ratio <= 5)
+    show(
+        f"Delivery to comment, {setting}, against bare PyGithub ({median(theirs) * 1000:.1f} ms)",
+        ratio,
+        "<= 5",
+        ratio <= 5,
+    )
     for part, seconds in {
         "storing and acknowledging the delivery": median(stored),
         "starting the job": median(started) - median(stored),
@@ -204,9 +209,10 @@ def main(issues):
     with bare_handler(secret) as bare:
         with running(indexed=True) as (server, github, repo):
             ignored_events(server, github, repo, bare, secret)
-            requests_and_latency(server, github, repo)
+            requests_and_latency(server, github, repo, "with twins")
             stored_deliveries(server, github, bare, secret)
         with running(indexed=False) as (server, github, repo):
+            requests_and_latency(server, github, repo, "no index")
             memory(server, github, secret, issues)
 
 
