@@ -129,8 +129,9 @@ def _own_requirements(install: tuple[str, ...]) -> tuple[RulePattern, ...]:
 
 
 def _however_spaced(text: str) -> RulePattern:
-    words = (word[0] for word in pattern(r"\w+").finditer(text))
-    return RulePattern(r"\W+".join(words) + r"(?:[^\w-]|$)")
+    """Punctuation is free but for `<`: someone who has installed "numpy 2" has not tried `numpy<2`."""
+    parts = (r"\W+".join(word[0] for word in pattern(r"\w+").finditer(part)) for part in text.split("<"))
+    return RulePattern(r"\W*<\W*".join(parts) + r"(?:[^\w-]|$)")
 
 
 def _as_first(text: Instruction) -> Instruction:

@@ -107,3 +107,7 @@ def test_a_listed_version_that_cannot_fail_so_points_to_another_environment(repl
 def test_the_familys_checks_come_back_once_a_fix_has_failed(reply):
     assert "pip check" not in reply(OLD_PROTO)
     assert "pip check" in reply("I already tried going back to 3.20.", OLD_PROTO)
+
+
+def test_installing_the_bad_version_is_not_trying_the_downgrade(reply):
+    assert "numpy<2" in reply("I upgraded to numpy 2.1.", "ImportError: numpy.core.multiarray failed to import")
