@@ -175,3 +175,15 @@ def test_a_command_that_was_tried_is_not_given_again(catalog):
     error = "AttributeError: 'FreeTypeFont' object has no attribute 'getsize'"
     assert '"pillow<10"' in diagnosis_of(error, catalog).reply
     assert '"pillow<10"' not in diagnosis_of(f"I tried `Pillow<10` already.\n\n{error}", catalog).reply
+
+
+@pytest.mark.parametrize("system", ["CentOS 7.9", "Ubuntu 16.04", "Libc version: glibc 2.17"])
+def test_paddle_3_is_not_advised_where_it_cannot_load(system):
+    found = instructions(f"paddlepaddle 2.6.2; {system}", "paddlepaddle>=3")
+    assert found.is_dead_end
+    assert "container" in found.text.en
+    assert upgrade_for(setup_of(f"paddlepaddle 2.5.2; {system}")) == "2.6.2"
+
+
+def test_a_running_paddle_3_shows_that_the_old_system_is_only_the_host():
+    assert command("paddlepaddle 3.0.0; CentOS 7", "paddlepaddle>=3.2") == ["install paddlepaddle==3.3.1"]

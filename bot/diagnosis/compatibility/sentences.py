@@ -109,7 +109,7 @@ def _paddle_obstacle(setup: Setup, allowed: str, build: Build) -> Text | None:
         return say("no_card", name, setup.capability)
     faults = [setup.fault_of(wheel.version, build) for wheel in wheels]
     if faults[0] and all(faults):
-        return say("faulty", name, quiet_link(faults[0].sources[0]))
+        return joined(filter(None, [say("faulty", name, quiet_link(faults[0].sources[0])), faults[0].way_out]))
     return None
 
 

@@ -146,7 +146,15 @@ class Setup:
             return False
         if fault.platforms and set(fault.platforms).isdisjoint(self.platforms):
             return False
+        if fault.systems and not self._runs_on_a_system_of(fault):
+            return False
         return not fault.causes or not self.causes.isdisjoint(fault.causes)
+
+    def _runs_on_a_system_of(self, fault: Fault) -> bool:
+        # Someone who has such a release running names only the host of their container.
+        if versions.all_within(self.installed.get(PADDLE, ()), fault.releases):
+            return False
+        return any(system.regex.search(self.report.text) for system in fault.systems)
 
     @property
     def _error(self) -> str:

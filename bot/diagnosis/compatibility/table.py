@@ -8,7 +8,7 @@ from packaging.version import Version
 from pydantic import AfterValidator, Field, RootModel, model_validator
 
 from bot.base import Frozen
-from bot.diagnosis.rules import Id, Range, Url
+from bot.diagnosis.rules import Id, Patterns, Range, Text, Url
 from bot.report import data
 from bot.report.model import Build as BuildKind
 
@@ -84,6 +84,10 @@ class Fault(Sourced):
     suites: tuple[Annotated[str, AfterValidator(_known_suite)], ...] = ()
     platforms: tuple[Platform, ...] = ()
     causes: tuple[Id, ...] = ()
+    # The names of the systems on which these releases do not load at all.
+    systems: Patterns = ()
+    # What else must change, where no release is left to advise.
+    way_out: Text | None = None
 
 
 class Need(Sourced):

@@ -138,6 +138,7 @@ _BUILDS = (
         # In 1.x, post107 meant CUDA 10 with cuDNN 7.
         Wording("suffix", r"\d\.post(10[0-2]|1[12]\d)\b", "paddlepaddle-gpu 2.4.2.post117", "11.7"),
         Wording("index", r"/(?:stable|nightly)/cu(1\d\d)\b", "-i packages/stable/cu126/", "12.6"),
+        Wording("tag", r"paddlepaddle.gpu\W{1,3}[\d.]+\W{1,3}cu(1\d\d)\b", "paddlepaddle-gpu 3.2.0 (cu129)", "12.9"),
         Wording("image", r"/paddle:[\w.]+-gpu-cuda(\d+\.\d)", "paddlepaddle/paddle:2.6.1-gpu-cuda12.0", "12.0"),
     ),
 )
