@@ -9,6 +9,7 @@ from bot.base import Frozen
 from bot.diagnosis.inert import mask
 from bot.history.comments import CommentDigest, digest_comment
 from bot.history.error_keys import ErrorKeys, error_keys
+from bot.history.fixes import pick_fix
 from bot.history.terms import terms_of
 from bot.history.threads import PastThread
 from bot.patterns import pattern, replace_all
@@ -62,6 +63,7 @@ class Entry(Frozen):
     closing_pull_request_url: str | None
     problem: Problem
     comments: tuple[CommentDigest, ...] | None
+    has_fix: bool = False
 
 
 class Query(Frozen):
@@ -79,11 +81,15 @@ class Query(Frozen):
 def entry_of(thread: PastThread, report: Report | None = None) -> Entry:
     """Pass `report` if the thread's title and body have been read already."""
     problem = _problem(thread.title, report or read_report(thread.title, thread.body))
+    comments = _digests(thread)
+    pull_request_url = thread.closing_pull_request_url
+    fix = pick_fix(comments or (), thread.author, is_open=thread.is_open, pull_request_url=pull_request_url)
     return Entry(
         **thread.model_dump(exclude={"title", "body", "comments"}),
         title=mask(thread.title[:_LONGEST_TITLE]),
         problem=problem,
-        comments=_digests(thread),
+        comments=comments,
+        has_fix=fix is not None,
     )
 
 

@@ -20,6 +20,7 @@ MOST_RELATED = 5
 _MOST_WEIGHED = 12
 _TEXT_CANDIDATES = 20
 _KEY_CANDIDATES = 10
+_SOLVED_CANDIDATES = 5
 _MOST_QUERY_TERMS = 20
 # The least that tantivy accepts.
 _WRITER_BYTES = 15_000_000
@@ -27,11 +28,12 @@ _WRITER_BYTES = 15_000_000
 _LEAST_THREADS = 300
 _COMMON_RARITY = 0.2
 _UNDATED = "undated"
+_SOLVED = "solved"
 
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    for field in ("id", "repository", "author", "time", "key"):
+    for field in ("id", "repository", "author", "time", "key", "state"):
         builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
     for field in ("title", "text"):
         builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
@@ -78,7 +80,8 @@ class ThreadIndex:
             if verdict := judge(query.problem, entry.problem, snapshot.rarity):
                 judged.append((verdict, entry))
         judged.sort(key=lambda pair: (not pair[0].sure, -pair[0].rank, -pair[1].number))
-        related = [_related(entry, verdict, query.as_of) for verdict, entry in judged[:_MOST_WEIGHED]]
+        weighed = judged[:_MOST_WEIGHED] + [pair for pair in judged[_MOST_WEIGHED:] if _is_solved_twin(*pair)]
+        related = [_related(entry, verdict, query.as_of) for verdict, entry in weighed]
         return tuple(sorted(related, key=_usefulness)[:MOST_RELATED])
 
     def close(self) -> None:
@@ -116,15 +119,28 @@ class _Snapshot:
     def _searches(self, problem: Problem) -> Iterator[tuple[tantivy.Query, int]]:
         rarest = sorted(problem.terms, key=lambda term: (-self.rarity(term), term))[:_MOST_QUERY_TERMS]
         in_title = [_term(field, term) for term in problem.title_terms for field in ("title", "text")]
-        yield _any([*in_title, *(_term("text", term) for term in rarest)]), _TEXT_CANDIDATES
+        by_text = _any([*in_title, *(_term("text", term) for term in rarest)])
+        yield by_text, _TEXT_CANDIDATES
+        # A problem that was reported fifty times fills any list, and its one solved thread must not be crowded out.
+        yield _solved(by_text), _SOLVED_CANDIDATES
         if problem.error:
-            yield _any([_term("key", key) for key in problem.error.lookup_keys()]), _KEY_CANDIDATES
+            by_error = _any([_term("key", key) for key in problem.error.lookup_keys()])
+            yield by_error, _KEY_CANDIDATES
+            yield _solved(by_error), _SOLVED_CANDIDATES
 
     def _rarity(self, term: str) -> float:
         threads = max(self._searcher.num_docs, _LEAST_THREADS)
         having = max(self._searcher.doc_freq("text", term), 2)
         rarity = max(math.log(threads / having), 0) / math.log(threads / 2)
         return min(rarity, _COMMON_RARITY) if term in common_terms() else rarity
+
+
+def _solved(query: tantivy.Query) -> tantivy.Query:
+    return tantivy.Query.boolean_query([(Occur.Must, query), (Occur.Must, _term("state", _SOLVED))])
+
+
+def _is_solved_twin(verdict: Verdict, entry: Entry) -> bool:
+    return verdict.sure and entry.has_fix
 
 
 def _filters(query: Query, repositories: Collection[str] | None) -> Iterator[tuple[Occur, tantivy.Query]]:
@@ -160,6 +176,8 @@ def _document(entry: Entry) -> tantivy.Document:
     document.add_text("text", " ".join(sorted(problem.terms)))
     for key in problem.error.lookup_keys() if problem.error else ():
         document.add_text("key", key)
+    if entry.has_fix:
+        document.add_text("state", _SOLVED)
     document.add_integer("number", entry.number)
     document.add_text("time", str(entry.created_at.timestamp()) if entry.created_at else _UNDATED)
     if entry.created_at:

@@ -146,6 +146,22 @@ def test_of_several_twins_a_solved_one_is_first_and_an_unanswered_one_last(index
     assert [(found.number, found.unanswered) for found in find(index, text)] == [(1, False), (2, False), (3, True)]
 
 
+@pytest.mark.parametrize(
+    ("solved", "repeated"),
+    [
+        (error("KeyError: 'num_seg'", title="PP-TSM 导出失败"), error("KeyError: 'num_seg'", title="Export stops")),
+        (title("请问pdz怎么转pdmodel？"), title("如何把pdz文件转为pdmodel")),
+    ],
+    ids=["an error", "a question"],
+)
+def test_fifty_open_twins_do_not_crowd_out_the_solved_one(index, solved, repeated):
+    fix = PastComment(author="reporter", body="升级到2.2就好了", url="https://a/fix")
+    index.put([thread(number, title(f"Note {number}")) for number in range(100, 3000)])
+    index.put([thread(number, repeated) for number in range(2, 52)])
+    index.put([thread(1, solved, author="reporter", comments=(fix,))])
+    assert find(index, repeated)[0].fix.url == fix.url
+
+
 def test_threads_are_replaced_removed_and_kept_apart_by_repository(index):
     text = error("KeyError: 'num_seg'")
     index.put([thread(number, text, repository=name) for number in (1, 2, 3) for name in ("Acme/OCR", "acme/x")])
