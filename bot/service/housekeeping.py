@@ -9,6 +9,7 @@ from dbos import DBOS, WorkflowStatus
 
 from bot.service.backlog import QUEUE, Backlog
 from bot.service.heartbeat import living
+from bot.service.indexing.schedule import Schedule
 from bot.service.queue import CRASHES, Queue
 from bot.service.worker import Worker
 
@@ -55,7 +56,7 @@ class StrandedJobs:
                 log.warning("job %s ended unrecorded, and runs again", job.workflow_id)
 
 
-def rescue(queue: Queue, backlog: Backlog, worker: Worker) -> None:
+def rescue(queue: Queue, backlog: Backlog, worker: Worker, schedule: Schedule) -> None:
     """Settle the jobs that ended without recording how, or their issues would wait for them for ever."""
     ended = {job.workflow_id: job.status for job in _list(queue, ["ERROR", "CANCELLED", _CRASHED])}
     if not ended:
@@ -65,6 +66,8 @@ def rescue(queue: Queue, backlog: Backlog, worker: Worker) -> None:
             worker.give_up(job, f"its process died more than {CRASHES} times while it ran")
         else:
             worker.retry(job, "the job was cut off from the database")
+    # A sync that kills its process is tried again only when the schedule takes it for lost.
+    schedule.give_up_on(job_id for job_id, status in ended.items() if status != _CRASHED)
     queue.client.delete_workflows(list(ended))
 
 

@@ -132,7 +132,7 @@ class Service:
     def _recover(self) -> None:
         housekeeping.take_over(self._engine, self._queue)
         self._stranded.requeue()
-        housekeeping.rescue(self._queue, self._backlog, self._worker)
+        housekeeping.rescue(self._queue, self._backlog, self._worker, self._index.schedule)
 
 
 def serve(settings: ServiceSettings, catalog: Catalog, listener: socket.socket) -> None:

@@ -244,6 +244,33 @@ def test_a_repository_that_is_gone_is_dropped_until_it_returns(github, repo, sta
     loaded(server, 3)
 
 
+def test_a_sync_that_is_under_way_does_not_bring_a_dropped_index_back(github, repo, start, sqlite_url):
+    github.repository("acme/other")
+    solved(repo)
+    gates = [github.hold(path="graphql") for _ in range(2)]
+    server = start(credentials="app", DATABASE_URL=sqlite_url, TRIAGE_CATCH_UP_SECONDS=0.2)
+    github.wait_for(lambda: all(gate.held for gate in gates))
+    repo.installation = None
+    wait_for(lambda: "acme/ocr: dropped" in server.log)
+    for gate in gates:
+        gate.open()
+    wait_for(lambda: "acme/ocr: indexed" in server.log)
+    wait_for(lambda: stored_threads(sqlite_url) == {})
+    loaded(server, 0)
+
+
+def test_a_sync_that_lost_its_database_is_soon_run_again(github, repo, start, postgres):
+    solved(repo)
+    gate = github.hold(path="graphql")
+    server = start(DATABASE_URL=postgres.new_database(), TRIAGE_TAKEOVER_SECONDS=3)
+    github.wait_for(lambda: gate.held)
+    postgres.stop()
+    gate.open()
+    wait_for(lambda: gate.passed and "index cannot use the database" in server.log)
+    postgres.start()
+    wait_for(lambda: "indexed 1 threads" in server.log)
+
+
 def test_a_scan_that_fails_for_another_reason_drops_nothing(github, repo, start):
     repo.open_issue(*TWIN, age=OLD)
     github.fail("404", path="/issues$", times=None)

@@ -63,7 +63,7 @@ class SyncJob:
             self._no_graphql.put(repository_id, True)
             self._postpone(due, 0)
         except sa.exc.SQLAlchemyError:
-            raise  # Nothing can be recorded now. The schedule takes the job for lost, and queues another.
+            raise  # Nothing can be recorded now. Housekeeping has another job queued once the database is back.
         except Exception as error:
             self._retry(due, error)
         else:
@@ -72,7 +72,15 @@ class SyncJob:
                 metrics.syncs.labels("done").inc()
             else:
                 self._postpone(due, 0)
+        self._forget_if_dropped(repository_id)
         self._index.wake()
+
+    def _forget_if_dropped(self, repository_id: int) -> None:
+        """A repository that was dropped during this turn may have got an index again from it."""
+        if self._index.schedule.has(repository_id):
+            return
+        if history := self._index.store.with_id(repository_id):
+            self._index.store.drop(history)
 
     def _postpone(self, due: DueSync, seconds: float) -> None:
         self._index.schedule.postpone(due, seconds)

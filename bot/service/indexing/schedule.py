@@ -1,6 +1,8 @@
 """When each served repository is next synced, and the DBOS job that does it."""
 
 import time
+import uuid
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -14,6 +16,7 @@ from bot.service.schema import repositories, syncs
 # Stored jobs refer to both.
 SYNC_QUEUE = "history"
 SYNC_WORKFLOW = "sync_history"
+_JOB_PREFIX = "sync-"
 # After this long a job is queued again: its process may be of a release that does not know the workflow.
 _LOST_SECONDS = 300
 
@@ -58,6 +61,18 @@ class Schedule:
         with self._engine.begin() as connection:
             connection.execute(syncs.update().values(due_at=0, paused_until=0))
 
+    def give_up_on(self, job_ids: Iterable[str]) -> None:
+        """Stop waiting for the syncs among these jobs, which ended without planning the next."""
+        for job_id in job_ids:
+            if job_id.startswith(_JOB_PREFIX):
+                self._update(int(job_id.split("-")[1]), queued_until=0)
+
+    def has(self, repository_id: int) -> bool:
+        """False once the repository has been dropped."""
+        query = sa.select(repositories.c.id).where(repositories.c.id == repository_id)
+        with self._engine.connect() as connection:
+            return connection.scalar(query) is not None
+
     def begin(self, repository_id: int) -> DueSync | None:
         """None if another job has done the work, or the repository is gone."""
         now = time.time()
@@ -86,6 +101,7 @@ class Schedule:
             options: EnqueueOptions = {
                 "workflow_name": SYNC_WORKFLOW,
                 "queue_name": SYNC_QUEUE,
+                "workflow_id": f"{_JOB_PREFIX}{repository_id}-{uuid.uuid4().hex}",
                 "app_version": JOB_VERSION,
             }
             self._client.enqueue_in_transaction(connection, options, repository_id)
