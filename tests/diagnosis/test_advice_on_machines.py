@@ -109,6 +109,7 @@ def has_fault(release, machine, diagnosis):
         and fault.get("build") in (None, "gpu" if machine.card else "cpu")
         and all(facts[key] & set(fault[key]) for key in facts.keys() & fault.keys())
         for fault in TABLE["faults"]
+        if "systems" not in fault  # These machines name no release of their system.
     )
 
 

@@ -110,4 +110,6 @@ def test_the_familys_checks_come_back_once_a_fix_has_failed(reply):
 
 
 def test_installing_the_bad_version_is_not_trying_the_downgrade(reply):
-    assert "numpy<2" in reply("I upgraded to numpy 2.1.", "ImportError: numpy.core.multiarray failed to import")
+    assert "numpy<2" in reply(
+        "I upgraded to numpy 2.1.", "AttributeError: `np.sctypes` was removed in the NumPy 2.0 release."
+    )

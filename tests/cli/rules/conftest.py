@@ -14,6 +14,7 @@ def few_rules(tmp_path_factory, monkeypatch):
     for family in ("cublas-failure", "cudnn-failure"):
         (shipped / family).mkdir(parents=True)
         shutil.copy(RESPONSES / family / "family.toml", shipped / family)
+    shutil.copy(RESPONSES / "core.toml", shipped)
     monkeypatch.setattr("bot.diagnosis.catalog.RESPONSES", shipped)
     # The compatibility table names rules that are left out here.
     monkeypatch.setattr("bot.diagnosis.catalog.table_problems", lambda _: ())
