@@ -67,7 +67,7 @@ def rescue(queue: Queue, backlog: Backlog, worker: Worker, schedule: Schedule) -
         else:
             worker.retry(job, "the job was cut off from the database")
     # A sync that kills its process is tried again only when the schedule takes it for lost.
-    schedule.give_up_on(job_id for job_id, status in ended.items() if status != _CRASHED)
+    schedule.stop_waiting_for(job_id for job_id, status in ended.items() if status != _CRASHED)
     queue.client.delete_workflows(list(ended))
 
 

@@ -80,7 +80,8 @@ class Service:
             self._heartbeat.beat()
             # It goes on through the drain, or another process would take over the jobs that are finishing.
             self._beating = repeat("heartbeat", self._heartbeat.beat, self._heartbeat.interval, self._drained)
-            self._queue.start(self._worker.run, SyncJob(self._settings, self._triage, self._index, self._stopping).run)
+            sync = SyncJob(self._settings, self._triage, self._index, self._repositories, self._stopping)
+            self._queue.start(self._worker.run, sync.run)
         self._intake.thread.start()
         keep, interval = self._settings.triage_purge_seconds, self._settings.triage_catch_up_seconds
         self._threads += [

@@ -21,6 +21,7 @@ from bot.service.indexing.indexer import Indexer
 from bot.service.indexing.live import LiveIndex
 from bot.service.indexing.schedule import DueSync
 from bot.service.indexing.sync import Progress, Sync
+from bot.service.repositories import Repositories
 from bot.service.settings import ServiceSettings
 from bot.service.worker import retry_delay
 from bot.triage.update import Triage
@@ -38,10 +39,18 @@ _NO_GRAPHQL_PAUSE = 24 * 3600
 class SyncJob:
     """Like an issue's job, it never waits out a fault, and is safe to repeat from its start."""
 
-    def __init__(self, settings: ServiceSettings, triage: Triage, index: LiveIndex, stopping: threading.Event) -> None:
+    def __init__(
+        self,
+        settings: ServiceSettings,
+        triage: Triage,
+        index: LiveIndex,
+        repositories: Repositories,
+        stopping: threading.Event,
+    ) -> None:
         self._settings = settings
         self._triage = triage
         self._index = index
+        self._repositories = repositories
         self._stopping = stopping
         self._indexer = Indexer(triage.github, index.store, index.give_way)
         self._interval = settings.triage_catch_up_seconds
@@ -77,7 +86,7 @@ class SyncJob:
 
     def _forget_if_dropped(self, repository_id: int) -> None:
         """A repository that was dropped during this turn may have got an index again from it."""
-        if self._index.schedule.has(repository_id):
+        if self._repositories.get(repository_id):
             return
         if history := self._index.store.with_id(repository_id):
             self._index.store.drop(history)

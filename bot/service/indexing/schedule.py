@@ -61,17 +61,11 @@ class Schedule:
         with self._engine.begin() as connection:
             connection.execute(syncs.update().values(due_at=0, paused_until=0))
 
-    def give_up_on(self, job_ids: Iterable[str]) -> None:
-        """Stop waiting for the syncs among these jobs, which ended without planning the next."""
+    def stop_waiting_for(self, job_ids: Iterable[str]) -> None:
+        """Let the syncs among these jobs, which ended without planning the next, be queued again."""
         for job_id in job_ids:
             if job_id.startswith(_JOB_PREFIX):
                 self._update(int(job_id.split("-")[1]), queued_until=0)
-
-    def has(self, repository_id: int) -> bool:
-        """False once the repository has been dropped."""
-        query = sa.select(repositories.c.id).where(repositories.c.id == repository_id)
-        with self._engine.connect() as connection:
-            return connection.scalar(query) is not None
 
     def begin(self, repository_id: int) -> DueSync | None:
         """None if another job has done the work, or the repository is gone."""
