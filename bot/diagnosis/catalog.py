@@ -213,15 +213,14 @@ def _add(catalog: Catalog, path: Path, data: bytes, trust: Trust) -> list[RulePr
 def _put(catalog: Catalog, path: Path, rule: Family | Cause) -> None:
     """Put a rule in the place of any that has its id."""
     name = id_of(path)
-    if _clashes(catalog, path):
+    keeps_its_causes = isinstance(rule, Family) and name in catalog.families
+    if name in catalog.paths and not keeps_its_causes:
         _remove(catalog, name)
     if isinstance(rule, Family):
         catalog.families[name] = rule
         catalog.causes.setdefault(name, {})
-        return
-    for causes in catalog.causes.values():
-        causes.pop(name, None)
-    catalog.causes[path.parent.name][name] = rule
+    else:
+        catalog.causes[path.parent.name][name] = rule
 
 
 def _fit_causes(catalog: Catalog, family_id: str) -> None:
