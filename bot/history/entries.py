@@ -17,7 +17,7 @@ from bot.report.model import Report
 from bot.report.reader import read_report
 
 # Raise it whenever the same thread would get another entry: stored ones are then made anew.
-ENTRY_VERSION = 2
+ENTRY_VERSION = 3
 _LONGEST_TITLE = 256
 _LONGEST_PROSE = 1500
 _MOST_TERMS = 60
