@@ -99,8 +99,7 @@ def main(count):
         growth = figures[stage] - bare
         show(f"Index: the server's growth {how} {count:,} threads, MB", growth, "< 50", growth < 50)
     first, again = figures["indexed queries"], figures["restarted queries"]
-    # Besides the pages, the syncs that fall due during a long read.
-    most = count // 50 + 10
+    most = count // 50 + 5
     show("Index: GraphQL requests to read them", first, f"<= {most}", first <= most)
     show("Index: GraphQL requests after the restart, with 200 new issues", again, "<= 15", again <= 15)
     extra = figures["issue"] - bare_requests
