@@ -9,7 +9,7 @@ BENCHMARKS := reading service lookup index replay screenshots
 install: $(VENV)/.test
 
 demo: $(VENV)/.test
-	@$(BIN)/python -m tests.demo
+	@$(BIN)/python -m tools.demo
 
 # Tests start hundreds of processes, which would each compile the package where Python may not write bytecode.
 test: $(VENV)/.test
@@ -23,19 +23,19 @@ lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.ocr
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.test $(VENV)/.ocr
-	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
+	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m tools.benchmarks.$$name || exit; done
 
 soak: $(VENV)/.test
-	$(BIN)/python -m tests.soak $(ARGS)
+	$(BIN)/python -m tools.soak $(ARGS)
 
 lab: $(VENV)/.test $(VENV)/.lab
-	$(BIN)/python -m tests.lab $(ARGS)
+	$(BIN)/python -m tools.lab $(ARGS)
 
 accuracy: $(VENV)/.test
-	$(BIN)/python -m tests.accuracy
+	$(BIN)/python -m tools.accuracy
 
 compatibility: $(VENV)/.test
-	$(BIN)/python -m tests.wheels
+	$(BIN)/python -m tools.wheels
 
 # Pins for every Python and system that a platform may use.
 requirements: $(VENV)/.lab

@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from bot.diagnosis.catalog import load_catalog
-from tests.service.postgres import MISSING, Postgres, find_binaries
-from tests.standin import StandIn, description
+from bot.rules.catalog import load_catalog
+from tests.support.postgres import MISSING, Postgres, find_binaries
+from tests.support.standin import StandIn, description
 
 
 @pytest.fixture(scope="session")

@@ -3,9 +3,9 @@
 import re
 
 from tests.cli.replay.history import crash, lines_of
-from tests.indexed import Commands
-from tests.samples import FIXTURES
-from tests.service.server import Server, wait_for
+from tests.support.indexed import Commands
+from tests.support.samples import FIXTURES
+from tests.support.server import Server, wait_for
 from tests.triage.reports import KNOWN
 
 GUIDE = (FIXTURES.parent / "docs" / "guide.zh-CN.md").read_text("utf-8")

@@ -10,7 +10,7 @@ from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.samples import FIXTURES
+from tests.support.samples import FIXTURES
 
 ROOT = FIXTURES.parent
 
@@ -52,4 +52,4 @@ def test_the_files_that_the_dockerfile_copies_reach_it_and_build_a_wheel(tmp_pat
         (tmp_path / name).symlink_to(ROOT / name)
     (wheel,) = WheelBuilder(str(tmp_path)).build(directory=str(tmp_path / "dist"), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
-        assert {"bot/cli/setup/page.html", "bot/responses/forms.toml"} <= set(archive.namelist())
+        assert {"bot/cli/setup/page.html", "bot/responses/reading/forms.toml"} <= set(archive.namelist())

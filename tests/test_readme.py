@@ -5,7 +5,7 @@ import re
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
 from bot.report.reader import read_report
-from tests.samples import FIRST, FIXTURES
+from tests.support.samples import FIRST, FIXTURES
 
 ROOT = FIXTURES.parent
 README = (ROOT / "README.md").read_text("utf-8")

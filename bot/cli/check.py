@@ -11,11 +11,11 @@ import click
 
 from bot.cli.options import responses_option
 from bot.cli.terminal import printable
-from bot.diagnosis.catalog import Catalog, RuleError, load_catalog
 from bot.github.settings import Settings, SettingsError, load_settings
-from bot.service.database import DEFAULT_DATABASE_URL, parse_url
-from bot.service.probes import probe_database
-from bot.service.settings import ServiceSettings
+from bot.rules.catalog import Catalog, RuleError, load_catalog
+from bot.server.settings import ServiceSettings
+from bot.server.storage.database import DEFAULT_DATABASE_URL, parse_url
+from bot.server.storage.probes import probe_database
 from bot.triage.probes import Probe, probe_github
 
 _COLORS = {"ok": "green", "warn": "yellow", "fail": "red"}

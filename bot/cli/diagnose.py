@@ -11,22 +11,22 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bot.attachments.logs.errors import InputError
+from bot.attachments.ocr.pictures import PictureError
+from bot.attachments.ocr.transcript import with_certainty
 from bot.cli.inputs.text import IssueText, read_issue
 from bot.cli.options import catalog_or_exit, language_option, repository_option, responses_option
 from bot.cli.terminal import printable
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.inert import inert_code, mask
+from bot.diagnosis.escaping import inert_code, mask
 from bot.diagnosis.model import Diagnosis, Options
-from bot.logfiles.errors import InputError
 from bot.patterns import replace_all
 from bot.report.model import Language, Report
 from bot.report.reader import read_report
-from bot.screenshots.pictures import PictureError
-from bot.screenshots.transcript import with_certainty
 
 if TYPE_CHECKING:
+    from bot.attachments.ocr.ocr import Ocr
     from bot.cli.earlier import FindRelated
-    from bot.screenshots.ocr import Ocr
 
 
 @click.command()
@@ -80,7 +80,7 @@ class _Files(ExitStack):
 
     @cached_property
     def _ocr(self) -> "Ocr":
-        from bot.screenshots.ocr import Ocr
+        from bot.attachments.ocr.ocr import Ocr
 
         return self.enter_context(Ocr())
 

@@ -9,10 +9,10 @@ from bot.cli.inputs.text import IssueText
 from bot.cli.stored import database_url, history_named, is_absent, opened_store
 from bot.diagnosis.related import RelatedThread
 from bot.history.entries import query_of
-from bot.history.library import Library
+from bot.history.index import SearchIndex
 from bot.history.thread_store import ThreadStore
 from bot.report.model import Report
-from bot.service.database import describe
+from bot.server.storage.database import describe
 
 FindRelated = Callable[[IssueText, Report], tuple[RelatedThread, ...]]
 
@@ -25,7 +25,7 @@ def earlier_threads(repository: str) -> Iterator[FindRelated]:
         click.echo(f"There is no {describe(url)}, so no index. Run `paddle-triage index {repository}`.", err=True)
         yield lambda issue, report: ()
         return
-    with opened_store(url, create=False) as store, closing(Library(store)) as library:
+    with opened_store(url, create=False) as store, closing(SearchIndex(store)) as library:
         history = history_named(store, repository)
         for done in ThreadStore(store.engine, history).rebuild_outdated():
             click.echo(f"Rebuilt {done:,} entries that another release made.", err=True)

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import click
 
-from bot.diagnosis.catalog import Catalog, RuleError, load_catalog
 from bot.github.refs import REPOSITORY_NAME
 from bot.patterns import contains, encodable
+from bot.rules.catalog import Catalog, RuleError, load_catalog
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -39,7 +39,7 @@ def _repository_name(_context: click.Context, _option: click.Parameter, text: st
     return name
 
 
-class Refusal(click.ClickException):
+class UsageError(click.ClickException):
     """Input or settings with which a command cannot run."""
 
     exit_code = 2
@@ -49,4 +49,4 @@ def catalog_or_exit(responses: Path | None) -> Catalog:
     try:
         return load_catalog(responses)
     except RuleError as error:
-        raise Refusal(f"broken rules\n{error}") from None
+        raise UsageError(f"broken rules\n{error}") from None

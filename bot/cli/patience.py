@@ -15,7 +15,7 @@ _LONGEST_PAUSE_AFTER_401 = 2
 Value = TypeVar("Value")
 
 
-class Patience:
+class Retrying:
     """A stock of time and of attempts. `tell` hears of each wait."""
 
     def __init__(self, seconds: float, tell: Callable[[str], None]) -> None:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
-from bot.cli.options import Refusal, responses_option
-from bot.diagnosis.catalog import RuleError, load_catalog
+from bot.cli.options import UsageError, responses_option
 from bot.github.settings import SettingsError, load_settings
-from bot.service.database import DatabaseError
-from bot.service.memory import limit_memory
-from bot.service.server import serve
-from bot.service.settings import ServiceSettings
+from bot.rules.catalog import RuleError, load_catalog
+from bot.server.app import serve
+from bot.server.memory import limit_memory
+from bot.server.settings import ServiceSettings
+from bot.server.storage.database import DatabaseError
 
 # Of IPv6 and IPv4 both: platforms differ in which they route.
 _EVERY_ADDRESS = "::"
@@ -35,9 +35,9 @@ def command(responses: Path | None) -> None:
         catalog.verify()
         serve(settings, catalog, _bind(settings.host, settings.port))
     except (SettingsError, RuleError) as error:
-        raise Refusal(str(error)) from error
+        raise UsageError(str(error)) from error
     except DatabaseError as error:
-        raise Refusal(f"DATABASE_URL: {error}") from error
+        raise UsageError(f"DATABASE_URL: {error}") from error
     logging.shutdown()
     # A normal exit would wait for any thread that is stuck on GitHub or the database. Its job is stored.
     os._exit(0)
@@ -56,4 +56,4 @@ def _bind(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=512, dualstack_ipv6=host == _EVERY_ADDRESS)
     except (OSError, TypeError) as error:
-        raise Refusal(f"HOST and PORT: cannot listen on {host}:{port}: {error}") from error
+        raise UsageError(f"HOST and PORT: cannot listen on {host}:{port}: {error}") from error

@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 import sqlalchemy as sa
 
-from bot.cli.options import Refusal
-from bot.history.store import History, HistoryStore
+from bot.cli.options import UsageError
+from bot.history.store import HistoryStore, IndexedRepository
 from bot.history.tables import NO_PROGRESS
 from bot.history.thread_store import HistoryDropped
-from bot.service import database
+from bot.server.storage import database
 
 
 def database_url() -> sa.URL:
@@ -20,7 +20,7 @@ def database_url() -> sa.URL:
     try:
         return database.parse_url(os.environ.get("DATABASE_URL") or database.DEFAULT_DATABASE_URL)
     except ValueError as error:
-        raise Refusal(f"DATABASE_URL {error}") from None
+        raise UsageError(f"DATABASE_URL {error}") from None
 
 
 def is_absent(url: sa.URL) -> bool:
@@ -32,25 +32,25 @@ def opened_store(url: sa.URL, *, create: bool) -> Iterator[HistoryStore]:
     """The histories in a database that a server may be using. Whatever goes wrong with it becomes a refusal."""
     if not create and is_absent(url):
         advice = "Set DATABASE_URL as for the server, or run `paddle-triage index OWNER/REPO` first."
-        raise Refusal(f"there is no {database.describe(url)}. {advice}")
+        raise UsageError(f"there is no {database.describe(url)}. {advice}")
     engine = database.connect(url)
     try:
         database.prepare(url)
         with database.explained(url):
             yield HistoryStore(engine)
     except (database.DatabaseError, HistoryDropped) as error:
-        raise Refusal(str(error)) from None
+        raise UsageError(str(error)) from None
     finally:
         engine.dispose()
 
 
-def history_named(store: HistoryStore, name: str) -> History:
+def history_named(store: HistoryStore, name: str) -> IndexedRepository:
     """The repository's history. If it has none, an empty one, after a warning that says which there are."""
     if history := store.named(name):
         return history
     known = ", ".join(sorted(history.name for history in store.all())) or "no repository"
     click.echo(f"The database has nothing on {name} (it knows {known}). Run `paddle-triage index {name}`.", err=True)
-    return History(
+    return IndexedRepository(
         id="",
         name=name,
         lower_name=name.lower(),

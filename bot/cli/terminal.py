@@ -1,6 +1,6 @@
 """Write to a terminal without letting an issue's text control it."""
 
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 from bot.patterns import encodable, replace_all
 
 _SEQUENCES = r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"

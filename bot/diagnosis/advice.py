@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from bot.diagnosis.claims import says_set, says_tried, shows_done
-from bot.diagnosis.compatibility.instructions import instructions_for
-from bot.diagnosis.conditions import MatchInput, match_conditions
 from bot.diagnosis.refusals import is_refused
-from bot.diagnosis.rules import RulePattern, Step, Text
-from bot.diagnosis.situations import situations
-from bot.diagnosis.templating import Values, render, render_requirement
+from bot.diagnosis.versions.instructions import instructions_for
 from bot.patterns import contains, pattern, replace_all
+from bot.rules.claims import says_set, says_tried, shows_done
+from bot.rules.conditions import MatchInput, match_conditions
+from bot.rules.model import RulePattern, Step, Text
+from bot.rules.situations import situations
+from bot.rules.templating import Values, render, render_requirement
 
 # A step's first code span, where that is a command to install something, or begins with a setting and its value.
 _OWN_COMMAND = r"^[^`{]*`(?:python3? -m )?((?:pip|conda|apt-get|git lfs) (?:un)?install [^`]+)`"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import cycle
 from typing import TypeVar
 
-from bot.diagnosis.rules import Text
-from bot.diagnosis.templating import Values, names_in, render
 from bot.patterns import contains, pattern, replace_all
+from bot.rules.model import Text
+from bot.rules.templating import Values, names_in, render
 
 _PRINTED = r"\{\{(.*?)\}\}"
 _JOINED_NAMES = r"""^(?:[\w\s~]|'[^']*'|"[^"]*")*$"""

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from bot.diagnosis import reply
 from bot.diagnosis.advice import choose_advice, render_text
 from bot.diagnosis.blanks import lettered, looks_up_a_table, with_blanks
-from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.conditions import MatchInput, match_conditions
 from bot.diagnosis.diagnose import rule_labels
 from bot.diagnosis.model import Diagnosis, Finding, Options
-from bot.diagnosis.rules import Cause, Rule, Step, Text
-from bot.diagnosis.templating import Values
 from bot.report.model import Report
+from bot.rules.catalog import Catalog
+from bot.rules.conditions import MatchInput, match_conditions
+from bot.rules.model import Cause, Rule, Step, Text
+from bot.rules.templating import Values
 
 
 def canned_diagnosis(rule_id: str, report: Report, catalog: Catalog, options: Options) -> Diagnosis:
@@ -35,7 +35,7 @@ def canned_diagnosis(rule_id: str, report: Report, catalog: Catalog, options: Op
         # A family that fires on symptoms or facts may have no checks of its own. Its causes are what to look for.
         steps, letters = _overview(causes.values(), given, values)
     language = options.language or report.language
-    ending = reply.Ending(footer_link=options.footer_link)
+    ending = reply.Footer(footer_link=options.footer_link)
     return Diagnosis(
         report=report,
         language=language,

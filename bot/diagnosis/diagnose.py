@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from bot.diagnosis import reply
-from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.conditions import MatchInput
 from bot.diagnosis.links import choose_links
 from bot.diagnosis.matching import FamilyMatch, find_answer
 from bot.diagnosis.model import NEEDS_INFO, SEEN_BEFORE, Diagnosis, Finding, Label, Options
 from bot.diagnosis.related import RelatedThread
-from bot.diagnosis.reply import Ending
-from bot.diagnosis.rules import Cause, Family
+from bot.diagnosis.reply import Footer
 from bot.diagnosis.symptoms import find_symptom, with_conflict
 from bot.report.model import Language, Report
+from bot.rules.catalog import Catalog
+from bot.rules.conditions import MatchInput
+from bot.rules.model import Cause, Family
 
 _FAMILY_COLOR = "c5def5"
 _LONGEST_DESCRIPTION = 100  # GitHub's limit
@@ -26,7 +26,7 @@ def diagnose(
 ) -> Diagnosis:
     """Answer a known error, ask for one that is not shown, link to `related` threads, and otherwise stay silent."""
     links = choose_links(report, related, commanded=options.commanded)
-    diagnosis = _by_rules(report, catalog, options, Ending(links, options.repository, options.footer_link))
+    diagnosis = _by_rules(report, catalog, options, Footer(links, options.repository, options.footer_link))
     labels = diagnosis.labels
     if any(thread.sure for thread in links):
         labels += (options.fixed_label(SEEN_BEFORE),)
@@ -42,7 +42,7 @@ def rule_labels(family_id: str, family: Family, cause: Cause | None, options: Op
     return labels
 
 
-def _by_rules(report: Report, catalog: Catalog, options: Options, ending: Ending) -> Diagnosis:
+def _by_rules(report: Report, catalog: Catalog, options: Options, ending: Footer) -> Diagnosis:
     language = options.language or report.language
     if _may_answer(report, options) and (answer := find_answer(report, catalog, options.disabled_rules)):
         failure = report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
@@ -63,7 +63,7 @@ def _may_answer(report: Report, options: Options) -> bool:
     return options.commanded or not quotes_an_error
 
 
-def _answered(report: Report, answer: FamilyMatch, language: Language, options: Options, ending: Ending) -> Diagnosis:
+def _answered(report: Report, answer: FamilyMatch, language: Language, options: Options, ending: Footer) -> Diagnosis:
     rule = answer.causes[0].rule if answer.causes else answer.family
     missing = reply.askable((fact for fact in rule.asks if fact not in report.mentioned), answer.given)
     asked_in_steps = [fact for fact in answer.asked_in_steps if fact not in report.mentioned]
@@ -78,7 +78,7 @@ def _answered(report: Report, answer: FamilyMatch, language: Language, options: 
     )
 
 
-def _asked(report: Report, language: Language, options: Options, ending: Ending) -> Diagnosis:
+def _asked(report: Report, language: Language, options: Options, ending: Footer) -> Diagnosis:
     wanted = ("error_text",) if report.environment.paddle_version else ("error_text", "paddle_version")
     missing = reply.askable(wanted, MatchInput(report, report.signature))
     return Diagnosis(

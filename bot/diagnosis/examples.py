@@ -3,13 +3,13 @@
 import warnings
 from collections.abc import Collection
 
-from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Diagnosis, Options
-from bot.diagnosis.problems import RuleProblem
-from bot.diagnosis.rules import Rule
-from bot.diagnosis.templating import TemplateWarning
 from bot.report.reader import read_report
+from bot.rules.catalog import Catalog
+from bot.rules.model import Rule
+from bot.rules.problems import RuleProblem
+from bot.rules.templating import TemplateWarning
 
 
 def check_examples(catalog: Catalog, rule_ids: Collection[str] | None = None) -> list[RuleProblem]:

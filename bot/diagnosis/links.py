@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.diagnosis.inert import LONGEST, mask
+from bot.diagnosis.escaping import LONGEST, mask
 from bot.diagnosis.related import RelatedThread
 from bot.patterns import contains
 from bot.report.model import Report

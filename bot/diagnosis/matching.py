@@ -5,11 +5,11 @@ from functools import partial
 from typing import get_args
 
 from bot.diagnosis.advice import Instruction, choose_advice, render_text
-from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.conditions import ConditionMatch, MatchInput, match_conditions
-from bot.diagnosis.rules import Cause, Evidence, Family, Text
-from bot.diagnosis.templating import Values
 from bot.report.model import Report
+from bot.rules.catalog import Catalog
+from bot.rules.conditions import ConditionMatch, MatchInput, match_conditions
+from bot.rules.model import Cause, Evidence, Family, Text
+from bot.rules.templating import Values
 
 CHECKS_SHOWN = 3
 

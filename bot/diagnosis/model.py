@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from bot.base import Frozen
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 from bot.diagnosis.related import RelatedThread
 from bot.report.model import Language, Report, Signature
 

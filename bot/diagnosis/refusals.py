@@ -6,13 +6,13 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from bot.diagnosis.compatibility.setup import Setup
-from bot.diagnosis.compatibility.table import PADDLE
-from bot.diagnosis.versions import readings
+from bot.diagnosis.versions.machine import Machine
+from bot.diagnosis.versions.table import PADDLE
 from bot.patterns import any_of, contains, pattern
 from bot.report.words import load_words
+from bot.rules.releases import readings
 
-_WORDS = load_words("claims.toml")
+_WORDS = load_words("reading/claims.toml")
 _ANY_REFUSAL = any_of(_WORDS[name] for name in ("keeps", "no_downgrade", "no_upgrade"))
 _PADDLE_NAMES = r"(?i:paddle(?:paddle)?(?:-gpu)?\b|飞桨)"
 # What may stand between a verb and its package, and between the package and its version.
@@ -23,7 +23,7 @@ _BARE_SERIES = r" ?(?P<version>\d)\.x"
 _NO_OBJECT = r"(?:\W*$|[,.;，。了]| (?:it|because|since|as)\b| ?(?:to|到) ?\d)"
 
 
-def is_refused(requirement: Requirement, setup: Setup) -> bool:
+def is_refused(requirement: Requirement, setup: Machine) -> bool:
     """Whether the reporter's words rule out installing this: they need another version, or cannot move that way."""
     prose = setup.report.prose
     if not requirement.specifier or not contains(_ANY_REFUSAL, prose):

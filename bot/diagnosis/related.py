@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from bot.base import Frozen
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 
 # What a fix rests on: the reporter or someone else confirmed it, it is a discussion's accepted answer, it is the
 # pull request that closed the thread, or it was only suggested and never refuted.

@@ -11,15 +11,15 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from bot.base import RESPONSES
 from bot.diagnosis.advice import is_ruled_out
-from bot.diagnosis.conditions import MatchInput
-from bot.diagnosis.inert import inert_code, mask, quiet_link
+from bot.diagnosis.escaping import inert_code, mask, quiet_link
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import FooterLink
 from bot.diagnosis.related import RelatedThread
-from bot.diagnosis.rules import Cause, Family, Text
 from bot.patterns import pattern, replace_all
 from bot.report.errors.fingerprint import FOLDERS, HINT
 from bot.report.model import Language, Report, Signature
+from bot.rules.conditions import MatchInput
+from bot.rules.model import Cause, Family, Text
 
 _TEMPLATES = RESPONSES / "templates"
 _LONGEST_QUOTE = 110
@@ -28,7 +28,7 @@ Notice = Literal["withdrawn", "wrong", "off", "usage", "broken_config"]
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class Footer:
     """What follows a reply's own text. `repository` is the one that the reply is posted in."""
 
     links: Sequence[RelatedThread] = ()
@@ -62,7 +62,7 @@ def _fill(frame: str, language: Language, **values: object) -> str:
     return replace_all(r"\n{3,}", "\n\n---\n\n".join(parts), "\n\n")
 
 
-def answer(found: FamilyMatch, missing: Sequence[str], language: Language, ending: Ending) -> str:
+def answer(found: FamilyMatch, missing: Sequence[str], language: Language, ending: Footer) -> str:
     """The reply to a known error or symptom."""
     report, signature = found.given.report, found.given.signature
     quotes_error = found.family.fires_on == "error"
@@ -82,7 +82,7 @@ def answer(found: FamilyMatch, missing: Sequence[str], language: Language, endin
     )
 
 
-def ask(report: Report, missing: Sequence[str], language: Language, ending: Ending) -> str:
+def ask(report: Report, missing: Sequence[str], language: Language, ending: Footer) -> str:
     """The request for an error's text."""
     runs_python = not MatchInput(report, report.signature).is_in("no-python")
     return _fill(
@@ -96,7 +96,7 @@ def ask(report: Report, missing: Sequence[str], language: Language, ending: Endi
     )
 
 
-def unknown(report: Report, language: Language, ending: Ending) -> str:
+def unknown(report: Report, language: Language, ending: Footer) -> str:
     """The reply where no rule matches: the sure links if there are any, and else "no known error"."""
     frame = "related" if any(thread.sure for thread in ending.links) else "unknown"
     return _fill(frame, language, quote=report.signature and _quote_with_class(report.signature), ending=ending)
@@ -109,7 +109,7 @@ def canned(
     steps: list[Text],
     letters: list[str],
     language: Language,
-    ending: Ending,
+    ending: Footer,
 ) -> str:
     """The reply for a rule that a maintainer has named. `letters` stand in its texts for values."""
     return _fill(

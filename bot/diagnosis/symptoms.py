@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.conditions import MatchInput, match_conditions
 from bot.diagnosis.matching import CHECKS_SHOWN, FamilyMatch, family_answer
-from bot.diagnosis.rules import Trigger
 from bot.report.model import Report
+from bot.rules.catalog import Catalog
+from bot.rules.conditions import MatchInput, match_conditions
+from bot.rules.model import Trigger
 
 
 def find_symptom(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:

@@ -6,18 +6,18 @@ import rtoml
 from pydantic import ValidationError
 
 from bot.base import RESPONSES
-from bot.diagnosis.compatibility.table import compatibility, published
-from bot.diagnosis.problems import RuleProblem, problems_of
+from bot.diagnosis.versions.table import compatibility, published
 from bot.report import data
+from bot.rules.problems import RuleProblem, problems_of
 
 # The later ones refer to the earlier.
 _TABLES: dict[str, Callable[[], object]] = {
-    "forms.toml": data.forms,
-    "gpus.toml": data.gpus,
-    "suites.toml": data.suites,
-    "releases.toml": data.releases,
-    "wheels.toml": published,
-    "compatibility.toml": compatibility,
+    "reading/forms.toml": data.forms,
+    "reading/gpus.toml": data.gpus,
+    "reading/suites.toml": data.suites,
+    "versions/releases.toml": data.releases,
+    "versions/wheels.toml": published,
+    "versions/compatibility.toml": compatibility,
 }
 
 
@@ -36,5 +36,5 @@ def table_problems(rule_ids: Container[str]) -> Iterator[RuleProblem]:
         for cause in fault.causes:
             if cause not in rule_ids:
                 yield RuleProblem(
-                    RESPONSES / "compatibility.toml", f"faults[{index}].causes", f"no rule is called `{cause}`"
+                    RESPONSES / "versions/compatibility.toml", f"faults[{index}].causes", f"no rule is called `{cause}`"
                 )

@@ -30,7 +30,7 @@ class LockedTTLCache(Generic[Key, Value]):
         with self._lock:
             self._values.pop(key, None)
 
-    def recall(self, key: Key, load: Callable[[], Value]) -> Value:
+    def get_or_load(self, key: Key, load: Callable[[], Value]) -> Value:
         """The remembered value, or else `load`'s. It runs unlocked, so that a slow request holds up no one else."""
         value = self.get(key)
         if value is None:

@@ -138,7 +138,7 @@ class GitHub:
 
     def login(self) -> str:
         """The author of our comments."""
-        return self._logins.recall("", self._ask_login)
+        return self._logins.get_or_load("", self._ask_login)
 
     def forget_login(self) -> None:
         self._logins.forget("")
@@ -165,7 +165,7 @@ class GitHub:
 
         if not self.is_app:
             return None
-        return self._installation_ids.recall(name.lower(), ask)
+        return self._installation_ids.get_or_load(name.lower(), ask)
 
 
 def _expires_soon(token: models.Token) -> bool:
@@ -177,7 +177,7 @@ def _root_token(settings: Settings) -> Callable[[], str | None]:
         app = AppAuth(settings.github_app_id, settings.github_private_key.get_secret_value())
         # A JWT lasts five minutes, and loading the key to sign one is slow.
         signed: LockedTTLCache[str, str] = LockedTTLCache(1, 120)
-        return partial(signed.recall, "", app.create_jwt)
+        return partial(signed.get_or_load, "", app.create_jwt)
     if settings.github_token:
         return settings.github_token.get_secret_value
     return lambda: None

@@ -116,4 +116,4 @@ def _clause_traits(clause: str) -> set[str]:
 
 @cache
 def _scanner() -> Scanner:
-    return Scanner(load_words("comments.toml"))
+    return Scanner(load_words("reading/comments.toml"))

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Literal
 
 from bot.base import Frozen
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 from bot.history.comments import CommentDigest, digest_comment
 from bot.history.error_keys import ErrorKeys, error_keys
 from bot.history.fixes import pick_fix
@@ -34,7 +34,7 @@ _COMPLAINT = r"(?im)^.*(?:error\W|\bfailed\b|\bcannot\b|\bnot (?:support|found)|
 _FOLDERS = r"(?:https?:|[A-Za-z]:)?(?:[\w.~-]*[\\/]){3,}"
 
 
-class Problem(Frozen):
+class Features(Frozen):
     """What a report is about, in the forms that are compared."""
 
     title_terms: tuple[str, ...]
@@ -61,7 +61,7 @@ class Entry(Frozen):
     created_at: datetime | None
     closed_at: datetime | None
     closing_pull_request_url: str | None
-    problem: Problem
+    problem: Features
     comments: tuple[CommentDigest, ...] | None
     has_fix: bool = False
 
@@ -69,7 +69,7 @@ class Entry(Frozen):
 class Query(Frozen):
     """A report whose twins are wanted. Only what others opened before `created_at`, else before `number`, counts."""
 
-    problem: Problem
+    problem: Features
     repository: str = ""
     number: int | None = None
     author: str | None = None
@@ -106,14 +106,14 @@ def query_of(
     return Query(problem=problem, repository=repository, number=number, author=author, created_at=created_at)
 
 
-def _problem(title: str, report: Report) -> Problem:
+def _problem(title: str, report: Report) -> Features:
     title = replace_all(_FOLDERS, replace_all(_TAG, mask(title[:_LONGEST_TITLE])), " ")
     prose = replace_all(_FORM_FIELD, report.prose[:_LONGEST_PROSE])
     signature = report.signature if report.kind == "failure" else None
     error = error_keys(signature) if signature else None
     # A generic error counts once, as an error. Quoted in two titles, it would also make the wording alike.
     quoted = set(error.terms) if error and error.kind != "specific" else set()
-    return Problem(
+    return Features(
         title_terms=tuple(term for term in dict.fromkeys(terms_of(title)) if term not in quoted),
         prose_terms=tuple(term for term in _terms(prose) if term not in quoted),
         log_terms=_terms(_complaints(report)),

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from typing import Literal
 
 from bot.base import Frozen
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 from bot.history.terms import terms_of
 from bot.history.vocabulary import scanner
 from bot.patterns import any_of, contains, pattern, replace_all
@@ -103,7 +103,7 @@ def _exact(message: str) -> str | None:
 
 def _kind(signature: Signature, words: tuple[str, ...]) -> Kind:
     line = ": ".join(filter(None, (signature.exception, signature.message)))
-    matched = scanner("generic_errors.toml").names(line)
+    matched = scanner("reading/generic_errors.toml").names(line)
     if any(name.startswith("wrapper") for name in matched):
         return "wrapper"
     if matched or not words:

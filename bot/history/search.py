@@ -11,13 +11,11 @@ import tantivy
 from tantivy import FieldType, Occur
 
 from bot.diagnosis.related import RelatedThread
-from bot.history.entries import Entry, Problem, Query
-from bot.history.fixes import holds_no_answer, pick_fix
+from bot.history.duplicates import Rarity
+from bot.history.entries import Entry, Features, Query
+from bot.history.related import choose_related
 from bot.history.terms import common_terms
-from bot.history.twins import Rarity, Verdict, judge
 
-MOST_RELATED = 5
-_MOST_WEIGHED = 12
 _TEXT_CANDIDATES = 20
 _KEY_CANDIDATES = 10
 _SOLVED_CANDIDATES = 5
@@ -75,14 +73,7 @@ class ThreadIndex:
     def find(self, query: Query, repositories: Collection[str] | None = None) -> tuple[RelatedThread, ...]:
         """The likeliest twins, best first, in these repositories or in all."""
         snapshot = self._snapshot
-        judged = []
-        for entry in snapshot.candidates(query, repositories):
-            if verdict := judge(query.problem, entry.problem, snapshot.rarity):
-                judged.append((verdict, entry))
-        judged.sort(key=lambda pair: (not pair[0].sure, -pair[0].rank, -pair[1].number))
-        weighed = judged[:_MOST_WEIGHED] + [pair for pair in judged[_MOST_WEIGHED:] if _is_solved_twin(*pair)]
-        related = [_related(entry, verdict, query.as_of) for verdict, entry in weighed]
-        return tuple(sorted(related, key=_usefulness)[:MOST_RELATED])
+        return choose_related(query, snapshot.candidates(query, repositories), snapshot.rarity)
 
     def close(self) -> None:
         self._folder.cleanup()
@@ -116,7 +107,7 @@ class _Snapshot:
         for address in addresses.values():
             yield Entry.model_validate_json(self._searcher.doc(address)["entry"][0])
 
-    def _searches(self, problem: Problem) -> Iterator[tuple[tantivy.Query, int]]:
+    def _searches(self, problem: Features) -> Iterator[tuple[tantivy.Query, int]]:
         rarest = sorted(problem.terms, key=lambda term: (-self.rarity(term), term))[:_MOST_QUERY_TERMS]
         in_title = [_term(field, term) for term in problem.title_terms for field in ("title", "text")]
         by_text = _any([*in_title, *(_term("text", term) for term in rarest)])
@@ -137,10 +128,6 @@ class _Snapshot:
 
 def _solved(query: tantivy.Query) -> tantivy.Query:
     return tantivy.Query.boolean_query([(Occur.Must, query), (Occur.Must, _term("state", _SOLVED))])
-
-
-def _is_solved_twin(verdict: Verdict, entry: Entry) -> bool:
-    return verdict.sure and entry.has_fix
 
 
 def _filters(query: Query, repositories: Collection[str] | None) -> Iterator[tuple[Occur, tantivy.Query]]:
@@ -184,41 +171,6 @@ def _document(entry: Entry) -> tantivy.Document:
         document.add_float("created", entry.created_at.timestamp())
     document.add_bytes("entry", entry.model_dump_json(exclude_defaults=True).encode())
     return document
-
-
-def _related(entry: Entry, verdict: Verdict, moment: datetime | None) -> RelatedThread:
-    """The thread as it stood at `moment`."""
-    comments = [comment for comment in entry.comments or () if not _is_after(comment.created_at, moment)]
-    closed_later = _is_after(entry.closed_at, moment)
-    is_open = True if closed_later else entry.is_open
-    pull_request_url = None if closed_later else entry.closing_pull_request_url
-    fix = pick_fix(comments, entry.author, is_open=is_open, pull_request_url=pull_request_url)
-    return RelatedThread(
-        repository=entry.repository,
-        number=entry.number,
-        kind=entry.kind,
-        url=entry.url,
-        title=entry.title,
-        is_open=is_open,
-        sure=verdict.sure,
-        same_error=verdict.same_error,
-        fix=fix,
-        unanswered=entry.comments is not None and not fix and holds_no_answer(comments, entry.author),
-        reasons=verdict.reasons,
-    )
-
-
-def _usefulness(thread: RelatedThread) -> int:
-    """Of several twins, one that was solved helps most. Among equals, the likeliest stays first."""
-    if not thread.sure:
-        return 3
-    if thread.fix:
-        return 0
-    return 2 if thread.unanswered else 1
-
-
-def _is_after(time: datetime | None, moment: datetime | None) -> bool:
-    return time is not None and moment is not None and time > moment
 
 
 def _repository(name: str) -> str:

@@ -15,7 +15,7 @@ PUBLIC_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class IndexedRepository:
     """A repository's row."""
 
     id: str
@@ -43,47 +43,47 @@ class HistoryStore:
     def __init__(self, engine: sa.Engine) -> None:
         self.engine = engine
 
-    def all(self) -> list[History]:
+    def all(self) -> list[IndexedRepository]:
         return self._select()
 
-    def named(self, name: str) -> History | None:
+    def named(self, name: str) -> IndexedRepository | None:
         return next(iter(self._select(histories.c.lower_name == name.lower())), None)
 
-    def with_id(self, github_id: int) -> History | None:
+    def with_id(self, github_id: int) -> IndexedRepository | None:
         return next(iter(self._select(histories.c.github_id == github_id)), None)
 
-    def open(self, name: str, github_id: int | None = None) -> History:
+    def open(self, name: str, github_id: int | None = None) -> IndexedRepository:
         """The history of the repository that now has this name. It is created if need be, and follows a rename."""
         while True:
             # Another process may be doing the same. The next round then finds its row.
             with suppress(sa.exc.IntegrityError), self.engine.begin() as connection:
                 return _open(connection, name, github_id)
 
-    def set_public(self, history: History, is_public: bool) -> None:
+    def set_public(self, history: IndexedRepository, is_public: bool) -> None:
         self._update(history, public_at=time.time() if is_public else None)
 
-    def set_progress(self, history: History, progress: str) -> None:
+    def set_progress(self, history: IndexedRepository, progress: str) -> None:
         self._update(history, progress=progress)
 
-    def set_enabled_rules(self, history: History, rules: Collection[str]) -> None:
+    def set_enabled_rules(self, history: IndexedRepository, rules: Collection[str]) -> None:
         if sorted(rules) != history.enabled_rules:
             self._update(history, enabled_rules=sorted(rules))
 
-    def drop(self, history: History) -> None:
+    def drop(self, history: IndexedRepository) -> None:
         """Delete it, with its threads and its feedback."""
         with self.engine.begin() as connection:
             connection.execute(histories.delete().where(histories.c.id == history.id))
 
-    def _select(self, *conditions: sa.ColumnElement[bool]) -> list[History]:
+    def _select(self, *conditions: sa.ColumnElement[bool]) -> list[IndexedRepository]:
         with self.engine.connect() as connection:
-            return [History(*row) for row in connection.execute(sa.select(histories).where(*conditions))]
+            return [IndexedRepository(*row) for row in connection.execute(sa.select(histories).where(*conditions))]
 
-    def _update(self, history: History, **values: object) -> None:
+    def _update(self, history: IndexedRepository, **values: object) -> None:
         with self.engine.begin() as connection:
             connection.execute(histories.update().where(histories.c.id == history.id).values(values))
 
 
-def _open(connection: sa.Connection, name: str, github_id: int | None) -> History:
+def _open(connection: sa.Connection, name: str, github_id: int | None) -> IndexedRepository:
     has_name = histories.c.lower_name == name.lower()
     identity = {"name": name, "lower_name": name.lower(), "github_id": github_id}
     if github_id is None:
@@ -92,7 +92,7 @@ def _open(connection: sa.Connection, name: str, github_id: int | None) -> Histor
         row = _claim_name(connection, has_name, identity)
     if row is None:
         row = connection.execute(histories.insert().values(id=uuid.uuid4().hex, **identity).returning(histories)).one()
-    return History(*row)
+    return IndexedRepository(*row)
 
 
 def _claim_name(

@@ -10,12 +10,12 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from bot.base import Frozen
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 from bot.diagnosis.related import Fix
 from bot.history.batches import batches
 from bot.history.entries import ENTRY_VERSION, Entry, entry_of
 from bot.history.fixes import pick_fix
-from bot.history.store import History
+from bot.history.store import IndexedRepository
 from bot.history.tables import histories, threads
 from bot.history.threads import PastThread
 from bot.report.reader import read_report
@@ -30,7 +30,7 @@ _IS_STORED = threads.c.source.is_not(None)
 class HistoryDropped(Exception):
     """The history was deleted while it was being written."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: IndexedRepository) -> None:
         super().__init__(f"the index of {history.name} was dropped meanwhile")
 
 
@@ -54,7 +54,9 @@ class StoredThread(Frozen):
 class ThreadStore:
     """Reads and writes threads. `give_way` is called before each costly step, and may pause for more urgent work."""
 
-    def __init__(self, engine: sa.Engine, history: History, give_way: Callable[[], object] = lambda: None) -> None:
+    def __init__(
+        self, engine: sa.Engine, history: IndexedRepository, give_way: Callable[[], object] = lambda: None
+    ) -> None:
         self._engine = engine
         self._history = history
         self._give_way = give_way

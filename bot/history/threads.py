@@ -16,6 +16,8 @@ class PastComment(Frozen):
     body: str = ""
     url: str | None = None
     created_at: datetime | None = None
+    # When its text was last changed. None if it never was, or the source does not tell.
+    edited_at: datetime | None = None
     # The counts of 👍, ❤️, 🎉 and 🚀 together, and of 👎 and 😕.
     likes: int = 0
     dislikes: int = 0

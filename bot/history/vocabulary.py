@@ -26,7 +26,7 @@ class Wording(Frozen):
 
 @cache
 def search_words() -> SearchWords:
-    return SearchWords.model_validate(rtoml.load(RESPONSES / "search.toml"))
+    return SearchWords.model_validate(rtoml.load(RESPONSES / "reading/search.toml"))
 
 
 def wordings(file: str) -> dict[str, Wording]:

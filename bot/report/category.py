@@ -10,7 +10,7 @@ from bot.report.model import Category
 from bot.report.parts import Parts
 from bot.report.words import load_words
 
-_WORDS = load_words("categories.toml")
+_WORDS = load_words("reading/categories.toml")
 _MOST_LINES = 400
 # In a longer text with no picture, a failure that the title leaves out is an aside.
 _LONGEST_PLAIN_COMPLAINT = 120
@@ -20,7 +20,7 @@ _WILL_NOT = r"无法|不能|没法|(?i:can ?not|can't|unable to)"
 
 def category_without_error(parts: Parts) -> Category:
     """The title says what an issue is about. The body decides only where the title leaves that open."""
-    told = _Told(parts)
+    told = IssueProse(parts)
     if told.is_about_something_else():
         return "other"
     if told.is_symptom():
@@ -54,7 +54,7 @@ def _introduces_error(line: str) -> bool:
 
 
 @dataclass(frozen=True)
-class _Told:
+class IssueProse:
     """What the reporter says in the title, and in the body and their comments."""
 
     parts: Parts

@@ -83,19 +83,19 @@ def load_table(model: type[T], name: str) -> T:
 
 @cache
 def forms() -> Forms:
-    return load_table(Forms, "forms.toml")
+    return load_table(Forms, "reading/forms.toml")
 
 
 @cache
 def gpus() -> Gpus:
-    return load_table(Gpus, "gpus.toml")
+    return load_table(Gpus, "reading/gpus.toml")
 
 
 @cache
 def suites() -> Suites:
-    return load_table(Suites, "suites.toml")
+    return load_table(Suites, "reading/suites.toml")
 
 
 @cache
 def releases() -> Releases:
-    return load_table(Releases, "releases.toml")
+    return load_table(Releases, "versions/releases.toml")

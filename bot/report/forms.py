@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report import data
-from bot.report.cleanup import clean, clip
+from bot.report.text.cleanup import clean, clip
 
 _BULLET = r"^[\s#>*+-]*(?:\[[ xX]\] )?(?:\w[.)）] ?)?[\s*]*"
 _INTRODUCES_EXAMPLE = r"(?i)\be\.?g\b\.?|for example|such as|例如|比如|如"

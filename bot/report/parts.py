@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot.report import prose
-from bot.report.cleanup import clean, clip
 from bot.report.errors.finder import Error, find_errors
 from bot.report.errors.formats import Rank
 from bot.report.errors.frames import RawFrame
 from bot.report.errors.runs import Origin, last_runs
 from bot.report.forms import PADDLE_FORMS, Form
-from bot.report.lines import Line, read_lines, title_line
 from bot.report.model import Language
+from bot.report.text.cleanup import clean, clip
+from bot.report.text.lines import Line, read_lines, title_line
 
 _LONGEST_TITLE = 1000
 _NO_ERROR = -1

@@ -4,7 +4,7 @@ from bot.patterns import any_of, contains, pattern, replace_all
 from bot.report.model import Language
 from bot.report.words import load_words
 
-_WORDS = load_words("prose.toml")
+_WORDS = load_words("reading/prose.toml")
 
 _LONGEST = 20_000
 _CLAUSE_END = r"[，。；！？;!?]|[.,] "

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from bot.report import prose
 from bot.report.environment.facts import Facts, read_facts
 from bot.report.environment.series import deduce_version
+from bot.report.errors.failing_run import commanded_subject, reported_subject
 from bot.report.forms import form_of
-from bot.report.lines import Line
 from bot.report.model import Environment, Report
 from bot.report.parts import read_part, read_parts
-from bot.report.subject import commanded_subject, reported_subject
+from bot.report.text.lines import Line
 
 
 def read_report(

@@ -116,4 +116,4 @@ def says(name: str, text: str) -> bool:
 
 @cache
 def _word_lists() -> dict[str, str]:
-    return load_words("replies.toml")
+    return load_words("reading/replies.toml")

@@ -52,7 +52,7 @@ _Meaning = Literal["diagnose", "off", "wrong", "zh", "en", "both"]
 
 
 class _Words(Frozen):
-    """The content of `responses/commands.toml`."""
+    """The content of `responses/reading/commands.toml`."""
 
     leading: dict[_Meaning, tuple[str, ...]]
     clause: dict[_Meaning, tuple[str, ...]]
@@ -162,7 +162,7 @@ def _command(meaning: _Meaning, word: str, text: str) -> ParsedCommand:
 
 @cache
 def _words() -> _Words:
-    return _Words.model_validate(rtoml.load(RESPONSES / "commands.toml"))
+    return _Words.model_validate(rtoml.load(RESPONSES / "reading/commands.toml"))
 
 
 def _lines(paragraph: Token) -> list[str]:

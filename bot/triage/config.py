@@ -13,13 +13,13 @@ from pydantic import Field, StrictBool, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
 from bot.base import Frozen
-from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.model import DEFAULT_LABEL_PREFIX, FIXED_LABELS, NEEDS_HUMAN, NEEDS_INFO, FooterLink, Options
 from bot.github import models
 from bot.github.client import Api
 from bot.github.errors import Permanent
 from bot.github.refs import RepositoryName
 from bot.github.settings import Mode
+from bot.rules.catalog import Catalog
 
 log = logging.getLogger(__name__)
 

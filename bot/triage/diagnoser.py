@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import unquote
 
+from bot.attachments.ocr.transcript import with_certainty
+from bot.attachments.reader import AttachmentText
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Diagnosis, Options
 from bot.diagnosis.related import RelatedThread
@@ -15,8 +17,6 @@ from bot.history.entries import Query, query_of
 from bot.report.files import AttachedFile
 from bot.report.model import Report
 from bot.report.reader import read_report
-from bot.screenshots.transcript import with_certainty
-from bot.triage.background_reader import Reading
 from bot.triage.config import Policy
 from bot.triage.downloads import Downloads
 from bot.triage.issue_templates import IssueTemplates
@@ -46,10 +46,10 @@ class IssueDiagnoser:
     def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
         """Diagnose the issue from its text. If no rule knows that, add its attached logs, and then its screenshots."""
 
-        def diagnose_with(files: Mapping[str, Reading], screenshots: Sequence[Reading] = ()) -> Diagnosis:
+        def diagnose_with(files: Mapping[str, AttachmentText], screenshots: Sequence[AttachmentText] = ()) -> Diagnosis:
             return diagnose(self._read_report(comments, log, files, screenshots), self.policy.catalog, options)
 
-        files: Mapping[str, Reading] = {}
+        files: Mapping[str, AttachmentText] = {}
         diagnosis = diagnose_with(files)
         if diagnosis.outcome != "answer" and log is None and self.policy.config.attachments:
             files = self.downloads.files(self.issue_api, [self.issue.body, *comments])
@@ -62,7 +62,11 @@ class IssueDiagnoser:
         return diagnose_with(files, screenshots) if _texts(screenshots) else diagnosis
 
     def _read_report(
-        self, comments: Sequence[str], log: str | None, files: Mapping[str, Reading], screenshots: Sequence[Reading]
+        self,
+        comments: Sequence[str],
+        log: str | None,
+        files: Mapping[str, AttachmentText],
+        screenshots: Sequence[AttachmentText],
     ) -> Report:
         title, body, attachments = self.issue.title, self.issue.body, _texts(files.values())
         wording = self.templates.bodies(self.issue_api.api, self.issue_api.ref.repository)
@@ -95,7 +99,7 @@ class IssueDiagnoser:
         return self.find_muted(self.issue_api.ref.repository) if self.find_muted else frozenset()
 
 
-def _texts(readings: Iterable[Reading]) -> list[str]:
+def _texts(readings: Iterable[AttachmentText]) -> list[str]:
     return [text for reading in readings for text in reading.texts]
 
 

@@ -4,15 +4,15 @@ import io
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 
-from bot.github.attachments import Attachments, file_addresses, signed_addresses
+from bot.attachments.fetch import Attachments, file_addresses, signed_addresses
+from bot.attachments.logs import reader as logfiles
+from bot.attachments.logs.names import may_hold_log
+from bot.attachments.ocr import pictures
+from bot.attachments.ocr.ocr import Ocr
+from bot.attachments.reader import AttachmentText, BackgroundReader, PrivateAccess
 from bot.github.cache import LockedTTLCache
 from bot.github.errors import RetryLater
 from bot.github.issues import IssueApi
-from bot.logfiles import reader as logfiles
-from bot.logfiles.names import may_hold_log
-from bot.screenshots import pictures
-from bot.screenshots.ocr import Ocr
-from bot.triage.background_reader import BackgroundReader, PrivateAccess, Reading
 
 # Every update of the issue reads the text again, so less is kept than of a file on the command line.
 _END_BYTES = 128 * 2**10
@@ -33,14 +33,14 @@ class Downloads:
         self._private: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
         self._delays: LockedTTLCache[tuple[str, str], float] = LockedTTLCache(2048, 300)
 
-    def files(self, issue_api: IssueApi, texts: Sequence[str]) -> dict[str, Reading]:
+    def files(self, issue_api: IssueApi, texts: Sequence[str]) -> dict[str, AttachmentText]:
         """The logs that the reporter's `texts` link to, by address, the newest first."""
         addresses = [address for text in texts for address in file_addresses(text) if may_hold_log(address)]
         if not addresses:
             return {}
         return self._read(self._files, "attached files", issue_api, addresses[::-1])
 
-    def screenshots(self, issue_api: IssueApi, addresses: Sequence[str]) -> list[Reading]:
+    def screenshots(self, issue_api: IssueApi, addresses: Sequence[str]) -> list[AttachmentText]:
         """The logs that pictures show. There are none without the `ocr` extra."""
         if not pictures.installed():
             return []
@@ -54,7 +54,7 @@ class Downloads:
 
     def _read(
         self, reader: BackgroundReader, what: str, issue_api: IssueApi, addresses: Sequence[str]
-    ) -> dict[str, Reading]:
+    ) -> dict[str, AttachmentText]:
         result = reader.start(addresses, self._access(issue_api, addresses))
         key = issue_api.ref.key, what
         if not self._wait and not result.done():
@@ -70,17 +70,17 @@ class Downloads:
     def _access(self, issue_api: IssueApi, addresses: Sequence[str]) -> PrivateAccess | None:
         """None for a public repository, whose attachments need no credentials."""
         repository_id = issue_api.ref.repository.id
-        if not self._private.recall(repository_id, issue_api.is_private):
+        if not self._private.get_or_load(repository_id, issue_api.is_private):
             return None
         token = issue_api.api.token()
         return PrivateAccess(repository_id, token, lambda: signed_addresses(addresses, issue_api.rendered_bodies()))
 
-    def _read_picture(self, data: bytes) -> Reading:
+    def _read_picture(self, data: bytes) -> AttachmentText:
         text, unsure_lines = self._ocr.read(data)
-        return Reading((text,) if text else (), unsure_lines=unsure_lines)
+        return AttachmentText((text,) if text else (), unsure_lines=unsure_lines)
 
 
-def _read_file(data: bytes) -> Reading:
+def _read_file(data: bytes) -> AttachmentText:
     stream = io.BytesIO(data)
     logs = logfiles.read_logs(stream.read(_END_BYTES), stream, _END_BYTES)
-    return Reading(tuple(log.text for log in logs))
+    return AttachmentText(tuple(log.text for log in logs))

@@ -53,7 +53,7 @@ class IssueTemplates:
         if self._failed.get(repository.id):
             return ()
         try:
-            return self._bodies.recall(repository.id, lambda: _fetch(api, repository.name))
+            return self._bodies.get_or_load(repository.id, lambda: _fetch(api, repository.name))
         except GitHubError as error:
             log.warning("cannot read the issue templates of %s: %s", repository.name, error)
             self._failed.put(repository.id, True)

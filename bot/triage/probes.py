@@ -5,13 +5,13 @@ from contextlib import closing
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from bot.diagnosis.catalog import Catalog
 from bot.github import models
 from bot.github.client import ACTIONS_LOGIN, Api, GitHub
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.manifest import HISTORY_EVENTS, HISTORY_PERMISSIONS, REQUIRED_EVENTS
 from bot.github.responses import Response
 from bot.github.settings import Settings
+from bot.rules.catalog import Catalog
 from bot.triage.config import PATH, ConfigError, config_warnings, fetch_config
 from bot.triage.discovery import installed_repositories
 from bot.triage.team_rules import TeamRuleLoader

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.diagnosis.catalog import Catalog, RuleProblem, with_rules
-from bot.diagnosis.rule_files import LAYOUT, is_rule_file, is_skipped
-from bot.diagnosis.untrusted import FOLDER, MOST_FILES, folder_problem
 from bot.github.cache import LockedTTLCache
 from bot.github.client import Api
 from bot.github.contents import list_folder, read_file
 from bot.github.models import FolderItem
+from bot.rules.catalog import Catalog, RuleProblem, with_rules
+from bot.rules.files import LAYOUT, is_rule_file, is_skipped
+from bot.rules.untrusted import FOLDER, MOST_FILES, folder_problem
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class TeamRuleLoader:
         items = list_folder(api, repository, FOLDER)
         if not items:
             return TeamRules(self._base)
-        return self._loaded.recall((repository, items), lambda: self._read(api, repository, items))
+        return self._loaded.get_or_load((repository, items), lambda: self._read(api, repository, items))
 
     def _read(self, api: Api, repository: str, items: tuple[FolderItem, ...]) -> TeamRules:
         rules = self._fetch(api, repository, items)

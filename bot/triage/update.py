@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.base import Frozen
-from bot.diagnosis.catalog import Catalog
 from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.client import GitHub
@@ -14,16 +13,17 @@ from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.github.settings import Settings
 from bot.github.transport import OnRequest
+from bot.rules.catalog import Catalog
 from bot.triage.config import Policy, fetch_policy
 from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
 from bot.triage.downloads import Downloads
-from bot.triage.feedback import Answer, answers_in
 from bot.triage.issue_templates import IssueTemplates
 from bot.triage.plan import plan, skip_reason
-from bot.triage.reading import ThreadReader
+from bot.triage.plan.writes import Edit, Plan, Post, React, Write
 from bot.triage.team_rules import TeamRuleLoader
-from bot.triage.thread import Thread
-from bot.triage.writes import Edit, Plan, Post, React, Write
+from bot.triage.thread.feedback import Answer, answers_in
+from bot.triage.thread.model import Thread
+from bot.triage.thread.reader import ThreadReader
 from bot.triage.writing import Writer, WrongLogin
 
 _POLICY_SECONDS = 300
@@ -81,7 +81,7 @@ class Triage:
             catalog = self._team_rules.load(api, repository.name).catalog
             return fetch_policy(api, repository.name, catalog, self.settings.triage_mode)
 
-        return self._policies.put(repository.id, fetch()) if fresh else self._policies.recall(repository.id, fetch)
+        return self._policies.put(repository.id, fetch()) if fresh else self._policies.get_or_load(repository.id, fetch)
 
     def is_live(self, repository: Repository) -> bool:
         """Whether an opening here begins our service. A rehearsal does not, or its issues would be answered later."""

@@ -9,8 +9,8 @@ from bot.github.cache import LockedTTLCache
 from bot.github.errors import Permanent
 from bot.github.issues import IssueApi
 from bot.triage.markers import sign
-from bot.triage.thread import BotComment, as_bot_comment, split_duplicates
-from bot.triage.writes import REACTION, AddLabels, Delete, Edit, Post, React, RemoveLabel, Write
+from bot.triage.plan.writes import REACTION, AddLabels, Delete, Edit, Post, React, RemoveLabel, Write
+from bot.triage.thread.model import BotComment, as_bot_comment, split_duplicates
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +115,7 @@ class Writer:
         return usable
 
     def _is_usable(self, issue_api: IssueApi, label: Label) -> bool:
-        return self._usable_labels.recall(_label_key(issue_api, label), lambda: _prepare_label(issue_api, label))
+        return self._usable_labels.get_or_load(_label_key(issue_api, label), lambda: _prepare_label(issue_api, label))
 
 
 def _delete_duplicates(issue_api: IssueApi, known: dict[int, BotComment]) -> dict[int, BotComment]:

@@ -11,8 +11,8 @@ import pytest
 import yaml
 
 from bot.github.settings import Settings
-from tests.indexed import TWIN, fill, solved
-from tests.standin import Delivery
+from tests.support.indexed import TWIN, fill, solved
+from tests.support.standin import Delivery
 from tests.triage.reports import CONFIG, FAMILY, KNOWN, ROOT, said
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())

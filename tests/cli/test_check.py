@@ -10,10 +10,10 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
-from tests.service.conftest import repo  # noqa: F401
-from tests.service.forked import ForkedServer
-from tests.service.postgres import free_port
-from tests.service.server import environment, report
+from tests.server.conftest import repo  # noqa: F401
+from tests.support.forked import ForkedServer
+from tests.support.postgres import free_port
+from tests.support.server import environment, report
 
 # ruff: noqa: F811
 

@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
-from tests.logfiles.files import LOG, SAVED, zipped
-from tests.samples import FIRST, FIXTURES
+from tests.attachments.logs.files import LOG, SAVED, zipped
+from tests.support.samples import FIRST, FIXTURES
 
 REPORT = FIRST["dynamic-rnn"]
 COMMAND = [sys.executable, "-m", "bot", "diagnose"]
@@ -77,7 +77,7 @@ def test_it_loads_nothing_of_the_server():
     ).stderr
     modules = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "bot.report.reader" in modules
-    assert not modules & {"aiohttp", "dbos", "github", "sqlalchemy", "bot.service", "bot.triage", "onnxruntime"}
+    assert not modules & {"aiohttp", "dbos", "github", "sqlalchemy", "bot.server", "bot.triage", "onnxruntime"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16", "utf-16-le", "utf-16-be"])

@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from bot.github.manifest import app_manifest, registration_url
-from tests.service.server import PATIENCE, environment
-from tests.standin import description
+from tests.support.server import PATIENCE, environment
+from tests.support.standin import description
 
 SERVER = "https://triage.example.com"
 

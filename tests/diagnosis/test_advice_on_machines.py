@@ -17,9 +17,9 @@ from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
 from bot.report.reader import read_report
 
-TABLE = rtoml.load(RESPONSES / "compatibility.toml")
-WHEELS = rtoml.load(RESPONSES / "wheels.toml")
-SERIES = {series["newest"]: series["python"] for series in rtoml.load(RESPONSES / "releases.toml")["series"]}
+TABLE = rtoml.load(RESPONSES / "versions/compatibility.toml")
+WHEELS = rtoml.load(RESPONSES / "versions/wheels.toml")
+SERIES = {series["newest"]: series["python"] for series in rtoml.load(RESPONSES / "versions/releases.toml")["series"]}
 PLATFORMS = {
     "linux-x86_64": "Ubuntu x86_64",
     "windows-x86_64": "Windows x64",

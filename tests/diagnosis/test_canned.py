@@ -8,8 +8,8 @@ from bot.diagnosis.advice import render_text
 from bot.diagnosis.blanks import lettered, with_blanks
 from bot.diagnosis.canned import canned_diagnosis
 from bot.diagnosis.model import Options
-from bot.diagnosis.rules import Text
 from bot.report.reader import read_report
+from bot.rules.model import Text
 
 
 def answer(catalog, rule, language="en", body=""):

@@ -1,6 +1,6 @@
 """The labelled reports: nothing that was right goes wrong."""
 
-from tests.accuracy import marks
+from tools.accuracy import marks
 
 
 def test_labelled_reports(catalog):

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.inert import inert_code, mask
+from bot.diagnosis.escaping import inert_code, mask
 from bot.diagnosis.model import Options
 from bot.diagnosis.reply import notice
 from bot.report.reader import read_report
-from tests.samples import FIRST
+from tests.support.samples import FIRST
 
 HOLDER = "RuntimeError: (PreconditionNotMet) Tensor holds no memory. [Hint: holder_ should not be null.]"
 CAUSES = {

@@ -3,11 +3,11 @@
 import pytest
 from packaging.requirements import Requirement
 
-from bot.diagnosis.compatibility.instructions import instructions_for
-from bot.diagnosis.compatibility.resolver import upgrade_for
-from bot.diagnosis.compatibility.setup import Setup
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
+from bot.diagnosis.versions.instructions import instructions_for
+from bot.diagnosis.versions.machine import Machine
+from bot.diagnosis.versions.resolver import upgrade_for
 from bot.report.reader import read_report
 
 INDEX = "https://www.paddlepaddle.org.cn/packages/stable"
@@ -16,7 +16,7 @@ UNINSTALL = "uninstall -y paddlepaddle paddlepaddle-gpu"
 
 
 def setup_of(facts, causes=()):
-    return Setup(read_report("", facts.replace("; ", "\n") + "\n\nValueError: bad input"), frozenset(causes))
+    return Machine(read_report("", facts.replace("; ", "\n") + "\n\nValueError: bad input"), frozenset(causes))
 
 
 def instructions(facts, *requirements):

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
-from bot.diagnosis.inert import inert_code, mask
+from bot.diagnosis.escaping import inert_code, mask
 
 HEX = "9f3c1a7e5b2d4c6f8a0e1d3b5c7a9f2e"
 WORD = "hunter2"

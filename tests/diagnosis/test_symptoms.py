@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.diagnosis.catalog import RuleError, load_catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
 from bot.report.reader import read_report
+from bot.rules.catalog import RuleError, load_catalog
 
 COMPLAINT = "With paddlepaddle 2.6.2 the widget turns purple. Why?"
 UNKNOWN_ERROR = '\n```\nTraceback (most recent call last):\n  File "a.py", line 1, in <module>\nKeyError: 7\n```'

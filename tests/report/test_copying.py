@@ -7,7 +7,7 @@ import pytest
 from bot.diagnosis.diagnose import diagnose
 from bot.report.reader import read_report
 from tests.report.copying import COPYINGS
-from tests.samples import LOGS
+from tests.support.samples import LOGS
 
 
 def first_finding(text, catalog):

@@ -5,7 +5,7 @@ import pytest
 from bot.patterns import pattern
 from bot.report.environment.mentions import find_mentions
 from bot.report.environment.patterns import fact_patterns
-from bot.report.lines import read_lines
+from bot.report.text.lines import read_lines
 
 WORDINGS = [
     pytest.param(fact_pattern, wording, id=f"{fact_pattern.fact}: {wording.name}")

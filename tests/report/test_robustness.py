@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
-from bot.report.cleanup import MAX_CHARACTERS
 from bot.report.reader import read_report
-from tests.samples import FIRST, LOGS, cases
+from bot.report.text.cleanup import MAX_CHARACTERS
+from tests.support.samples import FIRST, LOGS, cases
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck))
 ANY_TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from("\0\ud800\udfff\r\n\x1b`>[(<"))

@@ -8,9 +8,9 @@ import pytest
 
 from bot.report.errors.finder import find_errors
 from bot.report.errors.root import root_signatures
-from bot.report.lines import read_lines, title_line
 from bot.report.reader import read_report
-from bot.report.wrapping import unwrap
+from bot.report.text.lines import read_lines, title_line
+from bot.report.text.wrapping import unwrap
 
 STACK = 'Traceback (most recent call last):\n  File "train.py", line 9, in <module>\n    run()\n'
 QUEUE = (

@@ -10,7 +10,14 @@ from bot.report.errors.formats import CEILINGS, ERROR_FORMATS, SUMMARIES, with_g
 from bot.report.errors.starts import find_error_start
 from bot.report.words import load_entries
 
-FILES = ["prose.toml", "categories.toml", "weighing.toml", "claims.toml", "replies.toml", "comments.toml"]
+FILES = [
+    "reading/prose.toml",
+    "reading/categories.toml",
+    "reading/weighing.toml",
+    "reading/claims.toml",
+    "reading/replies.toml",
+    "reading/comments.toml",
+]
 TOKEN = re.compile(r"\\[pPx]\{\w+\}|\\.|\[(?:\\.|[^\]\\])+\]|\(\?P<\w+>|\(\?[\w-]*:|\(\?\w+\)|\)(?:[?*]|\{0,\d*\})?|.")
 
 

@@ -4,11 +4,11 @@ import time
 
 import pytest
 
-from bot.github.attachments import signed_addresses
+from bot.attachments.fetch import signed_addresses
+from bot.attachments.logs import archives
 from bot.github.errors import RetryLater
 from bot.github.issues import IssueApi
-from bot.logfiles import archives
-from tests.logfiles.files import LOG, SAVED, zipped
+from tests.attachments.logs.files import LOG, SAVED, zipped
 from tests.triage.reports import CONFIG, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, STRANGE, said
 
 ANSWER, ASK = ("issue", "tensor-not-initialized"), ("issue", "ask")

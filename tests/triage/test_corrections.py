@@ -4,8 +4,8 @@ import pytest
 
 from bot.github import models
 from bot.github.errors import RetryLater, Transient
-from bot.triage.feedback import read_answers
 from bot.triage.markers import Marker, read_marker, sign
+from bot.triage.thread.feedback import read_answers
 from tests.triage.reports import CLIP, CONFIG, FAMILY, KNOWN, NEEDS_HUMAN, QUESTION, RULE, UNKNOWN, said
 
 OOM = "gpu-out-of-memory"

@@ -8,7 +8,7 @@ import pytest
 from bot.github.errors import Permanent, RetryLater, Transient
 from bot.github.settings import load_settings
 from bot.triage.update import Triage
-from tests.standin.state import Label, LabelEvent
+from tests.support.standin.state import Label, LabelEvent
 from tests.triage.reports import CLIP, EVALUATOR, FAMILY, KNOWN, NO_TEXT, said
 
 ANSWERED = [("issue", "evaluator-not-reset")], [FAMILY]

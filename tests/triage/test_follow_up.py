@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.diagnosis.catalog import load_catalog
 from bot.github.settings import load_settings
+from bot.rules.catalog import load_catalog
 from bot.triage.update import Triage
 from tests.triage.reports import said
 

@@ -13,7 +13,7 @@ from bot.triage.commands import read_command
 from bot.triage.config import Policy
 from bot.triage.markers import Marker, sign
 from bot.triage.plan import plan
-from bot.triage.thread import AuthorizedCommand, BotComment, HumanComment, LabelEvent, Thread
+from bot.triage.thread.model import AuthorizedCommand, BotComment, HumanComment, LabelEvent, Thread
 from tests.triage.reports import (
     EVALUATOR,
     FAMILY,

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from bot.cli.action.log import say
-from bot.cli.options import Refusal, catalog_or_exit
-from bot.cli.patience import Patience
+from bot.cli.options import UsageError, catalog_or_exit
+from bot.cli.patience import Retrying
 from bot.github.errors import GitHubError, Permanent
 from bot.github.settings import Settings, SettingsError, load_settings
 from bot.triage.events import Event, Ignored, PayloadError, read_event
@@ -46,7 +46,7 @@ def command(event_name: str, event_path: Path, index_folder: Path | None) -> Non
     try:
         settings = load_settings()
     except SettingsError as error:
-        raise Refusal(str(error)) from None
+        raise UsageError(str(error)) from None
     if index_folder and event_name in _INDEX_EVENTS:
         # Imported here, as below, so that a run without an index loads no database library.
         from bot.cli.action.index import build_index
@@ -69,15 +69,15 @@ def _read(name: str, path: Path) -> Event | Ignored:
         # This run may have taken the place of a pending one, whose work is then ours whatever our own event was.
         return read_event(name, payload, any_change=True)
     except OSError as error:
-        raise Refusal(f"GITHUB_EVENT_PATH: {path}: {error.strerror}") from None
+        raise UsageError(f"GITHUB_EVENT_PATH: {path}: {error.strerror}") from None
     except PayloadError as error:
-        raise Refusal(f"GITHUB_EVENT_PATH: {path}: {error}") from None
+        raise UsageError(f"GITHUB_EVENT_PATH: {path}: {error}") from None
 
 
 def _update(settings: Settings, event: Event, index_folder: Path | None) -> None:
     with ExitStack() as stack:
         triage = _start(stack, settings, event, index_folder)
-        patience = Patience(_PATIENCE, lambda wait: say(f"{event.issue}: {wait}", err=True))
+        patience = Retrying(_PATIENCE, lambda wait: say(f"{event.issue}: {wait}", err=True))
         try:
             # With no record of the past, only an opening shows that the workflow was there before the issue.
             result = patience.run(partial(triage.update, event.issue, event.opened_at))

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from bot.cli.action.log import say
 from bot.cli.index.github import GitHubRun, explained
-from bot.cli.options import Refusal, catalog_or_exit
-from bot.cli.patience import Patience
+from bot.cli.options import UsageError, catalog_or_exit
+from bot.cli.patience import Retrying
 from bot.cli.stats import write_page
 from bot.cli.stats.page import stats_page
 from bot.cli.stored import opened_store
@@ -18,12 +18,12 @@ from bot.github.client import GitHub
 from bot.github.errors import GitHubError, RetryLater
 from bot.github.refs import REPOSITORY_NAME, Repository
 from bot.github.settings import Settings
-from bot.history.library import Library
+from bot.history.index import SearchIndex
 from bot.history.store import HistoryStore
 from bot.patterns import contains
-from bot.service import database
-from bot.service.feedback.store import AnswerStore
-from bot.service.indexing.indexer import Indexer
+from bot.server.feedback.store import AnswerStore
+from bot.server.storage import database
+from bot.server.sync.indexer import Indexer
 from bot.triage.update import Triage
 
 DATABASE = "index.sqlite"
@@ -35,11 +35,11 @@ def build_index(settings: Settings, folder: Path) -> None:
     """Bring the index in this folder up to date, and write the stats page beside it."""
     name = os.environ.get("GITHUB_REPOSITORY", "")
     if not contains(REPOSITORY_NAME, name):
-        raise Refusal("GITHUB_REPOSITORY is not OWNER/REPO")
+        raise UsageError("GITHUB_REPOSITORY is not OWNER/REPO")
     url = _prepared(folder)
     catalog = catalog_or_exit(settings.triage_responses)
     with closing(Triage(settings, catalog)) as triage, opened_store(url, create=True) as store, explained(name):
-        run = GitHubRun(triage, store, Patience(_PATIENCE, partial(say, err=True)))
+        run = GitHubRun(triage, store, Retrying(_PATIENCE, partial(say, err=True)))
         try:
             for line in run.index(name, with_related=True).splitlines():
                 say(line)
@@ -62,7 +62,7 @@ def _prepared(folder: Path) -> sa.URL:
             for path in folder.glob(f"{DATABASE}*"):
                 path.unlink()
     except OSError as error:
-        raise Refusal(f"TRIAGE_INDEX: {folder}: {error.strerror}") from None
+        raise UsageError(f"TRIAGE_INDEX: {folder}: {error.strerror}") from None
     return url
 
 
@@ -76,7 +76,7 @@ class RestoredIndex:
     def __init__(self, folder: Path) -> None:
         self._is_present = (folder / DATABASE).is_file()
         self._store = HistoryStore(database.connect(_url(folder)))
-        self.library = Library(self._store)
+        self.library = SearchIndex(self._store)
         self._muted: frozenset[str] = frozenset()
 
     def load(self, github: GitHub, repository: Repository) -> None:
@@ -88,7 +88,7 @@ class RestoredIndex:
             with database.explained(self._store.engine.url):
                 self._read_latest(github, repository)
                 self._muted = AnswerStore(self._store.engine).muted_rules(repository.id)
-                self.library.meet(repository.name, repository.id)
+                self.library.register(repository.name, repository.id)
                 self.library.refresh()
         except database.DatabaseError as error:
             say(f"Going on without the index: {error.problem}", err=True)

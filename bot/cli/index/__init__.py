@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bot.cli.index.export import index_export
-from bot.cli.options import Refusal, catalog_or_exit, repository_option
+from bot.cli.options import UsageError, catalog_or_exit, repository_option
 from bot.cli.replay.source import Export, open_source
 from bot.cli.stored import database_url, opened_store
 from bot.cli.terminal import shown
@@ -35,12 +35,12 @@ def command(argument: str, repository: str | None, wait: bool) -> None:
     source = open_source(argument)
     if isinstance(source, Export):
         if repository is None:
-            raise Refusal(shown(f"{argument} is not OWNER/REPO. If it is an export, say whose: --repo OWNER/REPO"))
+            raise UsageError(shown(f"{argument} is not OWNER/REPO. If it is an export, say whose: --repo OWNER/REPO"))
         _from_export(source, repository)
     elif repository is None or repository.lower() == source.name.lower():
         _from_github(source.name, _LONGEST_LIMIT if wait else _PATIENCE)
     else:
-        raise Refusal(shown(f"{argument}: no such file. --repo is for an export"))
+        raise UsageError(shown(f"{argument}: no such file. --repo is for an export"))
 
 
 def _from_export(export: Export, repository: str) -> None:
@@ -55,14 +55,14 @@ def _from_export(export: Export, repository: str) -> None:
 def _from_github(name: str, seconds: float) -> None:
     # Imported here so that indexing an export loads no GitHub client.
     from bot.cli.index.github import GitHubRun, explained
-    from bot.cli.patience import Patience
+    from bot.cli.patience import Retrying
     from bot.github.settings import SettingsError, load_settings
     from bot.triage.update import Triage
 
     try:
         settings = load_settings()
     except SettingsError as error:
-        raise Refusal(
+        raise UsageError(
             f"{error}\nWithout credentials, index an export: paddle-triage index FILE --repo {name}"
         ) from None
     with (
@@ -71,7 +71,7 @@ def _from_github(name: str, seconds: float) -> None:
         explained(name),
         _progress_bar() as show_progress,
     ):
-        summary = GitHubRun(triage, store, Patience(seconds, _warn), show_progress).index(name)
+        summary = GitHubRun(triage, store, Retrying(seconds, _warn), show_progress).index(name)
     click.echo(summary)
 
 

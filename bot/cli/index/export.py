@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from bot.cli.inputs.export import Problem
-from bot.cli.options import Refusal
+from bot.cli.options import UsageError
 from bot.cli.replay.source import Export
 from bot.cli.stored import database_url, opened_store
 from bot.cli.terminal import counted, shown
@@ -55,7 +55,7 @@ def index_export(
     # Before the database is touched: the file may be no export at all.
     first = next(pending, [])
     if source.problems and not first:
-        raise Refusal(shown(f"no issue could be read from {export.name}: {source.problems[0]}"))
+        raise UsageError(shown(f"no issue could be read from {export.name}: {source.problems[0]}"))
     with opened_store(database_url(), create=True) as store:
         history = store.open(repository)
         threads = ThreadStore(store.engine, history)

@@ -7,17 +7,17 @@ from functools import partial
 
 import click
 
-from bot.cli.patience import Patience
+from bot.cli.patience import Retrying
 from bot.cli.terminal import counted, shown
 from bot.github.client import Api
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.graphql.client import NoGraphQL
 from bot.history.store import HistoryStore
 from bot.history.thread_store import ThreadStore
-from bot.service.feedback.polling import poll_reactions
-from bot.service.feedback.store import AnswerStore
-from bot.service.indexing.indexer import Indexer
-from bot.service.indexing.sync import Sync
+from bot.server.feedback.polling import poll_reactions
+from bot.server.feedback.store import AnswerStore
+from bot.server.sync.indexer import Indexer
+from bot.server.sync.sync import Sync
 from bot.triage.update import Triage
 
 _RESUME = "What was read is kept, and the same command goes on from there."
@@ -29,7 +29,7 @@ class GitHubRun:
 
     triage: Triage
     store: HistoryStore
-    patience: Patience
+    patience: Retrying
     show_progress: Callable[[str, float | None], None] = lambda text, done: None
 
     def index(self, name: str, *, with_related: bool = False) -> str:

@@ -9,14 +9,14 @@ from typing import Any, BinaryIO, NamedTuple
 
 from pydantic import ValidationError
 
+from bot.attachments.logs import formats
+from bot.attachments.logs.errors import InputError
+from bot.attachments.logs.reader import read_logs
+from bot.attachments.logs.text import decode
+from bot.attachments.ocr.pictures import is_picture
 from bot.cli.inputs.record import IssueRecord, is_issue
 from bot.history.threads import PastThread
-from bot.logfiles import formats
-from bot.logfiles.errors import InputError
-from bot.logfiles.reader import read_logs
-from bot.logfiles.text import decode
-from bot.report.cleanup import MAX_CHARACTERS
-from bot.screenshots.pictures import is_picture
+from bot.report.text.cleanup import MAX_CHARACTERS
 
 MAX_JSON_BYTES = 25_000_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")

@@ -2,8 +2,8 @@
 
 import json
 
+from bot.attachments.ocr.pictures import is_picture
 from bot.patterns import contains
-from bot.screenshots.pictures import is_picture
 
 SAMPLE_BYTES = 1 << 16
 

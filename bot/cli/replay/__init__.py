@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from bot.cli.inputs.export import PastIssue, Problem
-from bot.cli.options import Refusal, catalog_or_exit, language_option, responses_option
+from bot.cli.options import UsageError, catalog_or_exit, language_option, responses_option
 from bot.cli.replay.archive import Archive
 from bot.cli.replay.html import HtmlReport
 from bot.cli.replay.source import Repository, Source, open_source
@@ -85,7 +85,7 @@ def command(
             try:
                 report.write(tally, html)
             except OSError as error:
-                raise Refusal(f"{html}: {error.strerror}") from None
+                raise UsageError(f"{html}: {error.strerror}") from None
     console = plain_console(stderr=as_json)
     print_summary(console, source, tally)
     if html:
@@ -96,9 +96,9 @@ def command(
 def _check_destination(html: Path, source: Source) -> None:
     """Before the run, which may be long."""
     if not (html.parent.is_dir() and os.access(html.parent, os.W_OK)):
-        raise Refusal(f"{html}: its folder does not exist, or cannot be written to")
+        raise UsageError(f"{html}: its folder does not exist, or cannot be written to")
     if html.exists() and Path(source.argument).exists() and html.samefile(source.argument):
-        raise Refusal(f"{html}: the report would overwrite the export")
+        raise UsageError(f"{html}: the report would overwrite the export")
 
 
 def _progress_bar(hide: bool) -> Progress:
@@ -110,7 +110,7 @@ def _progress_bar(hide: bool) -> Progress:
 
 def _read(source: Source, limit: int | None, archive: Archive, tally: Tally, progress: Progress) -> None:
     """Archive the issues that the bot would look at, and note the rest in `tally`."""
-    task = progress.add_task("Reading", total=None)
+    task = progress.add_task("AttachmentText", total=None)
     for item in source:
         if isinstance(item, Problem):
             tally.problems.append(item)
@@ -134,6 +134,6 @@ def _options(issue: PastIssue, language: Language | None) -> Options:
 def _report_problems(source: Source, tally: Tally) -> None:
     if tally.problems and not tally.total and not tally.skipped:
         # What is no export at all breaks on every line, and the first says enough.
-        raise Refusal(shown(f"no issue could be read from {source.name}: {tally.problems[0]}"))
+        raise UsageError(shown(f"no issue could be read from {source.name}: {tally.problems[0]}"))
     for problem in tally.problems:
         click.echo(shown(f"{source.name}: {problem}"), err=True)

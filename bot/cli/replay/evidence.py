@@ -1,13 +1,13 @@
 """What a maintainer needs beside a reply to judge it: the issue's text, and what people answered."""
 
 from bot.cli.terminal import printable
-from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 from bot.diagnosis.model import Diagnosis
-from bot.diagnosis.rules import Cause
 from bot.history.threads import PastComment, PastThread
 from bot.patterns import replace_all
 from bot.report.replies import is_auto_reply
+from bot.rules.catalog import Catalog
+from bot.rules.model import Cause
 
 _FIRST_COMMENTS = 4
 _LAST_COMMENTS = 3

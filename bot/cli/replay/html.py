@@ -13,8 +13,8 @@ from bot.cli.replay.markdown import reply_html
 from bot.cli.replay.source import Source, draft_command
 from bot.cli.replay.tally import NO_VERSION, Replayed, Result, Tally, error_line
 from bot.cli.words import Words
-from bot.diagnosis.catalog import Catalog
 from bot.report.model import Language
+from bot.rules.catalog import Catalog
 
 TEMPLATES = Path(__file__).with_name("templates")
 ISSUES_A_PAGE = 25

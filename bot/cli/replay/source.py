@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 
 from bot.cli.inputs.export import PastIssue, Problem, issue_or_reason, read_export
 from bot.cli.inputs.record import IssueRecord
-from bot.cli.options import Refusal
+from bot.cli.options import UsageError
 from bot.history.threads import PastComment
 from bot.patterns import encodable, pattern
 
@@ -90,7 +90,7 @@ class Repository:
                 read = issue_or_reason(record, place)
                 yield Problem(read, f"record {place}") if isinstance(read, str) else read
         except SettingsError as error:
-            raise Refusal(str(error)) from None
+            raise UsageError(str(error)) from None
         except GitHubError as fault:
             yield Problem(str(fault))
 

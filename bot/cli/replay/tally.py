@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.terminal import shown
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 from bot.diagnosis.model import Diagnosis
 from bot.patterns import pattern
 from bot.report.model import Signature

@@ -8,20 +8,19 @@ from typing import NoReturn
 
 import click
 
-from bot.base import RESPONSES
+from bot.attachments.logs.errors import InputError
 from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.inputs.text import read_issue
-from bot.cli.options import Refusal, catalog_or_exit, responses_option
+from bot.cli.options import UsageError, catalog_or_exit, responses_option
 from bot.cli.replay.source import open_source
 from bot.cli.rules.draft import draft_rule
 from bot.cli.rules.listing import as_markdown, describe, print_rules
 from bot.cli.terminal import counted, printable
-from bot.diagnosis.catalog import Catalog, RuleError, RuleProblem, Trust, load_sound_rules
 from bot.diagnosis.examples import check_examples
-from bot.diagnosis.rule_files import LAYOUT, is_skipped
-from bot.diagnosis.untrusted import FOLDER as REPOSITORY_FOLDER
-from bot.logfiles.errors import InputError
 from bot.patterns import contains
+from bot.rules.catalog import BUILT_IN, Catalog, RuleError, RuleProblem, Trust, load_valid_rules
+from bot.rules.files import LAYOUT, is_skipped
+from bot.rules.untrusted import FOLDER as REPOSITORY_FOLDER
 
 # An address that a person can open, and that needs no escaping in TOML.
 ISSUE_PAGE = r"^https://[\w.-]+(?::\d+)?/[\w.-]+/[\w.-]+/issues/\d+$"
@@ -61,7 +60,7 @@ def new_rule(file: str, issue_name: str | None, name: str | None, responses: Pat
     folder, which is made if need be; with no such folder, it is printed.
     """
     # Another draft may still have blanks.
-    catalog, _ = load_sound_rules(responses)
+    catalog, _ = load_valid_rules(responses)
     issue = _find_issue(file, issue_name.removeprefix("#")) if issue_name else _read_issue(file)
     url = issue.url if issue.url and contains(ISSUE_PAGE, issue.url) else None
     draft = draft_rule(issue.title, [issue.body, *issue.comments], url, name, catalog)
@@ -75,7 +74,7 @@ def new_rule(file: str, issue_name: str | None, name: str | None, responses: Pat
         with path.open("x", encoding="utf-8") as saved:
             saved.write(draft.text)
     except OSError as error:
-        raise Refusal(f"{path}: {error.strerror}") from None
+        raise UsageError(f"{path}: {error.strerror}") from None
     click.echo(f"Drafted {draft.description}: {path}")
     click.echo(f"Fill in its blanks, then run: paddle-triage rules check {shlex.quote(str(responses))}")
 
@@ -83,13 +82,13 @@ def new_rule(file: str, issue_name: str | None, name: str | None, responses: Pat
 def _read_issue(file: str) -> PastIssue:
     suffix, hint = Path(file).suffix.lower(), "\nTo take an issue from an export or a repository, add --issue NUMBER."
     if suffix in (".jsonl", ".ndjson"):
-        raise Refusal(printable(f"{file}: this is an export, not one issue{hint}"))
+        raise UsageError(printable(f"{file}: this is an export, not one issue{hint}"))
     try:
         issue = read_issue(file)
     except InputError as error:
-        raise Refusal(printable(f"{file}: {error}{hint if suffix in ('.json', '') else ''}")) from None
+        raise UsageError(printable(f"{file}: {error}{hint if suffix in ('.json', '') else ''}")) from None
     if issue.picture is not None:
-        raise Refusal(printable(f"{file}: an example must be text, not a picture"))
+        raise UsageError(printable(f"{file}: an example must be text, not a picture"))
     return PastIssue(file, None, issue.title, issue.body, comments=(*issue.comments, *issue.logs))
 
 
@@ -100,7 +99,7 @@ def _find_issue(argument: str, name: str) -> PastIssue:
             problem = problem or item
         elif item.name == name:
             return item
-    raise Refusal(printable(f"{argument}: issue {name} was not found" + (f" ({problem})" if problem else "")))
+    raise UsageError(printable(f"{argument}: issue {name} was not found" + (f" ({problem})" if problem else "")))
 
 
 @command.command("check")
@@ -121,11 +120,11 @@ def check_rules(folder: Path | None, responses: Path | None) -> None:
 
 def _checked_catalog(folder: Path | None) -> Catalog:
     trust: Trust = "operator"
-    if folder and folder.resolve() != RESPONSES:
+    if folder and folder.resolve() != BUILT_IN:
         _name_skipped_files(folder)
         if folder.resolve().match(REPOSITORY_FOLDER):
             trust = "repository"
-    catalog, problems = load_sound_rules(folder, trust)
+    catalog, problems = load_valid_rules(folder, trust)
     try:
         catalog.verify()
     except RuleError as error:

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.cli.options import Refusal
+from bot.cli.options import UsageError
 from bot.cli.rules.example import anonymous, example_of
 from bot.cli.rules.generalize import error_pattern, suggested_id
 from bot.cli.rules.rendering import render
-from bot.diagnosis.catalog import LONGEST_FAMILY_ID, Catalog
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Finding, Options
-from bot.diagnosis.rule_files import FAMILY_FILE
-from bot.diagnosis.rules import is_id
-from bot.diagnosis.templating import Values
 from bot.report.reader import read_report
+from bot.rules.catalog import LONGEST_FAMILY_ID, Catalog
+from bot.rules.files import FAMILY_FILE
+from bot.rules.model import is_id
+from bot.rules.templating import Values
 
 _RESERVED_IDS = ("family", "templates")
 
@@ -35,10 +35,12 @@ def draft_rule(title: str, texts: Sequence[str], url: str | None, name: str | No
     report = read_report(title, texts[0], texts[1:])
     signature = diagnose(report, catalog, Options(commanded=True)).report.signature
     if signature is None or not signature.message:
-        raise Refusal("the report shows no error message to write a rule for; add the error's text to it")
+        raise UsageError("the report shows no error message to write a rule for; add the error's text to it")
     found = example_of(title, "\n\n".join(texts), signature, catalog)
     if not found:
-        raise Refusal("the error does not stand apart from the report's words; save its log alone, and draft from that")
+        raise UsageError(
+            "the error does not stand apart from the report's words; save its log alone, and draft from that"
+        )
     example, diagnosis = found
     signature = diagnosis.report.signature or signature
     name = _checked_id(name, catalog) if name else _free_id(suggested_id(signature), catalog)
@@ -50,7 +52,7 @@ def draft_rule(title: str, texts: Sequence[str], url: str | None, name: str | No
 
 def _draft_family(name: str, values: Values) -> Draft:
     if len(name) > LONGEST_FAMILY_ID:
-        raise Refusal(f"--id: a family's id goes into a label, so it has {LONGEST_FAMILY_ID} characters at most")
+        raise UsageError(f"--id: a family's id goes into a label, so it has {LONGEST_FAMILY_ID} characters at most")
     return Draft(Path(name, FAMILY_FILE), render("family.toml.j2", **values), f"a new family, `{name}`")
 
 
@@ -68,11 +70,11 @@ def _draft_cause(name: str, finding: Finding, values: Values, catalog: Catalog) 
 
 def _checked_id(name: str, catalog: Catalog) -> str:
     if not is_id(name):
-        raise Refusal("--id: use up to 60 lower-case letters, digits and hyphens")
+        raise UsageError("--id: use up to 60 lower-case letters, digits and hyphens")
     if name in catalog.paths:
-        raise Refusal(f"--id: `{name}` is taken by {catalog.paths[name]}")
+        raise UsageError(f"--id: `{name}` is taken by {catalog.paths[name]}")
     if name in _RESERVED_IDS:
-        raise Refusal(f"--id: `{name}` is reserved")
+        raise UsageError(f"--id: `{name}` is reserved")
     return name
 
 

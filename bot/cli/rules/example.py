@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from bot.cli.terminal import printable
-from bot.diagnosis.catalog import Catalog
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.inert import mask
+from bot.diagnosis.escaping import mask
 from bot.diagnosis.model import Diagnosis
 from bot.patterns import pattern
 from bot.report.model import Signature
 from bot.report.reader import read_report
+from bot.rules.catalog import Catalog
 
 LONGEST_WHOLE_REPORT = 6000
 # Of a longer one, the lines kept before and after the error's own.

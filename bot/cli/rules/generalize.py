@@ -1,8 +1,8 @@
 """Turn one error into a pattern that also fits it on another machine, and into a name."""
 
-from bot.diagnosis.catalog import LONGEST_FAMILY_ID
 from bot.patterns import pattern
 from bot.report.model import Signature
+from bot.rules.catalog import LONGEST_FAMILY_ID
 
 LONGEST_PATTERN_TEXT = 120
 SHORTEST_SENTENCE = 30

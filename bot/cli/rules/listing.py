@@ -9,9 +9,9 @@ from rich.text import Text
 
 from bot.cli.replay.summary import plain_console
 from bot.cli.rules.rendering import render
-from bot.diagnosis.catalog import Catalog
-from bot.diagnosis.rules import Rule
 from bot.patterns import pattern
+from bot.rules.catalog import Catalog
+from bot.rules.model import Rule
 
 THREAD = pattern(r"https://github\.com/[^/]+/([^/]+)/(?:issues|pull|discussions)/(\d+)")
 

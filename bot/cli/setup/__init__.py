@@ -10,7 +10,7 @@ import click
 from pydantic import SecretStr
 from yarl import URL
 
-from bot.cli.options import Refusal
+from bot.cli.options import UsageError
 from bot.cli.setup.browser import register_in_browser
 from bot.github import manifest, models
 from bot.github.client import GitHub
@@ -43,13 +43,13 @@ def command(url: str, organization: str | None, folder: Path, port: int, browser
     try:
         settings = load_settings(need_credentials=False)
     except SettingsError as error:
-        raise Refusal(str(error)) from None
+        raise UsageError(str(error)) from None
     webhook_url = _webhook_url(url, settings.github_api_url)
     if organization is not None and not contains(r"^\w[\w-]*$", organization):
-        raise Refusal("--org takes the organization's name alone, such as PaddlePaddle")
+        raise UsageError("--org takes the organization's name alone, such as PaddlePaddle")
     for name in (SETTINGS_FILE, KEY_FILE):
         if (folder / name).exists():
-            raise Refusal(f"{folder / name} exists, and may hold another App's secret. Move it, or use --folder.")
+            raise UsageError(f"{folder / name} exists, and may hold another App's secret. Move it, or use --folder.")
     install_url = register_in_browser(
         port=port,
         launch=browser,
@@ -68,9 +68,9 @@ def command(url: str, organization: str | None, folder: Path, port: int, browser
 
 def _webhook_url(url: str, api_url: str) -> str:
     if not is_plain_url(url):
-        raise Refusal("URL must be the server's public address, such as https://triage.example.com")
+        raise UsageError("URL must be the server's public address, such as https://triage.example.com")
     if _is_loopback(url) and not _is_loopback(api_url):
-        raise Refusal(f"GitHub cannot reach {URL(url).host}: URL must be the server's public address")
+        raise UsageError(f"GitHub cannot reach {URL(url).host}: URL must be the server's public address")
     return url.rstrip("/").removesuffix("/webhook") + "/webhook"
 
 

@@ -14,7 +14,7 @@ import click
 from aiohttp import web
 from jinja2 import Template
 
-from bot.cli.options import Refusal
+from bot.cli.options import UsageError
 from bot.github.errors import GitHubError
 
 # GitHub allows the whole flow an hour.
@@ -37,7 +37,7 @@ def register_in_browser(
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        raise Refusal(f"--port: cannot listen on {port}: {error.strerror}") from None
+        raise UsageError(f"--port: cannot listen on {port}: {error.strerror}") from None
     origin, state = f"http://127.0.0.1:{listener.getsockname()[1]}", secrets.token_urlsafe(16)
     template = Template(files(__package__).joinpath("page.html").read_text("utf-8"), autoescape=True)
     page = template.render(target=target(state), manifest=json.dumps(manifest(f"{origin}/created")))

@@ -8,14 +8,14 @@ import click
 from rich import box
 from rich.table import Table
 
-from bot.cli.options import Refusal, repository_option
+from bot.cli.options import UsageError, repository_option
 from bot.cli.replay.summary import plain_console
 from bot.cli.stats.page import TEMPLATES, stats_page
 from bot.cli.stored import database_url, history_named, opened_store
 from bot.cli.terminal import shown
 from bot.cli.words import Words
 from bot.report.model import Language
-from bot.service.feedback.figures import RuleCounts, rule_counts
+from bot.server.feedback.figures import RuleCounts, rule_counts
 
 _COUNTS = ("answers", "helped", "not_helped", "wrong")
 
@@ -33,7 +33,7 @@ def command(repository: str | None, as_json: bool, html: Path | None, language: 
     """
     url, words = database_url(), Words(TEMPLATES, language)
     if html and str(html.resolve()) == url.database:
-        raise Refusal(f"{html}: the page would overwrite the database")
+        raise UsageError(f"{html}: the page would overwrite the database")
     with opened_store(url, create=False) as store:
         history = history_named(store, repository) if repository else None
         with store.engine.connect() as connection:
@@ -53,7 +53,7 @@ def write_page(path: Path, page: str) -> None:
     try:
         path.write_text(page, encoding="utf-8")
     except OSError as error:
-        raise Refusal(f"{path}: {error.strerror}") from None
+        raise UsageError(f"{path}: {error.strerror}") from None
 
 
 def _print_table(rules: list[RuleCounts], words: Words) -> None:

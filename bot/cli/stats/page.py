@@ -10,9 +10,9 @@ import sqlalchemy as sa
 from bot.cli.pages import page_templates
 from bot.cli.replay.html import TEMPLATES as REPLAY_TEMPLATES
 from bot.cli.words import Words
-from bot.history.store import History
+from bot.history.store import IndexedRepository
 from bot.report.model import Language
-from bot.service.feedback import figures
+from bot.server.feedback import figures
 
 TEMPLATES = Path(__file__).with_name("templates")
 _WEEKS = 26
@@ -20,7 +20,7 @@ _ERRORS = 15
 _ANSWERS_A_PAGE = 25
 
 
-def stats_page(connection: sa.Connection, history: History | None, language: Language) -> str:
+def stats_page(connection: sa.Connection, history: IndexedRepository | None, language: Language) -> str:
     """The page for one repository, or for all."""
     words = Words(TEMPLATES, language)
     answers = figures.rated_answers(connection, history)

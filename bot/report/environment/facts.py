@@ -8,7 +8,7 @@ from bot.report import data
 from bot.report.environment.mentions import LONGEST_LINE, Mention, Mentions, find_mentions
 from bot.report.environment.patterns.model import Weight
 from bot.report.environment.patterns.products import LLM_SERVER, PYTHON
-from bot.report.lines import Line
+from bot.report.text.lines import Line
 
 _DRIVERS_CUDA = r"(?i)(?:nvidia-smi\D{0,30}|(?:驱动|driver\b)[^\d,，;；]{0,12})cuda\D{0,12}([\d.]+)"
 # Each of these may run on those after it, so a report that shows two is about the first.

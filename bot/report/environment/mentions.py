@@ -17,7 +17,7 @@ from bot.report.environment.patterns import fact_patterns
 from bot.report.environment.patterns.model import FactPattern, Weight
 from bot.report.environment.weighing import weigh
 from bot.report.errors.messages import LOCATION
-from bot.report.lines import BLANK, Line
+from bot.report.text.lines import BLANK, Line
 
 LONGEST_LINE = 1000
 # A log repeats itself, so each pattern is followed on this many lines only.

@@ -2,11 +2,11 @@
 
 from bot.patterns import Scanner, contains, pattern
 from bot.report.environment.patterns.model import Weight
-from bot.report.lines import Line
 from bot.report.prose import FAILURE, is_question
+from bot.report.text.lines import Line
 from bot.report.words import load_words
 
-_WORDS = load_words("weighing.toml")
+_WORDS = load_words("reading/weighing.toml")
 _SIGN_NAMES = ("elsewhere", "no_error", "denied", "tried", "owned", "own", "command")
 _SIGNS = Scanner({"fails": FAILURE} | {name: _WORDS[name] for name in _SIGN_NAMES})
 _LABEL = rf"^[^:]{{0,40}}{_WORDS['field_label']}\W*:"

@@ -10,8 +10,8 @@ from bot.report.errors.formats import Rank
 from bot.report.errors.frames import LAYOUTS, RawFrame, read_frame
 from bot.report.errors.messages import LONGEST_MESSAGE, LOOK_AHEAD, continuation, split_speech
 from bot.report.errors.starts import ErrorStart, find_error_start, rank_of, traceback_end
-from bot.report.lines import STACK_HEADER, Line
 from bot.report.prose import is_asserted, last_clause
+from bot.report.text.lines import STACK_HEADER, Line
 
 # A log may repeat an error thousands of times, and the root is among the first of its run or has a stack.
 _MOST_OF_A_FORMAT = 60

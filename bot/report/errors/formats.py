@@ -1,4 +1,4 @@
-"""The formats of an error's first line, from `responses/errors.toml`, and how much each says about the cause."""
+"""The formats of an error's first line, from `errors.toml`, and how much each says about the cause."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -8,8 +8,8 @@ from pydantic import BeforeValidator
 
 from bot.base import RESPONSES, Frozen
 from bot.patterns import any_of
-from bot.report.lines import BEFORE_LEVEL
 from bot.report.prose import ENGLISH_RUN, QUOTES_AN_ERROR
+from bot.report.text.lines import BEFORE_LEVEL
 from bot.report.words import Entry
 
 CLASS = r"(?:_?[A-Z][A-Za-z0-9]*(?:Error|Exception)|EnforceNotMet|KeyboardInterrupt|StopIteration|BadAlloc)"
@@ -59,7 +59,7 @@ def with_grammar(source: str) -> str:
     return source
 
 
-_FILE = _ErrorsFile.model_validate(rtoml.load(RESPONSES / "errors.toml"))
+_FILE = _ErrorsFile.model_validate(rtoml.load(RESPONSES / "reading/errors.toml"))
 ERROR_FORMATS = _FILE.formats
 CEILINGS = _FILE.ceilings
 SUMMARIES = _FILE.summaries

@@ -8,7 +8,7 @@ from bot.patterns import Scanner, contains, pattern
 from bot.report.errors.formats import CLASS
 from bot.report.errors.frames import LAYOUTS
 from bot.report.errors.starts import ErrorStart, find_error_start
-from bot.report.lines import BEFORE_LEVEL, STACK_HEADER, Line
+from bot.report.text.lines import BEFORE_LEVEL, STACK_HEADER, Line
 
 LOCATION = r"\(at [^()]*:\d+\)|\bat [\[(][^\[\]()]*:\d+[\])]"
 LONGEST_MESSAGE = 4000

@@ -7,7 +7,7 @@ from typing import Literal
 from bot.patterns import contains
 from bot.report.errors.finder import RUN_START, Error, FoundErrors
 from bot.report.errors.formats import Rank
-from bot.report.lines import VOICE, Line
+from bot.report.text.lines import VOICE, Line
 
 # A text of `unknown` origin is taken for a file if no one speaks in it.
 Origin = Literal["issue", "file", "unknown"]

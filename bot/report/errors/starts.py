@@ -5,7 +5,7 @@ from itertools import islice
 
 from bot.patterns import Match, Scanner, contains, pattern
 from bot.report.errors.formats import CEILINGS, CLASS, ERROR_FORMATS, Rank
-from bot.report.lines import BEFORE_LEVEL
+from bot.report.text.lines import BEFORE_LEVEL
 
 _FORMATS = Scanner({name: error_format.source for name, error_format in ERROR_FORMATS.items()})
 _CEILINGS = Scanner({name: ceiling.source for name, ceiling in CEILINGS.items()})

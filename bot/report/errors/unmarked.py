@@ -6,8 +6,8 @@ from itertools import islice
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
-from bot.report.lines import BEFORE_LEVEL, Line
 from bot.report.prose import ERROR_WORDING, is_asserted, last_clause, tells_of_failure
+from bot.report.text.lines import BEFORE_LEVEL, Line
 
 _MOST_LINES = 50
 _LONGEST_LINE = 1000

@@ -10,8 +10,8 @@ from bot.triage.plan.context import Context, Diagnoser
 from bot.triage.plan.first_answer import plan_first_answer
 from bot.triage.plan.revision import revise_last_comment
 from bot.triage.plan.waiting import plan_waiting_labels
-from bot.triage.thread import Thread, split_duplicates
-from bot.triage.writes import Delete, Plan
+from bot.triage.plan.writes import Delete, Plan
+from bot.triage.thread.model import Thread, split_duplicates
 
 
 def plan(thread: Thread, policy: Policy, diagnoser: Diagnoser, since: datetime | None, now: datetime) -> Plan:

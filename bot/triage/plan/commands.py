@@ -4,13 +4,13 @@ from bot.diagnosis.canned import canned_diagnosis
 from bot.diagnosis.model import NEEDS_INFO
 from bot.diagnosis.reply import Notice, notice
 from bot.triage.markers import Marker, command_occasion, digest
-from bot.triage.plan.comments import edit_in_place, post_diagnosis, withdraw_as_wrong
 from bot.triage.plan.context import Context
 from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels, without_needs_info
+from bot.triage.plan.posts import edit_in_place, post_diagnosis, withdraw_as_wrong
 from bot.triage.plan.state import Intent
 from bot.triage.plan.waiting import question_is_settled
-from bot.triage.thread import AuthorizedCommand
-from bot.triage.writes import Plan, Post, React, Write
+from bot.triage.plan.writes import Plan, Post, React, Write
+from bot.triage.thread.model import AuthorizedCommand
 
 # Each may cost a diagnosis of its own log, and other issues wait while a plan is made.
 _COMMANDS_A_TURN = 5

@@ -8,10 +8,10 @@ from bot.diagnosis.model import Diagnosis, Options
 from bot.diagnosis.related import RelatedThread
 from bot.report.model import Language, Report
 from bot.triage.config import Policy
-from bot.triage.feedback import reporter_verdicts
 from bot.triage.markers import Marker, digest
 from bot.triage.plan.state import CommandState
-from bot.triage.thread import AuthorizedCommand, Thread
+from bot.triage.thread.feedback import reporter_verdicts
+from bot.triage.thread.model import AuthorizedCommand, Thread
 
 # Characters of the reporter's comments that are read beside a command's log, for their facts. With no limit, each
 # of many commands would cost the whole thread.

@@ -4,12 +4,12 @@ from datetime import datetime
 
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO
 from bot.triage.markers import ISSUE
-from bot.triage.plan.comments import post_diagnosis
 from bot.triage.plan.context import Context
 from bot.triage.plan.labels import remove_label, set_labels, without_needs_info
+from bot.triage.plan.posts import post_diagnosis
 from bot.triage.plan.waiting import question_is_settled
-from bot.triage.thread import MAX_AGE
-from bot.triage.writes import Plan
+from bot.triage.plan.writes import Plan
+from bot.triage.thread.model import MAX_AGE
 
 
 def plan_first_answer(context: Context, since: datetime | None, now: datetime) -> Plan:

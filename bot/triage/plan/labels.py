@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, Diagnosis, Label
 from bot.triage.plan.context import CommandLog, Context, shows_error_text
-from bot.triage.writes import AddLabels, RemoveLabel, Write
+from bot.triage.plan.writes import AddLabels, RemoveLabel, Write
 
 
 def label_diagnosis(context: Context, diagnosis: Diagnosis, log: CommandLog | None = None) -> list[Write]:

@@ -2,12 +2,12 @@
 
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, SEEN_BEFORE, Diagnosis
 from bot.triage.markers import FOLLOW_UP
-from bot.triage.plan.comments import edit_in_place, note_follow_up, pictures_digest, post_diagnosis
 from bot.triage.plan.context import CommandLog, Context, shows_error_text
 from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels, without_needs_info
+from bot.triage.plan.posts import edit_in_place, note_follow_up, pictures_digest, post_diagnosis
 from bot.triage.plan.waiting import question_is_settled
-from bot.triage.thread import AuthorizedCommand, BotComment
-from bot.triage.writes import Write
+from bot.triage.plan.writes import Write
+from bot.triage.thread.model import AuthorizedCommand, BotComment
 
 
 def revise_last_comment(context: Context, comment: BotComment) -> list[Write]:

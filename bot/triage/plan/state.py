@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bot.report.model import Language
-from bot.triage.thread import AuthorizedCommand
+from bot.triage.thread.model import AuthorizedCommand
 
 # `canned` posts a rule's answer. `complaint` is the `wrong` of a reporter, who cannot withdraw an answer.
 Intent = Literal["diagnose", "off", "help", "wrong", "complaint", "canned"]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO
 from bot.triage.plan.context import Context
 from bot.triage.plan.labels import add_labels, remove_label
-from bot.triage.thread import HumanComment
-from bot.triage.writes import Post, Write
+from bot.triage.plan.writes import Post, Write
+from bot.triage.thread.model import HumanComment
 
 
 def plan_waiting_labels(context: Context, other_writes: Sequence[Write], *, may_add: bool) -> list[Write]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.indexed import Commands
+from tests.support.indexed import Commands
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.replay.history import export
-from tests.indexed import ADVICE, TWIN, solved
+from tests.support.indexed import ADVICE, TWIN, solved
 from tests.triage.reports import EVALUATOR, RULE
 
 URL = "https://github.com/acme/ocr/issues/412"

@@ -8,10 +8,10 @@ import pytest
 import sqlalchemy as sa
 
 from bot.history.tables import histories, threads
-from bot.service.database import parse_url
-from tests.indexed import ADVICE, OLD, TWIN, Commands, fill, solved
-from tests.service.server import environment
-from tests.standin.discussions import Discussion
+from bot.server.storage.database import parse_url
+from tests.support.indexed import ADVICE, OLD, TWIN, Commands, fill, solved
+from tests.support.server import environment
+from tests.support.standin.discussions import Discussion
 
 pytestmark = pytest.mark.usefixtures("graphql")
 
@@ -122,7 +122,7 @@ def test_a_change_that_github_does_not_list_is_found_within_a_week(repo, command
     commands.index()
     fix.react("+1", "li")
     assert "0 new or changed" in commands.index()
-    monkeypatch.setattr("bot.service.indexing.sync.REREAD_SECONDS", 0)
+    monkeypatch.setattr("bot.server.sync.sync.REREAD_SECONDS", 0)
     commands.index()
     assert commands.threads()[1].comments[0].likes == 1
 

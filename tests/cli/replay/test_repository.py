@@ -5,7 +5,7 @@ import rtoml
 
 from bot.report.reader import read_report
 from tests.cli.replay.history import HISTORY, lines_of, run
-from tests.standin import StandIn
+from tests.support.standin import StandIn
 
 NO_CREDENTIALS = {"GITHUB_TOKEN": None, "GITHUB_APP_ID": None, "GITHUB_PRIVATE_KEY": None}
 

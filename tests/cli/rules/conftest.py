@@ -13,9 +13,9 @@ def few_rules(tmp_path_factory, monkeypatch):
     shipped = tmp_path_factory.mktemp("shipped")
     for family in ("cublas-failure", "cudnn-failure"):
         (shipped / family).mkdir(parents=True)
-        shutil.copy(RESPONSES / family / "family.toml", shipped / family)
-    shutil.copy(RESPONSES / "core.toml", shipped)
-    monkeypatch.setattr("bot.diagnosis.catalog.RESPONSES", shipped)
+        shutil.copy(RESPONSES / "rules" / family / "family.toml", shipped / family)
+    shutil.copy(RESPONSES / "rules/core.toml", shipped)
+    monkeypatch.setattr("bot.rules.catalog.BUILT_IN", shipped)
     # The compatibility table names rules that are left out here.
-    monkeypatch.setattr("bot.diagnosis.catalog.table_problems", lambda _: ())
+    monkeypatch.setattr("bot.rules.catalog.table_problems", lambda _: ())
     return shipped

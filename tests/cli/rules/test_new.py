@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from bot.cli.rules.draft import toml_string
 from bot.cli.rules.example import anonymous
 from bot.cli.rules.generalize import error_pattern
-from bot.diagnosis.rules import RulePattern
 from bot.report.reader import read_report
+from bot.rules.model import RulePattern
 from tests.cli.replay.history import HISTORY, crash, export, lines_of, run
 
 

@@ -8,11 +8,11 @@ from click.testing import CliRunner
 from bot.base import RESPONSES
 from bot.cli import main
 from bot.diagnosis import tables
-from bot.diagnosis.catalog import RuleError, load_catalog
-from bot.diagnosis.compatibility.table import compatibility, published
 from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.versions.table import compatibility, published
 from bot.report import data
 from bot.report.reader import read_report
+from bot.rules.catalog import RuleError, load_catalog
 
 FAMILY = """
 title = {{ en = "Too old", zh = "太旧" }}
@@ -25,8 +25,8 @@ examples = {{ match = ["ValueError: gadget needs 1.2"], no_match = ["ValueError:
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """A copy of the tables, which is read in place of ours."""
-    for table in RESPONSES.glob("*.toml"):
-        shutil.copy(table, tmp_path)
+    for name in ("reading", "versions"):
+        shutil.copytree(RESPONSES / name, tmp_path / name)
     monkeypatch.setattr(data, "RESPONSES", tmp_path)
     monkeypatch.setattr(tables, "RESPONSES", tmp_path)
     loaders = (compatibility, published, data.gpus)
@@ -40,16 +40,36 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "right", "wrong", "problem"),
     [
-        ("compatibility.toml", 'cards = ">=7.5,<=12.0"', 'cards = "newer"', "builds[0].cards: "),
-        ("compatibility.toml", '["3.2.2", "3.3.1"]', '["3.2.2", "3.9.9"]', "builds[0].releases[1]: `3.9.9` is not"),
-        ("compatibility.toml", 'driver = "12.9"', "", "builds[0]: `cuda`, `driver` and `cards` go together"),
-        ("compatibility.toml", '"PaddleOCR", "PaddleX"', '"OCR"', "faults[0].suites[0]: `OCR` is not in suites.toml"),
-        ("compatibility.toml", '"onednn-double-attribute"', '"gone"', "faults[1].causes: no rule is called `gone`"),
-        ("compatibility.toml", 'requires = "paddlepaddle>=3"', 'requires = "paddlepaddle"', "needs[0].requires: needs"),
-        ("compatibility.toml", "[drivers]\nsources", "[drivers]\nsource", "drivers.sources: is missing"),
-        ("compatibility.toml", "[[needs]]", "[[needs]", "at line"),
-        ("wheels.toml", "wheels.linux-x86_64", "wheels.linux", "paddlepaddle.1.8.5.wheels.linux"),
-        ("gpus.toml", '"K80" = "3.7"', '"K80" = 3.7', "named.K80: "),
+        ("versions/compatibility.toml", 'cards = ">=7.5,<=12.0"', 'cards = "newer"', "builds[0].cards: "),
+        (
+            "versions/compatibility.toml",
+            '["3.2.2", "3.3.1"]',
+            '["3.2.2", "3.9.9"]',
+            "builds[0].releases[1]: `3.9.9` is not",
+        ),
+        ("versions/compatibility.toml", 'driver = "12.9"', "", "builds[0]: `cuda`, `driver` and `cards` go together"),
+        (
+            "versions/compatibility.toml",
+            '"PaddleOCR", "PaddleX"',
+            '"OCR"',
+            "faults[0].suites[0]: `OCR` is not in suites.toml",
+        ),
+        (
+            "versions/compatibility.toml",
+            '"onednn-double-attribute"',
+            '"gone"',
+            "faults[1].causes: no rule is called `gone`",
+        ),
+        (
+            "versions/compatibility.toml",
+            'requires = "paddlepaddle>=3"',
+            'requires = "paddlepaddle"',
+            "needs[0].requires: needs",
+        ),
+        ("versions/compatibility.toml", "[drivers]\nsources", "[drivers]\nsource", "drivers.sources: is missing"),
+        ("versions/compatibility.toml", "[[needs]]", "[[needs]", "at line"),
+        ("versions/wheels.toml", "wheels.linux-x86_64", "wheels.linux", "paddlepaddle.1.8.5.wheels.linux"),
+        ("reading/gpus.toml", '"K80" = "3.7"', '"K80" = 3.7', "named.K80: "),
     ],
 )
 def test_a_broken_table_is_named_with_its_field(folder, name, right, wrong, problem):
@@ -72,7 +92,7 @@ def test_a_broken_requirement_is_named(tmp_path, install):
         catalog_with(tmp_path, install)
 
 
-@pytest.mark.filterwarnings("ignore::bot.diagnosis.templating.TemplateWarning")
+@pytest.mark.filterwarnings("ignore::bot.rules.templating.TemplateWarning")
 def test_only_a_version_gets_from_a_report_into_a_command(tmp_path):
     catalog = catalog_with(tmp_path, "gadget>={{ wanted }}")
     assert 'pip install "gadget>=1.2"' in diagnose(read_report("", "ValueError: gadget needs 1.2"), catalog).reply

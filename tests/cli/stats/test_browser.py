@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.cli.replay.history import crash
 from tests.cli.replay.test_browser import MARKUP
-from tests.indexed import solved
+from tests.support.indexed import solved
 from tests.triage.reports import KNOWN, NO_TEXT
 
 RULE = "evaluator-not-reset"

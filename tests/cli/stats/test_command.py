@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.indexed import Commands
+from tests.support.indexed import Commands
 from tests.triage.reports import CONFIG, KNOWN, NO_TEXT
 
 RULE = "evaluator-not-reset"

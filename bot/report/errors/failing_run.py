@@ -1,0 +1,152 @@
+"""What a report is about: its category, its error, and the lines that belong to that run."""
+
+from dataclasses import dataclass, replace
+
+from bot.report import kind, prose
+from bot.report.category import category_without_error
+from bot.report.errors.candidates import ErrorCandidates, readings_of
+from bot.report.errors.finder import Error
+from bot.report.errors.formats import Rank
+from bot.report.errors.unmarked import error_in_both, find_unmarked_error
+from bot.report.model import Category
+from bot.report.parts import EMPTY, Part, Parts
+from bot.report.text.lines import Line
+
+_FAILURES: tuple[Category, ...] = ("error", "picture", "untold")
+
+
+@dataclass(frozen=True, slots=True)
+class FailingRun:
+    """The run that a report is about, if it is about one."""
+
+    category: Category
+    is_failure: bool
+    # The part that the error was read from.
+    source: Part
+    readings: ErrorCandidates
+    # Whether the set-up that the reporter names is one that they ran, and not one that they ask about.
+    is_own_run: bool
+    # Where facts are read from, the most trusted first.
+    fact_sources: list[list[Line]]
+    # What the rules get to see.
+    shown: list[Line]
+
+
+def commanded_subject(parts: Parts, log: Part) -> FailingRun:
+    """The subject of a log that was given with a command, which stands in for the issue's own."""
+    own = parts.title.lines + parts.body.lines
+    if log.rank <= Rank.NAMED and (
+        unmarked := find_unmarked_error(log.lines, english_is_output=True, trusts_warnings=False)
+    ):
+        log = replace(log, errors=[*log.errors, unmarked])
+    return FailingRun(
+        category="error" if _shows_error(EMPTY, log) else "untold",
+        is_failure=True,
+        source=log,
+        readings=readings_of(EMPTY, log, is_trouble=True, is_request=False),
+        is_own_run=True,
+        fact_sources=[log.lines, own, parts.comments.lines],
+        shown=log.lines + _without_logs(own),
+    )
+
+
+def reported_subject(parts: Parts) -> FailingRun:
+    is_request = kind.is_request(parts)
+    source, is_trouble = _source_of_trouble(parts, is_request)
+    category = "other" if is_request else _category(parts, source, is_trouble)
+    with_message = source
+    if not is_request and (unmarked := _unmarked_error(parts, source, category, is_trouble)):
+        category, is_trouble = "error", True
+        with_message = replace(source, errors=[*source.errors, unmarked])
+
+    readings = readings_of(parts.title, with_message, is_trouble=is_trouble, is_request=is_request)
+    if parts.screenshots.lines and source is parts.screenshots:
+        readings = readings.from_screenshot()
+    is_failure = category in _FAILURES or (category == "symptom" and is_trouble)
+    own = parts.title.lines + parts.body.lines
+    pictured = source.lines if source is parts.screenshots else []
+    return FailingRun(
+        category=category,
+        is_failure=is_failure,
+        source=source,
+        readings=readings,
+        is_own_run=is_trouble or _tells_of_own_run(parts, category, is_request),
+        fact_sources=[own, parts.comments.lines, parts.attachment.lines, pictured],
+        shown=own + _of_this_run(parts.comments, source) + _of_this_run(parts.attachment, source) + pictured,
+    )
+
+
+def _tells_of_own_run(parts: Parts, category: Category, is_request: bool) -> bool:
+    if category in (*_FAILURES, "symptom"):
+        return True
+    return not (is_request or prose.is_question(parts.words))
+
+
+def _source_of_trouble(parts: Parts, is_request: bool) -> tuple[Part, bool]:
+    """The part whose error counts, and whether anything went wrong."""
+    source = parts.error_source()
+    if is_request:
+        return source, False
+    # Pictures alone, as the command line may give them, are there to show a failure.
+    is_only_pictures = bool(parts.screenshots.lines) and not parts.words
+    if not (is_only_pictures or kind.is_trouble(parts.title, source, parts.words)):
+        return source, False
+    if parts.comments.lines and source is not parts.attachment and kind.began_as_question(parts):
+        return parts.body, False
+    return source, True
+
+
+def _category(parts: Parts, source: Part, is_trouble: bool) -> Category:
+    if is_trouble and parts.screenshots.lines and source is parts.screenshots:
+        return "picture"
+    shows_error = _shows_error(parts.title, source)
+    if shows_error and is_trouble:
+        return "error"
+    category = category_without_error(parts)
+    if category in _FAILURES and parts.comments.lines and kind.began_as_question(parts):
+        return "question"
+    return "error" if shows_error and category in _FAILURES else category
+
+
+def _shows_error(title: Part, source: Part) -> bool:
+    """Whether there is a message, or a traceback that ends in a class with none, such as AssertionError."""
+    if any(error.statement for error in title.errors + source.errors):
+        return True
+    return bool(source.loose_frames) and any(map(_is_class_alone, source.errors))
+
+
+def _is_class_alone(error: Error) -> bool:
+    return error.exception is not None and error.line.text.rstrip("`* ").endswith(error.exception)
+
+
+def _unmarked_error(parts: Parts, source: Part, category: Category, is_trouble: bool) -> Error | None:
+    """A message of no known format, if the report seems to be about an error and shows none."""
+    if source is parts.screenshots or category == "error" or max(parts.title.rank, source.rank) > Rank.NAMED:
+        return None
+    if category == "symptom":
+        is_expected = prose.tells_of_failure(parts.title.words)
+    else:
+        is_expected = category in _FAILURES or (is_trouble and prose.tells_of_failure(parts.words))
+    if is_expected and (error := _likeliest_message(parts, category)):
+        return error
+    return error_in_both(parts.title.text, source.lines)
+
+
+def _likeliest_message(parts: Parts, category: Category) -> Error | None:
+    return find_unmarked_error(
+        parts.body.lines + parts.comments.lines + parts.title.lines,
+        english_is_output="zh" in (parts.language, prose.language_of(parts.title.words, "")),
+        # A warning is seldom the error, if that may be in a picture.
+        trusts_warnings=category == "untold",
+    )
+
+
+def _of_this_run(part: Part, source: Part) -> list[Line]:
+    """A part's lines. If it has an error of its own, that is another run, whose log says nothing about this one."""
+    if part is not source and part.rank >= Rank.ECHO:
+        return _without_logs(part.lines)
+    return part.lines
+
+
+def _without_logs(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if line.role != "log" and not line.in_error]

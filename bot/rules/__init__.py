@@ -1,0 +1,1 @@
+"""The format of a rule, the catalog of all rules, and their conditions."""

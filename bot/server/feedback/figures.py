@@ -1,0 +1,149 @@
+"""The figures that `stats` and /metrics show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from typing import Any, Literal, TypeVar
+
+import sqlalchemy as sa
+
+from bot.history.store import IndexedRepository
+from bot.history.tables import histories, threads
+from bot.history.thread_store import StoredThread
+from bot.server.feedback.store import ASK, muted_rules_query
+from bot.server.storage.schema import answers
+
+Result = Literal["helped", "unrated", "not_helped", "wrong"]
+Query = TypeVar("Query", bound=sa.Select[*tuple[Any, ...]])
+_SAMPLES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class RuleCounts:
+    """A rule's answers, and how many people gave each verdict on them."""
+
+    rule: str
+    answers: int
+    helped: int
+    not_helped: int
+    wrong: int
+    # The repositories in which it no longer speaks unasked.
+    muted_in: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class IssueLink:
+    repository: str
+    number: int
+    title: str
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class RatedAnswer:
+    """One answer, and the verdict that prevails on it."""
+
+    issue: IssueLink
+    rule: str
+    day: date
+    result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class OpenError:
+    """An error in open issues that have neither a fix nor an answer of ours."""
+
+    fingerprint: str
+    error: str
+    count: int
+    # The newest few.
+    issues: tuple[IssueLink, ...]
+
+
+def rule_counts(connection: sa.Connection, history: IndexedRepository | None = None) -> list[RuleCounts]:
+    """A line for each rule that has answered in one repository, or in any. The worst comes first."""
+    sums = (sa.func.sum(answers.c[verdict]) for verdict in ("helped", "not_helped", "wrong"))
+    query = sa.select(answers.c.rule, sa.func.count(), *sums).join(histories).group_by(answers.c.rule)
+    muted_in = defaultdict(list)
+    muted = muted_rules_query().subquery()
+    with_names = sa.select(muted.c.rule, histories.c.name, histories.c.enabled_rules).join(histories)
+    for rule, name, enabled in connection.execute(_only(history, with_names).order_by(histories.c.name)):
+        if rule not in enabled:
+            muted_in[rule].append(name)
+    lines = [
+        RuleCounts(rule, count, helped, not_helped, wrong, tuple(muted_in[rule]))
+        for rule, count, helped, not_helped, wrong in connection.execute(_only(history, query))
+    ]
+    return sorted(lines, key=lambda line: (-line.wrong, -line.not_helped, -line.answers, line.rule))
+
+
+def rated_answers(connection: sa.Connection, history: IndexedRepository | None) -> list[RatedAnswer]:
+    """Every answer, newest first."""
+    query = sa.select(answers, histories.c.name).join(histories).order_by(answers.c.created_at.desc())
+    return [_rated(row) for row in connection.execute(_only(history, query))]
+
+
+def weeks(rated: Iterable[RatedAnswer], today: date, most: int) -> list[tuple[date, Counter[Result]]]:
+    """Answers by result for each week, named by its Monday, from the first answer until today."""
+    by_week: defaultdict[date, Counter[Result]] = defaultdict(Counter)
+    for answer in rated:
+        by_week[monday_of(answer.day)][answer.result] += 1
+    mondays = [monday_of(today) - timedelta(weeks=ago) for ago in reversed(range(most))]
+    first = min(by_week, default=date.max)
+    return [(monday, by_week[monday]) for monday in mondays if monday >= first]
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def open_errors(connection: sa.Connection, history: IndexedRepository | None, most: int) -> list[OpenError]:
+    """The commonest errors that still wait for an answer."""
+    answered = sa.exists().where(
+        answers.c.history_id == threads.c.history_id,
+        answers.c.number == threads.c.number,
+        answers.c.rule != ASK,
+        ~answers.c.withdrawn,
+    )
+    query = sa.select(threads.c.history_id, threads.c.number, threads.c.open_fingerprint, threads.c.open_error)
+    query = query.add_columns(histories.c.name).join(histories).order_by(threads.c.number.desc())
+    groups = defaultdict(list)
+    for row in connection.execute(_only(history, query).where(threads.c.open_fingerprint.is_not(None), ~answered)):
+        groups[row.open_fingerprint].append(row)
+    commonest = sorted(groups.items(), key=lambda group: -len(group[1]))[:most]
+    return [
+        OpenError(fingerprint, rows[0].open_error, len(rows), _links(connection, rows[:_SAMPLES]))
+        for fingerprint, rows in commonest
+    ]
+
+
+def _links(connection: sa.Connection, rows: Iterable[sa.Row[*tuple[Any, ...]]]) -> tuple[IssueLink, ...]:
+    links = []
+    for row in rows:
+        query = sa.select(threads.c.source).where(
+            threads.c.history_id == row.history_id, threads.c.number == row.number
+        )
+        # A running server may have removed it just now.
+        if source := connection.scalar(query):
+            thread = StoredThread.unpacked(source).thread
+            links.append(IssueLink(row.name, row.number, thread.title, thread.url))
+    return tuple(links)
+
+
+def _rated(row: sa.Row[Any]) -> RatedAnswer:
+    url = row.issue_url and f"{row.issue_url}#issuecomment-{row.comment_id}"
+    issue = IssueLink(row.name, row.number, row.issue_title, url)
+    return RatedAnswer(issue, row.rule, datetime.fromtimestamp(row.created_at, UTC).date(), _result(row))
+
+
+def _result(row: sa.Row[Any]) -> Result:
+    if row.wrong:
+        return "wrong"
+    if row.helped > row.not_helped:
+        return "helped"
+    return "not_helped" if row.not_helped else "unrated"
+
+
+def _only(history: IndexedRepository | None, query: Query) -> Query:
+    return query if history is None else query.where(histories.c.id == history.id)

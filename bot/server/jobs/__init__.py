@@ -1,0 +1,1 @@
+"""The durable jobs that bring issues up to date."""

@@ -1,0 +1,1 @@
+"""An issue's conversation as GitHub holds it now."""

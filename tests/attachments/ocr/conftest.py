@@ -1,0 +1,51 @@
+"""Skips the tests that need the models where those are missing, except in CI; and serves files on loopback."""
+
+import os
+
+import pytest
+
+from bot.attachments.ocr.ocr import Ocr
+from tests.attachments.ocr.host import Host
+from tests.attachments.ocr.needs import missing
+
+_NEED_NOTHING = {
+    "test_attachments",
+    "test_background_reader",
+    "test_layout",
+    "test_mending",
+    "test_pictures",
+    "test_signs",
+}
+
+
+class _Unavailable(pytest.Module):
+    """A module that could not even be imported."""
+
+    def collect(self):
+        if os.environ.get("CI") == "true":
+            raise self.CollectError(missing())
+        pytest.skip(f"{self.path.name} {missing()}", allow_module_level=True)
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    if module_path.stem not in _NEED_NOTHING and missing():
+        return _Unavailable.from_parent(parent, path=module_path)
+    return None
+
+
+@pytest.fixture(scope="session")
+def ocr():
+    with Ocr() as ocr:
+        yield ocr
+
+
+@pytest.fixture
+def host():
+    with Host() as host:
+        yield host
+
+
+@pytest.fixture
+def other_host():
+    with Host() as host:
+        yield host

@@ -1,6 +1,0 @@
-"""A stand-in for GitHub: one stateful HTTP server on loopback, which the real PyGithub talks to."""
-
-from tests.standin.deliveries import Delivery
-from tests.standin.github import StandIn
-
-__all__ = ["Delivery", "StandIn"]

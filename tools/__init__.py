@@ -1,0 +1,1 @@
+"""Programs for developing the bot. None of them ships with it."""

@@ -1,0 +1,64 @@
+"""`make demo`: the real server answers two issues on the stand-in GitHub, one by a rule and one from history."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+from rich.markdown import Markdown
+
+from tests.support.indexed import TWIN, Commands, solved
+from tests.support.server import Server, report, wait_for
+from tests.support.standin import StandIn
+
+TITLE = "使用 fluid.evaluator.EditDistance 时报错"
+
+
+def main():
+    console = Console(highlight=False, markup=False, soft_wrap=True)
+    with tempfile.TemporaryDirectory() as folder, StandIn() as github:
+        repo = github.repository("PaddlePaddle/Paddle")
+        console.print(f"Started a stand-in GitHub on {github.url}")
+        # Its GraphQL needs GitHub's schema from npm, so the history comes from an export.
+        github.graphql.enabled = False
+        earlier, _ = solved(repo)
+        github.take_deliveries()
+        database = f"sqlite:///{folder}/triage.sqlite"
+        indexed = Commands(github, database, folder).succeed("index", export(earlier, folder), "--repo", repo.name)
+        console.print(f"Ran paddle-triage index. {indexed.stdout.strip()}")
+        with Server(folder, github.environment("app") | {"DATABASE_URL": database}) as server:
+            wait_for(lambda: server.metric("triage_index_threads"))
+            console.print(f"Started paddle-triage serve on {server.url}")
+            known = repo.open_issue(TITLE, report("evaluator"))
+            unknown = repo.open_issue("Cannot export my model", TWIN[1], author="newcomer")
+            server.send(*github.take_deliveries())
+            server.settle()
+            server.stop()
+            if not (known.answers and unknown.answers):
+                raise SystemExit(f"A comment is missing. The server's log:\n{server.log}")
+        show(console, known, "has the error in fixtures/first/evaluator.txt, which a rule knows")
+        show(console, unknown, f"has an error that no rule knows, but {earlier.ref} had it too")
+
+
+def export(issue, folder):
+    """A closed issue, as `gh issue list --json` gives it."""
+    url = f"https://github.com/{issue.repository.name}/issues/{issue.number}"
+    comments = [
+        {"author": {"login": comment.author}, "body": comment.body, "url": f"{url}#issuecomment-{comment.id}"}
+        for comment in issue.comments
+    ]
+    text = {"title": issue.title, "body": issue.body, "author": {"login": issue.author}}
+    path = Path(folder, "issues.json")
+    path.write_text(json.dumps([text | {"number": issue.number, "url": url, "state": "CLOSED", "comments": comments}]))
+    return path
+
+
+def show(console, issue, story):
+    [answer] = issue.answers
+    console.print(f"\n{issue.ref} {story}. {answer.author} commented:\n", style="bold")
+    console.print(Markdown(answer.body) if console.is_terminal else answer.body, soft_wrap=not console.is_terminal)
+    console.print(f"\nLabels: {', '.join(issue.labels)}", style="bold")
+
+
+if __name__ == "__main__":
+    main()
