@@ -20,6 +20,7 @@ from bot.report.reader import read_report
 from bot.triage.config import Policy
 from bot.triage.downloads import Downloads
 from bot.triage.issue_templates import IssueTemplates
+from bot.triage.links import LinkChecker
 
 MutedRules = Callable[[Repository], frozenset[str]]
 
@@ -41,6 +42,7 @@ class IssueDiagnoser:
     templates: IssueTemplates
     downloads: Downloads
     history: History | None
+    links: LinkChecker
     find_muted: MutedRules | None
 
     def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
@@ -94,6 +96,9 @@ class IssueDiagnoser:
             issue.title, report, repository=own, number=issue.number, author=issue.author, created_at=issue.created_at
         )
         return self.history.find(query, (own, *self.policy.config.related_repositories))
+
+    def current_links(self, threads: Sequence[RelatedThread], report: Report) -> Sequence[RelatedThread]:
+        return self.links.current(self.issue_api.ref.repository, threads, report)
 
     def muted_rules(self) -> frozenset[str]:
         return self.find_muted(self.issue_api.ref.repository) if self.find_muted else frozenset()

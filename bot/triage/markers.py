@@ -92,6 +92,10 @@ class Marker(Frozen):
         return self.wrong.split(",") if self.wrong else []
 
     @property
+    def shows_sure_link(self) -> bool:
+        return self.outcome != "withdrawn" and any(thread.sure for thread in self.linked_threads)
+
+    @property
     def linked_threads(self) -> tuple[RelatedThread, ...]:
         try:
             return _LINKS.validate_json(urlsafe_b64decode(self.links))

@@ -18,6 +18,7 @@ from bot.triage.config import Policy, fetch_policy
 from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
 from bot.triage.downloads import Downloads
 from bot.triage.issue_templates import IssueTemplates
+from bot.triage.links import LinkChecker
 from bot.triage.plan import plan, skip_reason
 from bot.triage.plan.writes import Edit, Plan, Post, React, Write
 from bot.triage.team_rules import TeamRuleLoader
@@ -72,6 +73,7 @@ class Triage:
         self._policies: LockedTTLCache[int, Policy] = LockedTTLCache(4096, _POLICY_SECONDS)
         self._team_rules = TeamRuleLoader(catalog)
         self._templates = IssueTemplates()
+        self._links = LinkChecker(self.github)
         self._reader, self._writer = ThreadReader(), Writer()
         self._downloads = Downloads(settings.github_api_url, wait=wait_for_screenshots)
 
@@ -133,10 +135,11 @@ class Triage:
         commanded = not all(command.handled for command in thread.commands)
         # Whoever has just changed the file tries it with a command.
         policy = self.policy(issue_api.ref.repository, fresh=commanded)
-        if commanded or policy.has_waiting_label(issue) or not skip_reason(issue, policy):
+        has_links = any(comment.marker.links for comment in thread.bot_comments)
+        if commanded or has_links or policy.has_waiting_label(issue) or not skip_reason(issue, policy):
             thread = self._reader.complete(issue_api, thread, policy)
         diagnoser = IssueDiagnoser(
-            issue_api, issue, policy, self._templates, self._downloads, self._history, self._muted_rules
+            issue_api, issue, policy, self._templates, self._downloads, self._history, self._links, self._muted_rules
         )
         return _Turn(thread, policy, plan(thread, policy, diagnoser, since, now))
 

@@ -69,10 +69,9 @@ class Writer:
                 posted = self._post(issue_api, write)
                 comments[posted.id] = posted
             case Edit():
-                body = sign(write.text, write.marker)
-                issue_api.edit_comment(write.comment_id, body)
-                edited = comments[write.comment_id].model_copy(update={"marker": write.marker, "body": body})
-                comments[write.comment_id] = edited
+                edited = comments[write.comment_id].edited(write.text, write.marker)
+                issue_api.edit_comment(edited.id, edited.body)
+                comments[edited.id] = edited
             case Delete():
                 issue_api.delete_comment(write.comment_id)
                 del comments[write.comment_id]

@@ -9,6 +9,7 @@ from bot.triage.plan.commands import a_command_speaks, plan_commands
 from bot.triage.plan.context import Context, Diagnoser
 from bot.triage.plan.first_answer import plan_first_answer
 from bot.triage.plan.revision import revise_last_comment
+from bot.triage.plan.stale_links import drop_stale_links
 from bot.triage.plan.waiting import plan_waiting_labels
 from bot.triage.plan.writes import Delete, Plan
 from bot.triage.thread.model import Thread, split_duplicates
@@ -29,6 +30,8 @@ def plan(thread: Thread, policy: Policy, diagnoser: Diagnoser, since: datetime |
         *commanded.writes,
         *unprompted.writes,
     )
+    if not policy.broken:
+        writes += tuple(drop_stale_links(context, writes))
     return Plan(
         # Two parts may both take `needs-info` off.
         writes=tuple(dict.fromkeys(writes)),

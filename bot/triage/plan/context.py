@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.links import choose_links
 from bot.diagnosis.model import Diagnosis, Options
 from bot.diagnosis.related import RelatedThread
 from bot.report.model import Language, Report
@@ -17,6 +18,8 @@ from bot.triage.thread.model import AuthorizedCommand, Thread
 # of many commands would cost the whole thread.
 _FACTS_BESIDE_A_LOG = 8000
 
+LinkKey = tuple[str, int]
+
 
 class Diagnoser(Protocol):
     """A plan's way to what lies outside the thread. It is slow, so it is called only where the result can matter."""
@@ -26,6 +29,9 @@ class Diagnoser(Protocol):
 
     def find_related(self, report: Report) -> Sequence[RelatedThread]:
         """The earlier threads that look like the report, best first."""
+
+    def current_links(self, threads: Sequence[RelatedThread], report: Report) -> Sequence[RelatedThread]:
+        """Those of the threads that may still be linked, as GitHub has them now."""
 
     def muted_rules(self) -> frozenset[str]:
         """The rules that maintainers have called wrong so often that they speak only on command."""
@@ -51,6 +57,8 @@ class Context:
         self.options = self._options()
         self._diagnoser = diagnoser
         self._diagnoses: dict[object, Diagnosis] = {}
+        # None for a thread that may no longer be linked.
+        self._checked_links: dict[LinkKey, RelatedThread | None] = {}
 
     def language(self) -> Language:
         """The language of a notice."""
@@ -72,9 +80,24 @@ class Context:
         while not is_asked_for and (muted := self._muted_rules(diagnosis, revising) - options.disabled_rules):
             options = options.model_copy(update={"disabled_rules": options.disabled_rules | muted})
             diagnosis = diagnose(diagnosis.report, self.policy.catalog, options)
-        if related := self._related(diagnosis.report, revising):
-            return diagnose(diagnosis.report, self.policy.catalog, options, related)
+        report = diagnosis.report
+        shown = choose_links(report, self._related(report, revising), commanded=commanded)
+        if links := self.current_links(shown, report):
+            return diagnose(report, self.policy.catalog, options, links)
         return diagnosis
+
+    def current_links(self, threads: Sequence[RelatedThread], report: Report) -> list[RelatedThread]:
+        """The threads that may still be linked, each with the fix that holds now. GitHub is asked once about each."""
+        checked = self._checked_links
+        if unchecked := [thread for thread in threads if link_key(thread) not in checked]:
+            checked |= dict.fromkeys(map(link_key, unchecked))
+            checked |= {link_key(thread): thread for thread in self._diagnoser.current_links(unchecked, report)}
+        # How well a thread matches depends on the report, and one issue may hold several.
+        return [
+            current.model_copy(update={"sure": thread.sure, "same_error": thread.same_error})
+            for thread in threads
+            if (current := checked[link_key(thread)])
+        ]
 
     def by_rules(
         self,
@@ -158,6 +181,10 @@ class Context:
                 kept.append(comment_id)
                 room -= len(texts[comment_id])
         return [texts[comment_id] for comment_id in sorted(kept)]
+
+
+def link_key(thread: RelatedThread) -> LinkKey:
+    return thread.repository.lower(), thread.number
 
 
 def shows_error_text(report: Report) -> bool:

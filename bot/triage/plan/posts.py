@@ -4,7 +4,7 @@ from datetime import datetime
 
 from bot.diagnosis.model import Diagnosis
 from bot.diagnosis.reply import notice
-from bot.report.model import Report
+from bot.report.model import Language, Report
 from bot.triage.markers import VERSION, Marker, digest, encode_links, without_marker
 from bot.triage.plan.context import CommandLog, Context
 from bot.triage.plan.writes import Edit, Post, Write
@@ -46,13 +46,16 @@ def edit_in_place(context: Context, comment: BotComment, diagnosis: Diagnosis, l
         return []  # The reply below it would make no sense without the question.
     if diagnosis.reply and outcome_of(diagnosis) in ("answer", "related", old.outcome):
         post = post_diagnosis(context, diagnosis, old.occasion, log=log)
-        text, marker = post.text, post.marker
+        change = edit(comment, post.text, post.marker)
     else:
-        text = notice("withdrawn", diagnosis.language)
-        marker = _withdrawn(old, text).model_copy(update={"topic": context.topic_of(diagnosis.report)})
-    if marker.digest == old.digest:
-        return []
-    return [_edit(comment, text, marker)]
+        change = withdraw(context, comment, diagnosis.language, diagnosis.report)
+    return [] if change.marker.digest == old.digest else [change]
+
+
+def withdraw(context: Context, comment: BotComment, language: Language, report: Report) -> Edit:
+    """Replace a comment that no longer holds for the report."""
+    text = notice("withdrawn", language)
+    return edit(comment, text, _withdrawn(comment.marker, text).model_copy(update={"topic": context.topic_of(report)}))
 
 
 def withdraw_as_wrong(context: Context, comment: BotComment, maintainer: str) -> list[Write]:
@@ -61,17 +64,20 @@ def withdraw_as_wrong(context: Context, comment: BotComment, maintainer: str) ->
     if maintainer in old.called_wrong_by:
         return []
     text = notice("wrong", context.language())
+    # They are not to be offered here again, whatever becomes of their fixes.
+    threads = [thread.model_copy(update={"fix": None}) for thread in old.linked_threads]
     marker = _withdrawn(old, text).model_copy(
-        update={"wrong": ",".join([*old.called_wrong_by, maintainer]), "links": old.links}
+        update={"wrong": ",".join([*old.called_wrong_by, maintainer]), "links": encode_links(threads)}
     )
     if comment.was_rewritten:
         text = without_marker(comment.body)
-    return [_edit(comment, text, marker)]
+        marker = marker.model_copy(update={"links": old.links})  # Its text still shows them.
+    return [edit(comment, text, marker)]
 
 
 def note_follow_up(comment: BotComment) -> Edit:
     """Record that a comment has had its follow-up, which then stays deleted if someone deletes it."""
-    return _edit(comment, without_marker(comment.body), comment.marker.model_copy(update={"followed": True}))
+    return edit(comment, without_marker(comment.body), comment.marker.model_copy(update={"followed": True}))
 
 
 def outcome_of(diagnosis: Diagnosis) -> str:
@@ -96,7 +102,7 @@ def _withdrawn(old: Marker, text: str) -> Marker:
     )
 
 
-def _edit(comment: BotComment, text: str, marker: Marker) -> Edit:
+def edit(comment: BotComment, text: str, marker: Marker) -> Edit:
     """What the old marker says of the comment's past is carried over."""
     past = {
         "version": VERSION,

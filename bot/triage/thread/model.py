@@ -9,7 +9,7 @@ from bot.base import Frozen
 from bot.github import models
 from bot.report.replies import Stance
 from bot.triage.commands import ParsedCommand
-from bot.triage.markers import Marker, digest, read_marker, without_marker
+from bot.triage.markers import Marker, digest, read_marker, sign, without_marker
 
 # An issue or a command that waited longer than this is no longer answered.
 MAX_AGE = timedelta(days=3)
@@ -30,6 +30,9 @@ class BotComment(Frozen):
         if not self.marker.digest:
             return False
         return digest(without_marker(self.body)) != self.marker.digest
+
+    def edited(self, text: str, marker: Marker) -> "BotComment":
+        return self.model_copy(update={"marker": marker, "body": sign(text, marker)})
 
 
 class HumanComment(Frozen):
