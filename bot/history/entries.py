@@ -85,7 +85,7 @@ def entry_of(thread: PastThread, report: Report | None = None) -> Entry:
     pull_request_url = thread.closing_pull_request_url
     fix = pick_fix(comments or (), thread.author, is_open=thread.is_open, pull_request_url=pull_request_url)
     return Entry(
-        **thread.model_dump(exclude={"title", "body", "comments"}),
+        **thread.model_dump(exclude={"title", "body", "comments", "by_maintainer"}),
         title=mask(thread.title[:_LONGEST_TITLE]),
         problem=problem,
         comments=comments,

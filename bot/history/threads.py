@@ -1,9 +1,12 @@
 """An issue or a discussion with its comments, whether it came from GitHub or from an export."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from bot.base import Frozen
+
+# For a source that says that a comment was edited, and not when: later than anything that confirms it.
+EDITED_SOME_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 
 
 class PastComment(Frozen):
@@ -23,6 +26,7 @@ class PastComment(Frozen):
     dislikes: int = 0
     # A discussion's accepted answer.
     is_answer: bool = False
+    accepted_at: datetime | None = None
 
 
 class PastThread(Frozen):
@@ -36,6 +40,7 @@ class PastThread(Frozen):
     body: str = ""
     # In lower case.
     author: str | None = None
+    by_maintainer: bool = False
     is_open: bool | None = None
     created_at: datetime | None = None
     closed_at: datetime | None = None
