@@ -32,8 +32,11 @@ class Pattern(Protocol):
     def sub(self, replacement: str | Callable[[Match], str], text: str, /) -> str: ...
 
 
-# RE2 fills whatever memory it is allowed with cached states, and a server runs for months.
-_MEMORY = 1 << 20
+# RE2 builds a pattern's states as texts need them, and starts afresh when they reach a ceiling. A server runs for
+# months, so each pattern has one. Most stay far below it, but a list of Chinese words needs 2 to 3 MB, and with less
+# it is rebuilt every few lines. Rules come in any number, and get less.
+_MEMORY = 4 << 20
+_MEMORY_OF_A_RULE = 1 << 20
 _MOST_MEMORY = 256 << 20
 _MOST_IN_ONE_PASS = 20
 
@@ -48,40 +51,43 @@ def _options(memory: int) -> "re2.Options":
 @cache
 def pattern(source: str) -> Pattern:
     """One of the code's own patterns, compiled once and kept for good."""
-    return compile_pattern(source)
+    return compile_pattern(source, _MEMORY)
 
 
-def compile_pattern(source: str) -> Pattern:
+def compile_pattern(source: str, memory: int = _MEMORY_OF_A_RULE) -> Pattern:
     """Compile `source`, or raise ValueError with RE2's reason."""
     try:
-        return cast(Pattern, re2.compile(source, _options(_MEMORY)))
+        return cast(Pattern, re2.compile(source, _options(memory)))
     except re2.error as error:
         reason = error.args[0]
         raise ValueError(f"bad pattern: {reason.decode() if isinstance(reason, bytes) else reason}") from None
+
+
+def _compiled_set(sources: list[str]) -> "re2.Set":
+    # A first guess from the size, since finding out that it was too little costs a compilation.
+    memory = max(_MEMORY, 200 * sum(map(len, sources)))
+    while True:
+        compiled = re2.Set.SearchSet(_options(memory))
+        for source in sources:
+            compiled.Add(source)
+        try:
+            compiled.Compile()
+            return compiled
+        except re2.error:
+            if memory > _MOST_MEMORY:
+                raise
+            memory *= 2
 
 
 class PatternSet:
     """Many patterns, searched for in one pass."""
 
     def __init__(self, sources: Iterable[str]) -> None:
-        sources = list(sources)
-        # A first guess from the size, since finding out that it was too little costs a compilation.
-        memory = max(_MEMORY // 4, 200 * sum(map(len, sources)))
-        while True:
-            self._set = re2.Set.SearchSet(_options(memory))
-            for source in sources:
-                self._set.Add(source)
-            try:
-                self._set.Compile()
-                return
-            except re2.error:
-                if memory > _MOST_MEMORY:
-                    raise
-                memory *= 2
+        self._set = _compiled_set(list(sources))
 
     def matching(self, text: str) -> list[int]:
         """The positions, in the set and in no order, of the patterns that occur in `text`."""
-        return self._set.Match(text) or []
+        return self._set.Match(text.encode()) or []
 
 
 class PatternFilter:
@@ -93,11 +99,11 @@ class PatternFilter:
     def __init__(self, sources: Iterable[str]) -> None:
         self._filter = re2.Filter()
         for source in sources:
-            self._filter.Add(source, _options(_MEMORY))
+            self._filter.Add(source, _options(_MEMORY_OF_A_RULE))
         self._filter.Compile()
 
     def matching(self, text: str) -> list[int]:
-        return self._filter.Match(text) or []
+        return self._filter.Match(text.encode()) or []
 
 
 class Scanner:
@@ -115,22 +121,44 @@ class Scanner:
 
     def names(self, text: str) -> list[str]:
         """The names of the patterns that occur in `text`, in the order in which they were given."""
-        return [self._names[index] for index in sorted(self._set.matching(text))]
+        found = self._set.matching(text)
+        return [self._names[index] for index in sorted(found)] if found else []
 
 
 def contains(source: str, text: str) -> bool:
     """Whether a pattern occurs in `text`. It stays compiled for good, so this is for fixed patterns, not for rules."""
-    return bool(_alone(source).matching(text))
+    return _alone(source).Match(text.encode()) is not None
 
 
 @cache
-def _alone(source: str) -> PatternSet:
-    return PatternSet([source])
+def _alone(source: str) -> "re2.Set":
+    """A set of one, which says yes or no in a quarter of the time that a search takes to say where."""
+    return _compiled_set([source])
+
+
+def search(source: str, text: str) -> Match | None:
+    """The first match of a fixed pattern that most texts lack."""
+    return pattern(source).search(text) if contains(source, text) else None
+
+
+def split(source: str, text: str) -> list[str]:
+    """The pieces of `text` between the matches of a fixed pattern. Its groups play no part."""
+    if not contains(source, text):
+        return [text]
+    # In bytes, since the library takes longer to turn offsets into characters than to find them.
+    encoded = text.encode()
+    pieces, position = [], 0
+    for match in re2.finditer(pattern(source), encoded):
+        start, end = match.span()
+        if end > start:
+            pieces.append(encoded[position:start].decode())
+            position = end
+    return [*pieces, encoded[position:].decode()]
 
 
 def replace_all(source: str, text: str, replacement: str = "") -> str:
     """`text` with each match replaced by the literal `replacement`."""
-    return pattern(source).sub(lambda _: replacement, text) if contains(source, text) else text
+    return replacement.join(split(source, text))
 
 
 def any_of(sources: Iterable[str]) -> str:
