@@ -65,7 +65,7 @@ class Signature(Frozen):
     exception: str | None
     operator: str | None
     message: str
-    fingerprint: str
+    fingerprint: str = ""
     frames: tuple[Frame, ...] = ()
     # Class, message and hints on one line and uncut: what a rule's `error` pattern meets.
     text: str = ""
