@@ -1,14 +1,13 @@
-"""The options that several commands share."""
+"""The options that several commands share. Every `--help` loads this module, so it imports the rest late."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from bot.github.refs import REPOSITORY_NAME
-from bot.patterns import contains, encodable
-from bot.rules.catalog import Catalog, RuleError, load_catalog
+if TYPE_CHECKING:
+    from bot.rules.catalog import Catalog
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -33,6 +32,9 @@ def repository_option(description: str) -> Callable[[Command], Command]:
 def _repository_name(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
     if text is None:
         return None
+    from bot.github.refs import REPOSITORY_NAME
+    from bot.patterns import contains, encodable
+
     name = encodable(text).strip().removeprefix("https://github.com/").removesuffix("/")
     if not contains(REPOSITORY_NAME, name):
         raise click.BadParameter(f"{text!r} is not OWNER/REPO")
@@ -45,7 +47,9 @@ class UsageError(click.ClickException):
     exit_code = 2
 
 
-def catalog_or_exit(responses: Path | None) -> Catalog:
+def catalog_or_exit(responses: Path | None) -> "Catalog":
+    from bot.rules.catalog import RuleError, load_catalog
+
     try:
         return load_catalog(responses)
     except RuleError as error:

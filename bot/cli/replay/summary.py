@@ -1,10 +1,9 @@
 """A replay's totals on the terminal."""
 
-import io
-
 from rich.console import Console
 from rich.text import Text
 
+from bot.cli.console import plain_console as plain_console
 from bot.cli.replay.html import TEMPLATES
 from bot.cli.replay.source import Source, draft_command
 from bot.cli.replay.tally import OUTCOMES, Tally
@@ -14,14 +13,6 @@ from bot.cli.words import Words
 TOP_FAMILIES = 8
 TOP_ERRORS = 5
 COLOURS = {"answered": "green", "asked": "yellow", "left-alone": "default"}
-
-
-def plain_console(*, stderr: bool = False) -> Console:
-    """Reads no markup in what it prints, and does not fail on a character that the terminal's encoding lacks."""
-    console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-    if isinstance(console.file, io.TextIOWrapper):
-        console.file.reconfigure(errors="replace")
-    return console
 
 
 def print_summary(console: Console, source: Source, tally: Tally) -> None:
