@@ -1,190 +1,157 @@
-"""The search index over threads: retrieves widely, and leaves the verdict to `twins`."""
+"""Find the threads that share a report's error or its rarest terms. It retrieves widely, and `related` judges."""
 
 import math
-import threading
-from collections.abc import Collection, Iterable, Iterator
-from datetime import datetime
-from functools import lru_cache
-from tempfile import TemporaryDirectory
-
-import tantivy
-from tantivy import FieldType, Occur
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
+from itertools import islice
+from typing import Protocol
 
 from bot.diagnosis.related import RelatedThread
-from bot.history.duplicates import Rarity
+from bot.history.batches import batches
 from bot.history.entries import Entry, Features, Query
 from bot.history.related import choose_related
 from bot.history.terms import common_terms
+
+# Beside the terms of its text, a thread is listed under these. No term of a text has a colon.
+EVERY_THREAD = "is:thread"
+_SOLVED = "is:solved"
+_IN_TITLE = "title:"
 
 _TEXT_CANDIDATES = 20
 _KEY_CANDIDATES = 10
 _SOLVED_CANDIDATES = 5
 _MOST_QUERY_TERMS = 20
-# The least that tantivy accepts.
-_WRITER_BYTES = 15_000_000
+# These two keep a search's cost level, however large the index is.
+_MOST_POSTINGS = 5000
+_MOST_EXAMINED = 2000
+_ENTRIES_A_READ = 40
 # A small index counts as one of this size, in which a term that two threads share is still rare.
 _LEAST_THREADS = 300
 _COMMON_RARITY = 0.2
-_UNDATED = "undated"
-_SOLVED = "solved"
 
 
-def _schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder()
-    for field in ("id", "repository", "author", "time", "key", "state"):
-        builder.add_text_field(field, tokenizer_name="raw", index_option="basic")
-    for field in ("title", "text"):
-        builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
-    builder.add_integer_field("number", fast=True)
-    builder.add_float_field("created", fast=True)
-    builder.add_bytes_field("entry", stored=True)
-    return builder.build()
+class Postings(Protocol):
+    """One repository's threads, listed by term."""
+
+    def counts(self, terms: Collection[str]) -> Mapping[str, int]:
+        """How many threads have each term. One that none has may be left out."""
+
+    def numbers(self, terms: Collection[str]) -> Mapping[str, Collection[int]]:
+        """The threads that have each term. One that none has may be left out."""
+
+    def entries(self, numbers: Sequence[int]) -> Iterable[Entry]:
+        """Those of these threads that are still there, in the same order."""
 
 
-_SCHEMA = _schema()
-
-
-class ThreadIndex:
-    """Entries, searchable by error and by text. Threads may share it.
-
-    It lives in a temporary folder, so that its size is the disk's concern, and is filled anew by each process.
-    """
-
-    def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="paddle-triage-", ignore_cleanup_errors=True)
-        self._index = tantivy.Index(_SCHEMA, self._folder.name)
-        self._index.config_reader("manual")
-        self._writing = threading.Lock()
-        self._snapshot = _Snapshot(self._index.searcher())
-
-    def __len__(self) -> int:
-        return self._index.searcher().num_docs
-
-    def put(self, entries: Iterable[Entry]) -> None:
-        """Add threads, or replace them. A call costs a commit, so pass many at once."""
-        self._write((_term("id", _id(entry.repository, entry.number)), _document(entry)) for entry in entries)
-
-    def remove(self, repository: str, number: int) -> None:
-        self._write([(_term("id", _id(repository, number)), None)])
-
-    def drop(self, repository: str) -> None:
-        self._write([(_term("repository", _repository(repository)), None)])
-
-    def find(self, query: Query, repositories: Collection[str] | None = None) -> tuple[RelatedThread, ...]:
-        """The likeliest twins, best first, in these repositories or in all."""
-        snapshot = self._snapshot
-        return choose_related(query, snapshot.candidates(query, repositories), snapshot.rarity)
-
-    def close(self) -> None:
-        self._folder.cleanup()
-
-    def _write(self, changes: Iterable[tuple[tantivy.Query, tantivy.Document | None]]) -> None:
-        with self._writing:
-            # A writer holds its buffer and its threads, so none is kept between writes.
-            with self._index.writer(_WRITER_BYTES, 1) as writer:
-                for outdated, document in changes:
-                    writer.delete_documents_by_query(outdated)
-                    if document is not None:
-                        writer.add_document(document)
-            self._index.reload()
-            self._snapshot = _Snapshot(self._index.searcher())
-
-
-class _Snapshot:
-    """The index as one commit left it."""
-
-    def __init__(self, searcher: tantivy.Searcher) -> None:
-        self._searcher = searcher
-        self.rarity: Rarity = lru_cache(16384)(self._rarity)
-
-    def candidates(self, query: Query, repositories: Collection[str] | None) -> Iterator[Entry]:
-        filters = list(_filters(query, repositories))
-        addresses: dict[tuple[int, int], tantivy.DocAddress] = {}
-        for wanted, limit in self._searches(query.problem):
-            whole = tantivy.Query.boolean_query([(Occur.Must, wanted), *filters])
-            for _, address in self._searcher.search(whole, limit, count=False).hits:
-                addresses[address.segment_ord, address.doc] = address
-        for address in addresses.values():
-            yield Entry.model_validate_json(self._searcher.doc(address)["entry"][0])
-
-    def _searches(self, problem: Features) -> Iterator[tuple[tantivy.Query, int]]:
-        rarest = sorted(problem.terms, key=lambda term: (-self.rarity(term), term))[:_MOST_QUERY_TERMS]
-        in_title = [_term(field, term) for term in problem.title_terms for field in ("title", "text")]
-        by_text = _any([*in_title, *(_term("text", term) for term in rarest)])
-        yield by_text, _TEXT_CANDIDATES
-        # A problem that was reported fifty times fills any list, and its one solved thread must not be crowded out.
-        yield _solved(by_text), _SOLVED_CANDIDATES
-        if problem.error:
-            by_error = _any([_term("key", key) for key in problem.error.lookup_keys()])
-            yield by_error, _KEY_CANDIDATES
-            yield _solved(by_error), _SOLVED_CANDIDATES
-
-    def _rarity(self, term: str) -> float:
-        threads = max(self._searcher.num_docs, _LEAST_THREADS)
-        having = max(self._searcher.doc_freq("text", term), 2)
-        rarity = max(math.log(threads / having), 0) / math.log(threads / 2)
-        return min(rarity, _COMMON_RARITY) if term in common_terms() else rarity
-
-
-def _solved(query: tantivy.Query) -> tantivy.Query:
-    return tantivy.Query.boolean_query([(Occur.Must, query), (Occur.Must, _term("state", _SOLVED))])
-
-
-def _filters(query: Query, repositories: Collection[str] | None) -> Iterator[tuple[Occur, tantivy.Query]]:
-    if repositories is not None:
-        names = _any([_term("repository", _repository(name)) for name in repositories])
-        yield Occur.Must, tantivy.Query.const_score_query(names, 0)
-    if query.author:
-        yield Occur.MustNot, _term("author", query.author.lower())
-    if query.number is not None:
-        yield Occur.MustNot, _term("id", _id(query.repository, query.number))
-    if query.created_at:
-        moment = query.created_at.timestamp()
-        yield Occur.MustNot, tantivy.Query.range_query(_SCHEMA, "created", FieldType.Float, moment, include_lower=False)
-    if query.number is not None:
-        yield Occur.MustNot, _later_by_number(query.number, query.created_at)
-
-
-def _later_by_number(number: int, created_at: datetime | None) -> tantivy.Query:
-    """The threads with a higher number, among those whose time does not tell."""
-    higher = tantivy.Query.range_query(_SCHEMA, "number", FieldType.Integer, number)
-    if created_at is None:
-        return higher
-    undecided = _any([_term("time", _UNDATED), _term("time", str(created_at.timestamp()))])
-    return tantivy.Query.boolean_query([(Occur.Must, undecided), (Occur.Must, higher)])
-
-
-def _document(entry: Entry) -> tantivy.Document:
-    document, problem = tantivy.Document(), entry.problem
-    document.add_text("id", _id(entry.repository, entry.number))
-    document.add_text("repository", _repository(entry.repository))
-    document.add_text("author", entry.author or "")
-    document.add_text("title", " ".join(problem.title_terms))
-    document.add_text("text", " ".join(sorted(problem.terms)))
-    for key in problem.error.lookup_keys() if problem.error else ():
-        document.add_text("key", key)
+def index_terms(entry: Entry) -> set[str]:
+    """All that a thread is listed under."""
+    problem = entry.problem
+    terms = {EVERY_THREAD, *problem.terms, *_title_terms(problem), *_error_terms(problem)}
     if entry.has_fix:
-        document.add_text("state", _SOLVED)
-    document.add_integer("number", entry.number)
-    document.add_text("time", str(entry.created_at.timestamp()) if entry.created_at else _UNDATED)
-    if entry.created_at:
-        document.add_float("created", entry.created_at.timestamp())
-    document.add_bytes("entry", entry.model_dump_json(exclude_defaults=True).encode())
-    return document
+        terms.add(_SOLVED)
+    return terms
 
 
-def _repository(name: str) -> str:
-    """Never empty, though an export may not name its repository."""
-    return f"/{name.lower()}"
+def _title_terms(problem: Features) -> list[str]:
+    return [_IN_TITLE + term for term in problem.title_terms]
 
 
-def _id(repository: str, number: int) -> str:
-    return f"{_repository(repository)}#{number}"
+def _error_terms(problem: Features) -> list[str]:
+    """Digests, since a key may hold a file's name, of any length and with any character."""
+    keys = problem.error.lookup_keys() if problem.error else []
+    return [f"error:{sha256(key.encode()).hexdigest()[:12]}" for key in keys]
 
 
-def _term(field: str, value: str) -> tantivy.Query:
-    return tantivy.Query.term_query(_SCHEMA, field, value, "freq")
+class _Rarities(dict[str, float]):
+    """How rare each term is in some repositories together, from 0 to 1."""
+
+    def __init__(self, repositories: Sequence[Postings]) -> None:
+        self._repositories = repositories
+        self._threads = max(self._count([EVERY_THREAD])[EVERY_THREAD], _LEAST_THREADS)
+
+    def __missing__(self, term: str) -> float:
+        self.read([term])
+        return self[term]
+
+    def read(self, terms: Iterable[str]) -> None:
+        """Look many terms up at once, which is much cheaper than one by one."""
+        common = common_terms()
+        for term, count in self._count(set(terms).difference(self)).items():
+            rarity = max(math.log(self._threads / max(count, 2)), 0) / math.log(self._threads / 2)
+            self[term] = min(rarity, _COMMON_RARITY) if term in common else rarity
+
+    def _count(self, terms: Collection[str]) -> dict[str, int]:
+        totals = dict.fromkeys(terms, 0)
+        for postings in self._repositories:
+            for term, count in postings.counts(terms).items():
+                totals[term] += count
+        return totals
 
 
-def _any(queries: list[tantivy.Query]) -> tantivy.Query:
-    return tantivy.Query.boolean_query([(Occur.Should, query) for query in queries])
+class Search:
+    """Searches some repositories. It takes each term to stay as rare as it first found it."""
+
+    def __init__(self, repositories: Sequence[Postings]) -> None:
+        self._repositories = repositories
+        self._rarities = _Rarities(repositories)
+
+    def find(self, query: Query) -> tuple[RelatedThread, ...]:
+        """The likeliest duplicates, best first."""
+        self._rarities.read(query.problem.terms)
+        candidates = [entry for postings in self._repositories for entry in self._candidates(query, postings)]
+        self._rarities.read(set().union(*(entry.problem.terms for entry in candidates)))
+        return choose_related(query, candidates, self._rarities.__getitem__)
+
+    def _candidates(self, query: Query, postings: Postings) -> Iterable[Entry]:
+        problem = query.problem
+        rarest = sorted(problem.terms, key=lambda term: (-self._rarities[term], term))[:_MOST_QUERY_TERMS]
+        wording = {*rarest, *problem.title_terms, *_title_terms(problem)}
+        solved = postings.numbers([_SOLVED]).get(_SOLVED, ())
+        found: list[Entry] = []
+        for terms, wanted in [(wording, _TEXT_CANDIDATES), (set(_error_terms(problem)), _KEY_CANDIDATES)]:
+            ranked = _ranked(postings, terms)
+            found += _first_earlier(query, postings, ranked, wanted)
+            # A problem that was reported fifty times fills any list, and its one solved thread must not be crowded out.
+            found += _first_earlier(query, postings, filter(solved.__contains__, ranked), _SOLVED_CANDIDATES)
+        return {entry.number: entry for entry in found}.values()
+
+
+def _ranked(postings: Postings, terms: Collection[str]) -> list[int]:
+    """The threads that have any of these terms, by how much they share. Of equals, the newest is first."""
+    counts = postings.counts([EVERY_THREAD, *terms])
+    chosen = _rarest_within_limit(terms, counts)
+    lists = postings.numbers(chosen)
+    threads = max(counts.get(EVERY_THREAD, 0), _LEAST_THREADS)
+    scores: dict[int, float] = {}
+    for term in chosen:
+        weight = math.log(1 + threads / counts[term])
+        for number in lists.get(term, ()):
+            scores[number] = scores.get(number, 0) + weight
+    return sorted(sorted(scores, reverse=True), key=scores.__getitem__, reverse=True)
+
+
+def _rarest_within_limit(terms: Collection[str], counts: Mapping[str, int]) -> list[str]:
+    """The commonest terms cost the most to read, and say the least."""
+    chosen, total = [], 0
+    for count, term in sorted((counts[term], term) for term in terms if term in counts):
+        if total > _MOST_POSTINGS:
+            break
+        chosen.append(term)
+        total += count
+    return chosen
+
+
+def _first_earlier(query: Query, postings: Postings, ranked: Iterable[int], wanted: int) -> Iterator[Entry]:
+    parts = batches(islice(ranked, _MOST_EXAMINED), _ENTRIES_A_READ)
+    entries = (entry for numbers in parts for entry in postings.entries(numbers))
+    return islice((entry for entry in entries if _is_earlier_by_another(entry, query)), wanted)
+
+
+def _is_earlier_by_another(entry: Entry, query: Query) -> bool:
+    if query.author and entry.author == query.author.lower():
+        return False
+    if entry.number == query.number and entry.repository.lower() == query.repository.lower():
+        return False
+    if entry.created_at and query.created_at and entry.created_at != query.created_at:
+        return entry.created_at.timestamp() < query.created_at.timestamp()
+    return query.number is None or entry.number < query.number

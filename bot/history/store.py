@@ -4,14 +4,19 @@ import time
 import uuid
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from bot.history.tables import NO_PROGRESS, histories
+from bot.history.tables import NO_PROGRESS, histories, threads
 
 # A repository may turn private while we are not looking, so GitHub's word that it is public expires.
 PUBLIC_SECONDS = 24 * 3600
+_CHECKPOINT_MILLISECONDS = 500
+
+
+class HistoryDropped(Exception):
+    """The history was deleted while it was being written."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,17 +25,18 @@ class IndexedRepository:
 
     id: str
     name: str
-    lower_name: str
-    github_id: int | None
-    public_at: float | None
-    revision: int
-    progress: str
-    enabled_rules: list[str]
+    lower_name: str = ""
+    github_id: int | None = None
+    public_at: float | None = None
+    revision: int = 0
+    progress: str = NO_PROGRESS
+    enabled_rules: list[str] = field(default_factory=list)
+    has_threads: bool = False
 
     @property
     def was_indexed(self) -> bool:
-        """Whether threads were ever read into it. A history may hold feedback alone."""
-        return self.revision > 0 or self.progress != NO_PROGRESS
+        """Whether threads were read into it. A history may hold feedback alone."""
+        return self.has_threads or self.progress != NO_PROGRESS
 
     @property
     def is_public(self) -> bool:
@@ -57,7 +63,14 @@ class HistoryStore:
         while True:
             # Another process may be doing the same. The next round then finds its row.
             with suppress(sa.exc.IntegrityError), self.engine.begin() as connection:
-                return _open(connection, name, github_id)
+                _open(connection, name, github_id)
+            if history := self.named(name) if github_id is None else self.with_id(github_id):
+                return history
+
+    def thread_count(self) -> int:
+        """Of all repositories together."""
+        with self.engine.connect() as connection:
+            return connection.execute(sa.select(sa.func.count()).select_from(threads)).scalar_one()
 
     def set_public(self, history: IndexedRepository, is_public: bool) -> None:
         self._update(history, public_at=time.time() if is_public else None)
@@ -73,17 +86,41 @@ class HistoryStore:
         """Delete it, with its threads and its feedback."""
         with self.engine.begin() as connection:
             connection.execute(histories.delete().where(histories.c.id == history.id))
+        empty_log(self.engine)
 
     def _select(self, *conditions: sa.ColumnElement[bool]) -> list[IndexedRepository]:
+        has_threads = sa.exists().where(threads.c.history_id == histories.c.id)
         with self.engine.connect() as connection:
-            return [IndexedRepository(*row) for row in connection.execute(sa.select(histories).where(*conditions))]
+            rows = connection.execute(sa.select(histories, has_threads).where(*conditions))
+            return [IndexedRepository(*row) for row in rows]
 
     def _update(self, history: IndexedRepository, **values: object) -> None:
         with self.engine.begin() as connection:
             connection.execute(histories.update().where(histories.c.id == history.id).values(values))
 
 
-def _open(connection: sa.Connection, name: str, github_id: int | None) -> IndexedRepository:
+def lock_history(connection: sa.Connection, history: IndexedRepository) -> None:
+    """Keep other writers of this history out until the transaction ends."""
+    touch = histories.update().where(histories.c.id == history.id).values(name=histories.c.name)
+    if not connection.execute(touch).rowcount:
+        raise HistoryDropped(f"the index of {history.name} was dropped meanwhile")
+
+
+def empty_log(engine: sa.Engine) -> None:
+    """Call it after a deletion. SQLite's write-ahead log holds earlier copies of each page until it is emptied."""
+    if engine.dialect.name != "sqlite":
+        return
+    with engine.connect() as connection:
+        usual = connection.exec_driver_sql("PRAGMA busy_timeout").scalar_one()
+        # Writers wait while this waits for readers, such as a backup. It then gives up, and the next call does it.
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {_CHECKPOINT_MILLISECONDS}")
+        try:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+        finally:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {usual}")
+
+
+def _open(connection: sa.Connection, name: str, github_id: int | None) -> None:
     has_name = histories.c.lower_name == name.lower()
     identity = {"name": name, "lower_name": name.lower(), "github_id": github_id}
     if github_id is None:
@@ -91,8 +128,7 @@ def _open(connection: sa.Connection, name: str, github_id: int | None) -> Indexe
     else:
         row = _claim_name(connection, has_name, identity)
     if row is None:
-        row = connection.execute(histories.insert().values(id=uuid.uuid4().hex, **identity).returning(histories)).one()
-    return IndexedRepository(*row)
+        connection.execute(histories.insert().values(id=uuid.uuid4().hex, **identity))
 
 
 def _claim_name(

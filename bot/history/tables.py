@@ -18,7 +18,6 @@ histories = sa.Table(
     sa.Column("github_id", sa.BigInteger, unique=True),
     # When GitHub last said that the repository is public. Null if it is not, or never said.
     sa.Column("public_at", sa.Double),
-    # Counts the writes to its threads, so that a reader can ask for what is new.
     sa.Column("revision", sa.BigInteger, nullable=False, default=0),
     # How far the reading from GitHub has got, as JSON.
     sa.Column("progress", sa.Text, nullable=False, default=NO_PROGRESS),
@@ -32,13 +31,11 @@ def history_id() -> sa.Column[str]:
     return sa.Column("history_id", sa.Text, sa.ForeignKey(histories.c.id, ondelete="CASCADE"), primary_key=True)
 
 
-# A removed thread keeps its key and a revision, with every other column null, so that each process learns of it.
 threads = sa.Table(
     "triage_threads",
     metadata,
     history_id(),
     sa.Column("number", sa.BigInteger, primary_key=True),
-    sa.Column("revision", sa.BigInteger, nullable=False),
     sa.Column("kind", sa.Text),
     sa.Column("node_id", sa.Text),
     # GitHub's time of the last change. Null if the thread came from an export.
@@ -51,7 +48,30 @@ threads = sa.Table(
     sa.Column("open_error", sa.Text),
     sa.Column("entry_version", sa.Integer),
     sa.Column("entry", sa.Text),
-    # What the entry was made from, as compressed JSON.
+    # What the entry was made from, as compressed JSON with its secrets masked.
     sa.Column("source", sa.LargeBinary),
-    sa.Index("triage_threads_by_revision", "history_id", "revision", "number"),
+    # What it is listed under in `postings`, with spaces between. Any later release can undo that, whatever its terms.
+    sa.Column("terms", sa.Text),
+    sa.Index("triage_threads_by_version", "entry_version"),
+)
+
+# The search index: the threads that have each term, in a row for each range of numbers.
+postings = sa.Table(
+    "triage_postings",
+    metadata,
+    history_id(),
+    sa.Column("term", sa.Text, primary_key=True),
+    sa.Column("block", sa.BigInteger, primary_key=True),
+    sa.Column("count", sa.Integer, nullable=False),
+    sa.Column("numbers", sa.Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# The threads that were deleted or moved, so that a job which read one earlier does not store it again.
+removals = sa.Table(
+    "triage_removals",
+    metadata,
+    history_id(),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("removed_at", sa.Double, nullable=False),
 )

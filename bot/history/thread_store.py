@@ -3,7 +3,6 @@
 import time
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,8 +14,11 @@ from bot.diagnosis.related import Fix
 from bot.history.batches import batches
 from bot.history.entries import ENTRY_VERSION, Entry, entry_of
 from bot.history.fixes import pick_fix
-from bot.history.store import IndexedRepository
-from bot.history.tables import histories, threads
+from bot.history.postings import StoredPostings
+from bot.history.search import index_terms
+from bot.history.store import HistoryDropped as HistoryDropped
+from bot.history.store import IndexedRepository, empty_log, lock_history
+from bot.history.tables import removals, threads
 from bot.history.threads import PastThread
 from bot.report.reader import read_report
 
@@ -24,14 +26,8 @@ from bot.report.reader import read_report
 BATCH = 100
 _LONGEST_ERROR = 300
 _OPENING_POST = {"title", "body", "is_open"}
-_IS_STORED = threads.c.source.is_not(None)
-
-
-class HistoryDropped(Exception):
-    """The history was deleted while it was being written."""
-
-    def __init__(self, history: IndexedRepository) -> None:
-        super().__init__(f"the index of {history.name} was dropped meanwhile")
+# Two ranges, since a database uses no index for "not equal".
+IS_OUTDATED = (threads.c.entry_version < ENTRY_VERSION) | (threads.c.entry_version > ENTRY_VERSION)
 
 
 class StoredThread(Frozen):
@@ -42,6 +38,17 @@ class StoredThread(Frozen):
     updated_at: float | None = None
     # By the comment's address.
     comment_node_ids: dict[str, str] = Field(default_factory=dict)
+
+    def masked(self) -> "StoredThread":
+        """Without the tokens, keys and passwords that people pasted."""
+        thread = self.thread
+        comments = thread.comments and tuple(
+            comment.model_copy(update={"body": mask(comment.body)}) for comment in thread.comments
+        )
+        return self.changed(title=mask(thread.title), body=mask(thread.body), comments=comments)
+
+    def changed(self, **fields: object) -> "StoredThread":
+        return self.model_copy(update={"thread": self.thread.model_copy(update=fields)})
 
     def packed(self) -> bytes:
         return zlib.compress(self.model_dump_json(exclude_defaults=True).encode())
@@ -62,50 +69,61 @@ class ThreadStore:
         self._give_way = give_way
         self._ours = threads.c.history_id == history.id
 
-    def save(self, read: Sequence[StoredThread], read_at: float = 0) -> int:
-        """Store up to BATCH threads, and count those that changed. It settles the stale marks older than `read_at`."""
-        by_number = {stored.thread.number: stored for stored in read}
-        known = dict(self._select(threads.c.number, threads.c.source, where=threads.c.number.in_(by_number)))
+    def save(self, read: Sequence[StoredThread], read_at: float | None = None) -> int:
+        """Store up to BATCH threads, and count those that changed. `read_at` is when GitHub was asked for them."""
+        by_number = {stored.thread.number: stored.masked() for stored in read}
+        known = self._sources(by_number)
         merged = (_keeping_comments(stored, known.get(number)) for number, stored in by_number.items())
-        changed = [stored for stored in merged if known.get(stored.thread.number) != stored.packed()]
-        written = self._write([self._row(stored) for stored in changed])
+        changed = [stored for stored in merged if stored != known.get(stored.thread.number)]
+        written = self._write(changed, read_at or time.time())
         if read_at:
             self.mark_fresh(by_number, read_at)
+        if any(stored.thread.number in known for stored in changed):
+            empty_log(self._engine)
         return written
 
     def note_opening_post(self, stored: StoredThread) -> None:
         """Store a thread that was never stored, nor removed, or update the text of one that no sync keeps current."""
-        rows = self._select(threads.c.source, threads.c.updated_at, where=threads.c.number == stored.thread.number)
-        if not rows:
-            self._write([self._row(stored)])
-        elif rows[0].source and not rows[0].updated_at:
-            self._amend(StoredThread.unpacked(rows[0].source), stored.thread.model_dump(include=_OPENING_POST))
+        stored, number = stored.masked(), stored.thread.number
+        known = self._sources([number]).get(number)
+        if known is None:
+            self._write([stored])
+        elif not known.updated_at:
+            self._amend(known, **stored.thread.model_dump(include=_OPENING_POST))
 
     def remove_comment(self, number: int, comment_id: int) -> None:
         """Erase a comment, which is known by the id at the end of its address."""
-        for (source,) in self._select(threads.c.source, where=(threads.c.number == number) & _IS_STORED):
-            stored = StoredThread.unpacked(source)
-            if comments := stored.thread.comments:
-                kept = tuple(comment for comment in comments if not (comment.url or "").endswith(f"-{comment_id}"))
-                self._amend(stored, {"comments": kept})
+        known = self._sources([number]).get(number)
+        if known and known.thread.comments:
+            kept = (comment for comment in known.thread.comments if not (comment.url or "").endswith(f"-{comment_id}"))
+            self._amend(known, comments=tuple(kept))
 
     def remove(self, numbers: Collection[int]) -> None:
         """Erase all of these threads but their numbers."""
-        blank = dict.fromkeys(column.name for column in threads.c if column.nullable)
-        for number in numbers:
-            with self._revising() as (connection, revision):
-                connection.execute(threads.delete().where(self._ours, threads.c.number == number))
-                key = {"history_id": self._history.id, "number": number, "revision": revision}
-                connection.execute(threads.insert(), blank | key)
+        for batch in batches(set(numbers), BATCH):
+            removal = {"history_id": self._history.id, "removed_at": time.time()}
+            with self._engine.begin() as connection:
+                lock_history(connection, self._history)
+                self._replace(connection, batch, [])
+                connection.execute(removals.delete().where(self._removals_of(batch)))
+                connection.execute(removals.insert(), [removal | {"number": number} for number in batch])
+        if numbers:
+            empty_log(self._engine)
 
     def rebuild_outdated(self) -> Iterator[int]:
         """Make anew the entries that another release wrote. Yields how many are done after each batch."""
-        outdated = threads.c.entry_version != ENTRY_VERSION
-        numbers = [number for (number,) in self._select(threads.c.number, where=outdated)]
+        numbers = [number for (number,) in self._select(threads.c.number, where=IS_OUTDATED)]
         done = 0
         for batch in batches(numbers, BATCH):
-            sources = self._select(threads.c.source, where=outdated & threads.c.number.in_(batch))
-            done += self._write([self._row(StoredThread.unpacked(source)) for (source,) in sources])
+            these = IS_OUTDATED & threads.c.number.in_(batch)
+            sources = self._select(threads.c.source, where=these)
+            rows = [self._row(StoredThread.unpacked(source).masked()) for (source,) in sources]
+            with self._engine.begin() as connection:
+                lock_history(connection, self._history)
+                # Another process may have rebuilt, replaced or removed some meanwhile.
+                left = set(connection.scalars(sa.select(threads.c.number).where(self._ours, these)))
+                self._replace(connection, left, [row for row in rows if row["number"] in left])
+            done += len(batch)
             yield done
 
     def mark_stale(self, numbers: Collection[int]) -> None:
@@ -129,24 +147,15 @@ class ThreadStore:
     def count(self, kind: str) -> int:
         return int(self._select(sa.func.count(), where=threads.c.kind == kind)[0][0])
 
-    def entries_after(self, revision: int) -> Iterator[dict[int, str | None]]:
-        """What changed since that revision, in batches: each entry's JSON by number, or None if it is gone."""
-        entry = sa.case((threads.c.entry_version == ENTRY_VERSION, threads.c.entry))
-        order = (threads.c.revision, threads.c.number)
-        query = sa.select(*order, entry).where(self._ours).order_by(*order).limit(5 * BATCH)
-        later = threads.c.revision > revision
-        while True:
-            with self._engine.connect() as connection:
-                rows = connection.execute(query.where(later)).all()
-            if not rows:
-                return
-            yield {number: text for _, number, text in rows}
-            later = sa.tuple_(*order) > (rows[-1].revision, rows[-1].number)
+    def _sources(self, numbers: Collection[int]) -> dict[int, StoredThread]:
+        rows = self._select(threads.c.number, threads.c.source, where=threads.c.number.in_(numbers))
+        return {number: StoredThread.unpacked(source) for number, source in rows}
 
-    def _amend(self, stored: StoredThread, changes: dict[str, Any]) -> None:
-        thread = stored.thread.model_copy(update=changes)
-        if thread != stored.thread:
-            self._write([self._row(stored.model_copy(update={"thread": thread}))])
+    def _amend(self, stored: StoredThread, **fields: object) -> None:
+        amended = stored.changed(**fields)
+        if amended != stored:
+            self._write([amended])
+            empty_log(self._engine)
 
     def _row(self, stored: StoredThread) -> dict[str, Any]:
         self._give_way()
@@ -167,36 +176,40 @@ class ThreadStore:
             "entry_version": ENTRY_VERSION,
             "entry": entry.model_dump_json(),
             "source": stored.packed(),
+            "terms": " ".join(index_terms(entry)),
         }
 
-    def _write(self, rows: list[dict[str, Any]]) -> int:
-        """Replace rows, except those that hold a later state: two readers of GitHub may finish in either order."""
+    def _write(self, read: Sequence[StoredThread], read_at: float = 0) -> int:
+        """Store threads, except those that were changed or removed later: two jobs may finish in either order."""
+        rows = {stored.thread.number: self._row(stored) for stored in read}
         if not rows:
             return 0
-        with self._revising() as (connection, revision):
-            query = sa.select(threads.c.number, threads.c.updated_at, threads.c.stale_at)
-            chosen = threads.c.number.in_([row["number"] for row in rows])
-            present = {row.number: row for row in connection.execute(query.where(self._ours, chosen))}
-            newer = []
-            for row in rows:
-                old = present.get(row["number"])
-                if old is None or not _is_later(old.updated_at, row["updated_at"]):
-                    newer.append(row | {"revision": revision, "stale_at": old.stale_at if old else None})
-            if newer:
-                replaced = threads.c.number.in_([row["number"] for row in newer])
-                connection.execute(threads.delete().where(self._ours, replaced))
-                connection.execute(threads.insert(), newer)
+        times = sa.select(threads.c.number, threads.c.updated_at).where(self._ours, threads.c.number.in_(rows))
+        removed = sa.select(removals.c.number).where(self._removals_of(rows), removals.c.removed_at >= read_at)
+        with self._engine.begin() as connection:
+            lock_history(connection, self._history)
+            late = set(connection.scalars(removed))
+            for number, updated_at in connection.execute(times):
+                if _is_later(updated_at, rows[number]["updated_at"]):
+                    late.add(number)
+            newer = {number: row for number, row in rows.items() if number not in late}
+            self._replace(connection, newer, list(newer.values()))
+            connection.execute(removals.delete().where(self._removals_of(newer)))
         return len(newer)
 
-    @contextmanager
-    def _revising(self) -> Iterator[tuple[sa.Connection, int]]:
-        """A transaction with the next revision. It locks the history's row, so revisions appear in order."""
-        bump = histories.update().where(histories.c.id == self._history.id).values(revision=histories.c.revision + 1)
-        with self._engine.begin() as connection:
-            revision = connection.scalar(bump.returning(histories.c.revision))
-            if revision is None:
-                raise HistoryDropped(self._history)
-            yield connection, revision
+    def _replace(self, connection: sa.Connection, numbers: Collection[int], rows: list[dict[str, Any]]) -> None:
+        """Delete the threads with these numbers and insert these rows, with the postings of both."""
+        delete = threads.delete().where(self._ours, threads.c.number.in_(numbers))
+        old = connection.execute(delete.returning(threads.c.number, threads.c.terms, threads.c.stale_at)).all()
+        stale_at = {row.number: row.stale_at for row in old}
+        if rows:
+            connection.execute(threads.insert(), [row | {"stale_at": stale_at.get(row["number"])} for row in rows])
+        before = {row.number: set(row.terms.split()) for row in old}
+        after = {row["number"]: set(row["terms"].split()) for row in rows}
+        StoredPostings(connection, self._history).change(before, after)
+
+    def _removals_of(self, numbers: Collection[int]) -> sa.ColumnElement[bool]:
+        return (removals.c.history_id == self._history.id) & removals.c.number.in_(numbers)
 
     def _set_stale_at(self, value: float | None, where: sa.ColumnElement[bool]) -> None:
         with self._engine.begin() as connection:
@@ -207,12 +220,11 @@ class ThreadStore:
             return list(connection.execute(sa.select(*columns).where(self._ours, where)))
 
 
-def _keeping_comments(stored: StoredThread, old_source: bytes | None) -> StoredThread:
+def _keeping_comments(stored: StoredThread, old: StoredThread | None) -> StoredThread:
     """An export that was made without comments does not say that they are gone."""
-    if stored.thread.comments is not None or old_source is None:
+    if stored.thread.comments is not None or old is None:
         return stored
-    thread = stored.thread.model_copy(update={"comments": StoredThread.unpacked(old_source).thread.comments})
-    return stored.model_copy(update={"thread": thread})
+    return stored.changed(comments=old.thread.comments)
 
 
 def _fix_of(entry: Entry) -> Fix | None:

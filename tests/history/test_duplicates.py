@@ -1,12 +1,12 @@
 """Twins and look-alikes, through the real index."""
 
-from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
 
 from bot.history.entries import entry_of, query_of
-from bot.history.search import ThreadIndex
+from bot.history.memory import MemoryPostings
+from bot.history.search import Search
 from bot.history.terms import terms_of
 from bot.history.threads import PastComment, PastThread
 from bot.history.vocabulary import scanner, wordings
@@ -26,16 +26,15 @@ def title(text):
 
 @pytest.fixture
 def index():
-    with closing(ThreadIndex()) as index:
-        yield index
+    return MemoryPostings()
 
 
 def thread(number, text, **fields):
     return entry_of(PastThread(number=number, title=text[0], body=text[1], **fields))
 
 
-def find(index, text, repositories=None, **fields):
-    return index.find(query_of(text[0], read_report(*text), **fields), repositories)
+def find(index, text, **fields):
+    return Search([index]).find(query_of(text[0], read_report(*text), **fields))
 
 
 TWINS = {
@@ -160,16 +159,6 @@ def test_fifty_open_twins_do_not_crowd_out_the_solved_one(index, solved, repeate
     index.put([thread(number, repeated) for number in range(2, 52)])
     index.put([thread(1, solved, author="reporter", comments=(fix,))])
     assert find(index, repeated)[0].fix.url == fix.url
-
-
-def test_threads_are_replaced_removed_and_kept_apart_by_repository(index):
-    text = error("KeyError: 'num_seg'")
-    index.put([thread(number, text, repository=name) for number in (1, 2, 3) for name in ("Acme/OCR", "acme/x")])
-    index.put([thread(1, title("Something else"), repository="acme/ocr")])
-    index.remove("acme/ocr", 2)
-    assert [found.number for found in find(index, text, ["ACME/ocr"])] == [3]
-    index.drop("acme/x")
-    assert (len(index), find(index, text, ["acme/x"]), find(index, text, [])) == (2, (), ())
 
 
 @pytest.mark.parametrize("text", ['title:* AND (a OR "b', "a^9999 ~ [1 TO *] \\ /.*/", "\ud83d", "的", ""])

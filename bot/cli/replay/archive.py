@@ -1,28 +1,17 @@
-"""The issues of a replay as each other's history. They wait in a temporary file, so that a long one fits in memory."""
+"""The issues of a replay as each other's history."""
 
-import pickle
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from tempfile import TemporaryFile
-from typing import Any
 
 from bot.cli.inputs.export import PastIssue
 from bot.cli.replay.source import Source
 from bot.diagnosis.related import RelatedThread
 from bot.history.entries import Entry, Query, entry_of
-from bot.history.search import ThreadIndex
+from bot.history.memory import MemoryPostings
+from bot.history.search import Search
 from bot.history.threads import PastThread
 from bot.report.model import Report
 from bot.report.reader import read_report
-
-
-@dataclass(frozen=True, slots=True)
-class _Offsets:
-    """Where an issue, its report and its entry are in the file."""
-
-    issue: int
-    report: int
-    entry: int
 
 
 class Archive:
@@ -30,42 +19,47 @@ class Archive:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._file = TemporaryFile()  # noqa: SIM115 (close() does)
-        self._index = ThreadIndex()
-        self._issues: list[_Offsets] = []
-        self._threads: dict[tuple[str, int], _Offsets] = {}
+        self._issues: list[tuple[PastIssue, Report, Entry | None]] = []
+        self._threads: dict[tuple[str, int], PastThread] = {}
+        # By the repository's name, in lower case.
+        self._postings: defaultdict[str, MemoryPostings] = defaultdict(MemoryPostings)
 
     def __len__(self) -> int:
         return len(self._issues)
 
     def add(self, issue: PastIssue) -> None:
         report = read_report(issue.title, issue.body, issue.comments)
-        # What the reporter added later must not make a thread the twin of an issue that came in between.
-        entry = issue.thread and entry_of(issue.thread, None if issue.comments else report)
-        offsets = _Offsets(self._store(issue), self._store(report), self._store(entry))
-        self._issues.append(offsets)
-        if issue.thread:
-            self._threads[issue.thread.repository, issue.thread.number] = offsets
+        # What the reporter added later must not make a thread the duplicate of an issue that came in between.
+        entry = self._put(issue.thread, None if issue.comments else report) if issue.thread else None
+        self._issues.append((issue, report, entry))
 
     def __iter__(self) -> Iterator[tuple[PastIssue, Report, tuple[RelatedThread, ...]]]:
         """Each issue in the source's order, with its report and the earlier threads that look like it."""
-        # In a fixed order, since the index breaks ties by it.
-        self._index.put(self._load(self._threads[key].entry) for key in sorted(self._threads))
-        for offsets in self._issues:
-            entry: Entry | None = self._load(offsets.entry)
-            yield self._load(offsets.issue), self._load(offsets.report), self._related(entry) if entry else ()
+        searches = {name: self._search_for(name) for name in self._postings}
+        for issue, report, entry in self._issues:
+            yield issue, report, self._related(searches[entry.repository.lower()], entry) if entry else ()
 
     def thread(self, repository: str, number: int) -> PastThread:
         """With its comments, if the source can tell them."""
         self._fetch_comments(repository, number)
-        thread: PastThread = self._load(self._threads[repository, number].issue).thread
-        return thread
+        return self._threads[repository, number]
 
     def close(self) -> None:
-        self._index.close()
-        self._file.close()
+        pass
 
-    def _related(self, entry: Entry) -> tuple[RelatedThread, ...]:
+    def _put(self, thread: PastThread, report: Report | None = None) -> Entry:
+        entry = entry_of(thread, report)
+        self._threads[thread.repository, thread.number] = thread
+        self._postings[thread.repository.lower()].put([entry])
+        return entry
+
+    def _search_for(self, repository: str) -> Search:
+        """An export may mix repositories, and a record with no address may be of any."""
+        if not repository:
+            return Search(list(self._postings.values()))
+        return Search([self._postings[name] for name in (repository, "") if name in self._postings])
+
+    def _related(self, search: Search, entry: Entry) -> tuple[RelatedThread, ...]:
         query = Query(
             problem=entry.problem,
             repository=entry.repository,
@@ -74,31 +68,17 @@ class Archive:
             created_at=entry.created_at,
             as_of=entry.created_at,
         )
-        # An export may mix repositories, and a record with no address may be of any.
-        repositories = (entry.repository, "") if entry.repository else None
-        related = self._index.find(query, repositories)
+        related = search.find(query)
         fetched = [self._fetch_comments(thread.repository, thread.number) for thread in related[:2] if thread.sure]
-        return self._index.find(query, repositories) if any(fetched) else related
+        return search.find(query) if any(fetched) else related
 
     def _fetch_comments(self, repository: str, number: int) -> bool:
         """GitHub's list of issues has no comments. They cost a request each, so only those that matter are read."""
-        offsets = self._threads[repository, number]
-        issue: PastIssue = self._load(offsets.issue)
-        if issue.thread is None or issue.thread.comments is not None:
+        thread = self._threads[repository, number]
+        if thread.comments is not None:
             return False
         comments = self._source.comments(number)
         if comments is None:
             return False
-        thread = issue.thread.model_copy(update={"comments": comments})
-        self._threads[repository, number] = replace(offsets, issue=self._store(replace(issue, thread=thread)))
-        self._index.put([entry_of(thread)])
+        self._put(thread.model_copy(update={"comments": comments}))
         return True
-
-    def _store(self, value: object) -> int:
-        offset = self._file.seek(0, 2)
-        pickle.dump(value, self._file)
-        return offset
-
-    def _load(self, offset: int) -> Any:
-        self._file.seek(offset)
-        return pickle.load(self._file)

@@ -1,15 +1,19 @@
-"""Connections to SQLite or PostgreSQL, and the lock that keeps a SQLite file to one process."""
+"""Opens SQLite or PostgreSQL, ready for use, and keeps a SQLite file to its owner and to one server."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
-from bot.server.storage import schema
+from bot.history.store import HistoryDropped, HistoryStore, empty_log
+from bot.server.storage import migrations
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 DEFAULT_DATABASE_URL = "sqlite:///paddle-triage.sqlite"
 # Notice a server that has vanished within seconds; the kernel's defaults take a quarter of an hour or more.
@@ -21,6 +25,7 @@ _POSTGRES_DEFAULTS = {
     "tcp_user_timeout": "15000",
 }
 _MOST_SQLITE_CONNECTIONS = 3
+_SQLITE_FILES = ("", "-wal", "-shm", ".lock")
 
 
 class DatabaseError(Exception):
@@ -45,6 +50,18 @@ def parse_url(text: str) -> sa.URL:
     if backend in ("postgres", "postgresql") and url.database:
         return url.set(drivername="postgresql+psycopg")
     raise ValueError("must look like sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE")
+
+
+def configured_url() -> sa.URL:
+    """DATABASE_URL, or the server's default."""
+    try:
+        return parse_url(os.environ.get("DATABASE_URL") or DEFAULT_DATABASE_URL)
+    except ValueError as error:
+        raise DatabaseError(f"DATABASE_URL {error}", f"The default is {DEFAULT_DATABASE_URL}.") from None
+
+
+def is_absent(url: sa.URL) -> bool:
+    return url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists()
 
 
 def describe(url: sa.URL) -> str:
@@ -72,6 +89,7 @@ def connect(url: sa.URL, *, connections: int = 1, synced: bool = False) -> sa.En
         engine = sa.create_engine(url, pool_size=connections, max_overflow=0, connect_args=options)
         setup = [
             "PRAGMA foreign_keys = ON",
+            "PRAGMA secure_delete = ON",
             f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}",
             # Each commit empties the other connections' caches, so the default 2 MB for each buys nothing.
             "PRAGMA cache_size = -128",
@@ -91,8 +109,11 @@ def connect(url: sa.URL, *, connections: int = 1, synced: bool = False) -> sa.En
     return engine
 
 
-def upsert(connection: sa.Connection | sa.Engine, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+def upsert(connection: sa.Connection | sa.Engine, table: sa.Table) -> "postgresql.Insert | sqlite.Insert":
     """An INSERT that takes an ON CONFLICT clause."""
+    # Imported here so that a command on SQLite does not load PostgreSQL's dialect.
+    from sqlalchemy.dialects import postgresql, sqlite
+
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
@@ -101,7 +122,7 @@ def explained(url: sa.URL) -> Iterator[None]:
     """Turn whatever the database raises into a DatabaseError that says what to do."""
     try:
         yield
-    except schema.NewerSchemaError as error:
+    except migrations.NewerSchemaError as error:
         raise DatabaseError(f"cannot use the {describe(url)}: {error}", "Run the later release.") from error
     except (sa.exc.SQLAlchemyError, sqlite3.Error) as error:
         advice = (
@@ -113,12 +134,30 @@ def explained(url: sa.URL) -> Iterator[None]:
 
 
 @contextmanager
+def open_store(url: sa.URL, *, create: bool) -> Iterator[HistoryStore]:
+    """The histories in a database that a server may be using. Whatever goes wrong with it is a DatabaseError."""
+    if not create and is_absent(url):
+        advice = "Set DATABASE_URL as for the server, or run `paddle-triage index OWNER/REPO` first."
+        raise DatabaseError(f"there is no {describe(url)}", advice)
+    prepare(url)
+    engine = connect(url)
+    try:
+        with explained(url):
+            yield HistoryStore(engine)
+    except HistoryDropped as error:
+        raise DatabaseError(str(error), "Run the command again.") from error
+    finally:
+        engine.dispose()
+
+
+@contextmanager
 def opened(url: sa.URL) -> Iterator[None]:
     """Make the database ready for this process, and on SQLite keep other processes out until the block ends."""
     if url.get_backend_name() != "sqlite":
         prepare(url)
         yield
         return
+    _make_private(f"{url.database}.lock")
     with explained(url):
         lock = sqlite3.connect(f"{url.database}.lock", timeout=1, isolation_level=None)
     with closing(lock):
@@ -126,6 +165,9 @@ def opened(url: sa.URL) -> Iterator[None]:
             _take(lock, url)
         prepare(url)
         yield
+        # The server ends without closing its connections, so SQLite would leave its log behind.
+        with suppress(sa.exc.SQLAlchemyError):
+            empty_log(connect(url))
 
 
 def _take(lock: sqlite3.Connection, url: sa.URL) -> None:
@@ -142,12 +184,25 @@ def _take(lock: sqlite3.Connection, url: sa.URL) -> None:
 
 
 def prepare(url: sa.URL) -> None:
-    """Create whatever tables are missing. It takes no lock, so it may run beside a server."""
+    """Create the tables, or bring them and the index up to date. It may run beside a server, and beside itself."""
+    if url.get_backend_name() == "sqlite":
+        _make_private(str(url.database))
     engine = connect(url, synced=True)
     try:
-        with explained(url), engine.begin() as connection:
-            if engine.dialect.name == "sqlite":
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            schema.prepare(connection)
+        with explained(url):
+            migrations.migrate(engine)
     finally:
         engine.dispose()
+
+
+def _make_private(name: str) -> None:
+    """Let only its owner read a SQLite file, which is created if need be. SQLite gives a new log the same mode."""
+    # Where there can be no such file, SQLite is about to say so.
+    with suppress(OSError):
+        # Never one that exists: closing a file would end the locks that this process holds on it.
+        Path(name).touch(0o600, exist_ok=False)
+    for path in (Path(name + suffix) for suffix in _SQLITE_FILES):
+        # Only its owner may change a file's mode.
+        with suppress(OSError):
+            if path.is_file():
+                path.chmod(path.stat().st_mode & 0o700)

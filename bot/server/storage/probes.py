@@ -9,7 +9,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from bot.server.jobs import backlog
-from bot.server.storage import database, schema
+from bot.server.storage import database, migrations
 from bot.server.storage.watch import StorageFault, fault_of, is_damaged
 from bot.triage.probes import Probe
 
@@ -57,7 +57,7 @@ def _may_write(path: Path) -> bool:
 
 def _inspect(connection: sa.Connection, url: sa.URL) -> Iterator[Probe]:
     name = database.describe(url)
-    if schema.check_version(connection) is None:
+    if migrations.stored_version(connection) is None:
         if connection.dialect.name == "sqlite" or connection.scalar(_MAY_CREATE):
             yield _probe("ok", f"{name} will get its tables at the first start")
         else:

@@ -4,11 +4,7 @@ import sqlalchemy as sa
 
 from bot.history.tables import history_id, metadata
 
-# A release refuses tables newer than its own. So raise it, with a migration in `prepare`, only for a change that an
-# earlier release could not run beside. A new table is no such change: `prepare` adds whichever are missing.
-VERSION = 1
-_SETUP_LOCK = 0x7472696167  # Any number that other users of the database are unlikely to lock.
-
+# A row for each migration that the database has had.
 versions = sa.Table("triage_schema", metadata, sa.Column("version", sa.Integer, primary_key=True, autoincrement=False))
 
 # One row for each issue that has work outstanding.
@@ -94,30 +90,3 @@ answers = sa.Table(
     sa.Column("not_helped", sa.Integer, nullable=False),
     sa.Column("wrong", sa.Integer, nullable=False),
 )
-
-
-class NewerSchemaError(Exception):
-    """The tables were written by a later release."""
-
-
-def check_version(connection: sa.Connection) -> int | None:
-    """The version of the stored tables, or None if there are none yet."""
-    if not sa.inspect(connection).has_table(versions.name):
-        return None
-    stored: int | None = connection.scalar(sa.select(sa.func.max(versions.c.version)))
-    if stored is not None and stored > VERSION:
-        raise NewerSchemaError(f"its tables are of version {stored}, and this release knows only {VERSION}")
-    return stored
-
-
-def prepare(connection: sa.Connection) -> None:
-    """Create the tables that are absent, all or none. Several processes may do so at once."""
-    if connection.dialect.name == "postgresql":
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_SETUP_LOCK)))
-    else:
-        # The driver would begin no transaction for a CREATE.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    stored = check_version(connection)
-    metadata.create_all(connection)
-    if stored is None:
-        connection.execute(versions.insert().values(version=VERSION))
