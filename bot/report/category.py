@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from bot.patterns import contains, replace_all
+from bot.patterns import any_of, contains, replace_all
 from bot.report import prose
 from bot.report.model import Category
 from bot.report.parts import Parts
 from bot.report.words import load_words
 
 _WORDS = load_words("reading/categories.toml")
+_FORM_WORDING = any_of([_WORDS["instruction"], _WORDS["label"]])
 _MOST_LINES = 400
 # In a longer text with no picture, a failure that the title leaves out is an aside.
 _LONGEST_PLAIN_COMPLAINT = 120
@@ -66,8 +67,7 @@ class IssueProse:
     @cached_property
     def body(self) -> str:
         lines = f"{self.parts.body.words}\n{self.parts.comments.words}".split("\n")[:_MOST_LINES]
-        own = (line for line in lines if not contains(_WORDS["instruction"], line))
-        return "\n".join(line for line in own if not contains(_WORDS["label"], line))
+        return "\n".join(line for line in lines if not contains(_FORM_WORDING, line))
 
     @property
     def has_attachments(self) -> bool:
@@ -103,7 +103,7 @@ class IssueProse:
         return prose.tells_of_failure(replace_all(_WILL_NOT, self.title))
 
     def is_failure(self) -> bool:
-        if self.parts.body.loose_frames or prose.tells_of_failure(self.title) or self.points_at_error:
+        if self.parts.body.orphan_frames or prose.tells_of_failure(self.title) or self.points_at_error:
             return True
         if self.title_asks:
             return False
@@ -129,7 +129,7 @@ class IssueProse:
         """The category of a failure."""
         if self.has_attachments:
             return "picture"
-        if self.parts.body.loose_frames:
+        if self.parts.body.orphan_frames:
             return "untold"
         if contains(_WORDS["own_fix"], f"{self.title}\n{self.body}"):
             return "other"

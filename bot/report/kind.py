@@ -22,7 +22,7 @@ def is_trouble(title: Part, source: Part, words: str) -> bool:
     """Whether something went wrong, by the errors in `source` and the reporter's words."""
     errors = source.errors + title.errors
     # An error's name in a sentence may be the subject of a question; a pasted one is a failure.
-    if source.loose_frames or any(map(_is_pasted, errors)):
+    if source.orphan_frames or any(map(_is_pasted, errors)):
         return True
     if prose.is_about_docs(title.text):
         return False

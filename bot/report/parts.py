@@ -24,7 +24,7 @@ class Part:
 
     lines: list[Line]
     errors: list[Error]
-    loose_frames: list[RawFrame]
+    orphan_frames: list[RawFrame]
     images: Sequence[str] = ()
     truncated: bool = False
 
@@ -87,7 +87,7 @@ class Parts:
     def _comments_complete_the_error(self) -> bool:
         """Whether the comments begin with the whole log of an error that the issue only quotes."""
         quoted = self.title.errors + self.body.errors
-        if self.body.loose_frames or any(error.frames for error in quoted):
+        if self.body.orphan_frames or any(error.frames for error in quoted):
             return False
         whole = next((error for error in self.comments.errors if error.rank == Rank.RAISED), None)
         if whole is None or not whole.frames:
@@ -129,13 +129,13 @@ def read_part(
     clipped, truncated = clip(text)
     cleaned, images = clean(clipped)
     found = find_errors(read_lines(cleaned, is_comment=is_comment, form=form))
-    lines, errors, loose_frames = last_runs(found, origin)
-    return _unsolved(Part(lines, errors, loose_frames, images, truncated), title)
+    lines, errors, orphan_frames = last_runs(found, origin)
+    return _unsolved(Part(lines, errors, orphan_frames, images, truncated), title)
 
 
 def _unsolved(part: Part, title: str) -> Part:
     """A part without the errors that the reporter says they got past, unless the title says that it is about one."""
-    last = max((error.position for error in part.errors if error.rank >= Rank.ECHO), default=-1)
+    last = max((error.position for error in part.errors if error.rank >= Rank.SECONDARY), default=-1)
     told = enumerate(part.lines[: last + 1])
     solved = max((position for position, line in told if line.words and prose.says_solved(line.words)), default=0)
     earlier = [error for error in part.errors if error.position < solved]

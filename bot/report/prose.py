@@ -1,6 +1,6 @@
 """What the reporter's own words say: their language, whether something failed, and what they tried."""
 
-from bot.patterns import any_of, contains, pattern, replace_all
+from bot.patterns import any_of, contains, replace_all, split
 from bot.report.model import Language
 from bot.report.words import load_words
 
@@ -40,13 +40,11 @@ def language_of(title: str, prose: str) -> Language:
 
 
 def _count_han(text: str) -> int:
-    if text.isascii():
-        return 0
-    return sum("\u4e00" <= character <= "\u9fff" for character in text)
+    return len(text) - len(replace_all(r"[\x{4E00}-\x{9FFF}]+", text))
 
 
 def _count(source: str, text: str) -> int:
-    return sum(1 for _ in pattern(source).finditer(text))
+    return len(split(source, text)) - 1
 
 
 def tells_of_failure(prose: str) -> bool:
@@ -72,11 +70,11 @@ def asserted_in(sentence: str) -> str:
     """The clauses in which the reporter says what does happen."""
     if is_asserted(sentence):
         return sentence
-    return "; ".join(filter(is_asserted, pattern(_CLAUSE_END).split(sentence)))
+    return "; ".join(filter(is_asserted, split(_CLAUSE_END, sentence)))
 
 
 def last_clause(text: str) -> str:
-    return pattern(_CLAUSE_END).split(text[-80:])[-1]
+    return split(_CLAUSE_END, text[-80:])[-1]
 
 
 def says_solved(sentence: str) -> bool:
@@ -113,5 +111,5 @@ def tried_in(prose: str) -> str:
     """The sentences, one a line, in which the reporter says what did not help."""
     if not contains(_WORDS["tried"], prose):
         return ""
-    sentences = pattern(_SENTENCE_END).split(prose[:_LONGEST])
+    sentences = split(_SENTENCE_END, prose[:_LONGEST])
     return "\n".join(sentence.strip() for sentence in sentences if contains(_WORDS["tried"], sentence))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.report import prose
 from bot.report.environment.facts import Facts, read_facts
 from bot.report.environment.series import deduce_version
-from bot.report.errors.failing_run import commanded_subject, reported_subject
+from bot.report.failing_run import commanded_run, reported_run
 from bot.report.forms import form_of
 from bot.report.model import Environment, Report
 from bot.report.parts import read_part, read_parts
@@ -29,26 +29,26 @@ def read_report(
     the body of a new issue.
     """
     parts = read_parts(title, body, comments, attachments, screenshots, form_of(tuple(form_wording)))
-    subject = reported_subject(parts) if log is None else commanded_subject(parts, read_part(log))
-    facts = _read_facts(subject.fact_sources, subject.is_own_run)
-    logs = "\n".join(line.text for line in subject.shown if line.role in ("code", "log") or line.words != line.text)
+    run = reported_run(parts) if log is None else commanded_run(parts, read_part(log))
+    facts = _read_facts(run.fact_sources, run.is_own_run)
+    logs = "\n".join(line.text for line in run.shown if line.role in ("code", "log") or line.words != line.text)
     return Report(
         language=parts.language,
-        kind="failure" if subject.is_failure else "other",
-        category=subject.category,
+        kind="failure" if run.is_failure else "other",
+        category=run.category,
         environment=Environment.model_validate({fact: mention.value for fact, mention in facts.decided.items()}),
         packages=facts.packages,
         deduced_paddle_version=None if "paddle_version" in facts.decided else deduce_version(logs),
-        signature=subject.readings.root,
-        alternatives=tuple(subject.readings.alternatives),
+        signature=run.candidates.root,
+        alternatives=tuple(run.candidates.alternatives),
         mentioned=facts.mentioned,
         origins={fact: mention.origin for fact, mention in facts.decided.items()},
-        text="\n".join(line.text for line in subject.shown if line.text),
+        text="\n".join(line.text for line in run.shown if line.text),
         prose=parts.words,
         log=logs,
         tried=prose.tried_in(parts.words),
         images=tuple(dict.fromkeys([*parts.body.images, *parts.comments.images])),
-        truncated=any(part.truncated for part in (parts.body, parts.comments, subject.source)),
+        truncated=any(part.truncated for part in (parts.body, parts.comments, run.source)),
     )
 
 

@@ -1,21 +1,20 @@
-"""Every wording of a fact reads its own example."""
+"""Every entry of `facts.toml` reads its own examples."""
 
 import pytest
 
-from bot.patterns import pattern
+from bot.patterns import contains
 from bot.report.environment.mentions import find_mentions
-from bot.report.environment.patterns import fact_patterns
+from bot.report.environment.patterns import fact_patterns, grammar
 from bot.report.text.lines import read_lines
-
-WORDINGS = [
-    pytest.param(fact_pattern, wording, id=f"{fact_pattern.fact}: {wording.name}")
-    for fact_pattern in fact_patterns()
-    for wording in fact_pattern.wordings
-]
+from bot.report.words import with_grammar
 
 
-@pytest.mark.parametrize(("fact_pattern", "wording"), WORDINGS)
-def test_a_wording_reads_its_example(fact_pattern, wording):
-    assert pattern(wording.source).search(wording.example.replace("\n", " "))
-    mentions = find_mentions(read_lines(wording.example))[fact_pattern.fact]
-    assert (wording.reads or fact_pattern.value) in {mention.value for mention in mentions}
+@pytest.mark.parametrize(("fact", "entry"), fact_patterns())
+def test_an_entry_reads_its_examples(fact, entry):
+    for example in entry.examples:
+        mentions = find_mentions(read_lines(example))[fact]
+        assert (entry.value or entry.examples[example]) in {mention.value for mention in mentions}, example
+    for source in entry.patterns:
+        assert any(contains(with_grammar(source, grammar()), text.replace("\n", " ")) for text in entry.examples), (
+            source
+        )

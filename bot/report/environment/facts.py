@@ -1,18 +1,19 @@
 """Decide each fact of the environment from its mentions."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from bot.patterns import contains, pattern
 from bot.report import data
 from bot.report.environment.mentions import LONGEST_LINE, Mention, Mentions, find_mentions
-from bot.report.environment.patterns.model import Weight
-from bot.report.environment.patterns.products import LLM_SERVER, PYTHON
+from bot.report.environment.patterns import Weight
 from bot.report.text.lines import Line
 
 _DRIVERS_CUDA = r"(?i)(?:nvidia-smi\D{0,30}|(?:驱动|driver\b)[^\d,，;；]{0,12})cuda\D{0,12}([\d.]+)"
+# Both mean Paddle's Python package, which a report does not name as its product.
+_PYTHON, _LLM_SERVER = "python", "fastdeploy-2"
 # Each of these may run on those after it, so a report that shows two is about the first.
-_PRODUCTS = (LLM_SERVER, "fastdeploy", "serving", "js", PYTHON, "lite", "cpp")
+_PRODUCTS = (_LLM_SERVER, "fastdeploy", "serving", "js", _PYTHON, "lite", "cpp")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class Facts:
 
 def read_facts(lines: list[Line], *, is_own_run: bool) -> Facts:
     mentions = find_mentions(lines)
+    if not mentions:
+        return Facts()
     mentioned = frozenset(mentions)
     if not is_own_run:
         mentions = _without_passing_mentions(mentions)
@@ -95,7 +98,7 @@ def _outermost_product(products: list[Mention]) -> list[Mention]:
     if not products:
         return []
     best = min(products, key=lambda mention: (mention.weight != Weight.SHOWN, _PRODUCTS.index(mention.value)))
-    return [] if best.value in (PYTHON, LLM_SERVER) else [best]
+    return [] if best.value in (_PYTHON, _LLM_SERVER) else [best]
 
 
 def _without_unnamed_branch(versions: list[Mention]) -> list[Mention]:
@@ -108,7 +111,7 @@ def _by_name(versions: list[Mention]) -> Mentions:
     named: Mentions = defaultdict(list)
     for mention in versions:
         name, version = mention.value.split()
-        named[name].append(replace(mention, value=version))
+        named[name].append(mention._replace(value=version))
     return named
 
 
@@ -120,6 +123,8 @@ def _decide(mentions: list[Mention]) -> Mention | None:
     """The heaviest mention. Where the reporter gives two values with equal weight, neither is the fact."""
     if not mentions:
         return None
+    if len(mentions) == 1:
+        return mentions[0]
     top = max(mention.weight for mention in mentions)
     best, *rivals = (mention for mention in mentions if mention.weight == top)
     if top < Weight.SHOWN and not all(_agree(best, rival) for rival in rivals):

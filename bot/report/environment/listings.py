@@ -6,14 +6,16 @@ from packaging.utils import canonicalize_name
 
 from bot.patterns import Match, contains, pattern
 from bot.report import data
-from bot.report.environment.patterns.packages import NAME, VERSION
+from bot.report.environment.patterns import grammar
 
+_NAME = grammar()["PACKAGE"]
+_VERSION = grammar()["PACKAGE_VERSION"]
 # `pip list`, `pip freeze`, `conda list` and `conda env export`.
-_ROW = rf"(?m)^[ \t|-]*({NAME})(?:[ \t|]+|==?)({VERSION})(?:\+[\w.]+)?(?:=\w+|(?:[ \t]+[!-~]+){{0,2}})[ \t|]*$"
+_ROW = rf"(?m)^[ \t|-]*({_NAME})(?:[ \t|]+|==?)({_VERSION})(?:\+[\w.]+)?(?:=\w+|(?:[ \t]+[!-~]+){{0,2}})[ \t|]*$"
 _HEADER = r"(?m)^\W*(?:Package|Name)[ \t|]+Version\b"
 _ROWS = rf"(?:{_ROW}\n){{2}}"
 _INSTALLED = r"(?m)^Successfully installed .*"
-_INSTALLED_ITEM = rf" ({NAME})-({VERSION})"
+_INSTALLED_ITEM = rf" ({_NAME})-({_VERSION})"
 
 
 def listed_packages(text: str) -> Iterator[tuple[str, str]]:

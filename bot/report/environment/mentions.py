@@ -3,8 +3,8 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
@@ -13,11 +13,10 @@ from bot.patterns import PatternFilter, contains, pattern, replace_all
 from bot.report import data
 from bot.report.environment.gpus import find_gpus, name_pattern
 from bot.report.environment.listings import listed_packages
-from bot.report.environment.patterns import fact_patterns
-from bot.report.environment.patterns.model import FactPattern, Weight
+from bot.report.environment.patterns import FactPattern, Weight, fact_patterns
 from bot.report.environment.weighing import weigh
-from bot.report.errors.messages import LOCATION
 from bot.report.text.lines import BLANK, Line
+from bot.report.text.log_syntax import LOCATION
 
 LONGEST_LINE = 1000
 # A log repeats itself, so each pattern is followed on this many lines only.
@@ -38,8 +37,7 @@ _CALL_OR_ASSIGNMENT = r"\w[=(\[]"
 _DEVICE_LIST_ROW = r"^GPU \d+: |^\|\s+\d+\s"
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     """A fact's value, the line where it stands, and how much it counts there."""
 
     value: str
@@ -57,7 +55,7 @@ Mentions = defaultdict[str, list[Mention]]
 @cache
 def _scanner() -> PatternFilter:
     """The fact patterns in their order, and last the pattern for a card's name."""
-    return PatternFilter([*(fact_pattern.source for fact_pattern in fact_patterns()), name_pattern()])
+    return PatternFilter([*(fact_pattern.source for _, fact_pattern in fact_patterns()), name_pattern()])
 
 
 def find_mentions(lines: list[Line]) -> Mentions:
@@ -72,13 +70,14 @@ def find_mentions(lines: list[Line]) -> Mentions:
                 if followed[index] <= _MOST_GPU_LINES:
                     mentions["gpu_model"] += _gpu_mentions(line, text)
                 continue
-            fact_pattern = patterns[index]
+            fact, fact_pattern = patterns[index]
             if fact_pattern.is_loose and _is_output(line):
                 continue
             followed[index] += 1
-            if followed[index] <= _most_lines(fact_pattern, line):
-                mentions[fact_pattern.fact] += _pattern_mentions(fact_pattern, line, text)
-    mentions["package"] += _listed_mentions(lines)
+            if followed[index] <= _most_lines(fact, fact_pattern, line):
+                mentions[fact] += _pattern_mentions(fact, fact_pattern, line, text)
+    if listed := list(_listed_mentions(lines)):
+        mentions["package"] += listed
     return mentions
 
 
@@ -92,8 +91,8 @@ def _is_output(line: Line) -> bool:
     return line.role == "log" or line.in_error
 
 
-def _most_lines(fact_pattern: FactPattern, line: Line) -> int:
-    if fact_pattern.fact == "package":
+def _most_lines(fact: str, fact_pattern: FactPattern, line: Line) -> int:
+    if fact == "package":
         return _MOST_PACKAGE_LINES
     if fact_pattern.is_loose or line.role == "prose":
         return _MOST_LOOSE_LINES
@@ -125,7 +124,7 @@ def _about_this_run(line: Line, text: str) -> str:
     if " #" in text and contains(_COMMENTED_SETTING, text):
         text = text.partition(" #")[0]
     # Paddle's sources lie on the machine that built it.
-    return replace_all(LOCATION, text)
+    return replace_all(LOCATION, text) if "at " in text else text
 
 
 def _is_cpp_frame(line: Line) -> bool:
@@ -135,33 +134,37 @@ def _is_cpp_frame(line: Line) -> bool:
 
 def _with_value_below(text: str, following: Line) -> str:
     """A label that is alone on its line, joined to its value on the next."""
-    if not contains(_LABEL_ALONE, text):
-        return text
     value = following.text[:80].strip()
-    return f"{text} {value}" if contains(_VALUE_ALONE, value) else text
+    if contains(_VALUE_ALONE, value) and contains(_LABEL_ALONE, text):
+        return f"{text} {value}"
+    return text
 
 
-def _pattern_mentions(fact_pattern: FactPattern, line: Line, text: str) -> Iterator[Mention]:
-    if fact_pattern.is_loose or fact_pattern.fact == "suite":
+def _pattern_mentions(fact: str, fact_pattern: FactPattern, line: Line, text: str) -> Iterator[Mention]:
+    if fact_pattern.value and not fact_pattern.is_loose and line.role != "prose":
+        # Neither the value nor the weight depends on where it stands.
+        yield Mention(fact_pattern.value, fact_pattern.weight, line)
+        return
+    if fact_pattern.is_loose or fact == "suite":
         text = replace_all(_LOOK_ALIKES, text, " ")
     for match in pattern(fact_pattern.source).finditer(text):
         groups = {index: group for index, group in enumerate(match.groups(), 1) if group}
-        value = fact_pattern.value or _normalize(fact_pattern.fact, *groups.values())
-        weight = _weight(fact_pattern, line, text, match.end(max(groups, default=0)))
+        value = fact_pattern.value or _normalize(fact, *groups.values())
+        weight = _weight(fact, fact_pattern, line, text, match.end(max(groups, default=0)))
         if weight and value:
             yield Mention(value, weight, line)
 
 
-def _weight(fact_pattern: FactPattern, line: Line, text: str, end: int) -> Weight | None:
+def _weight(fact: str, fact_pattern: FactPattern, line: Line, text: str, end: int) -> Weight | None:
     if fact_pattern.is_loose:
-        return weigh(fact_pattern.fact, line, text, end)
+        return weigh(fact, line, text, end)
     if line.role != "prose" or fact_pattern.weight > Weight.COMMAND:
         return fact_pattern.weight
     # The sentence around a command or a path can only lower its weight.
-    weight = weigh(fact_pattern.fact, line, text, end)
+    weight = weigh(fact, line, text, end)
     if weight is None:
         # What works and what fails are seldom on two systems, where the reporter gives a path.
-        return Weight.HINTED if fact_pattern.fact == "os" else None
+        return Weight.HINTED if fact == "os" else None
     return min(weight, fact_pattern.weight)
 
 
@@ -186,6 +189,8 @@ def _normalize(fact: str, value: str, *more: str) -> str | None:
         return version and f"{canonicalize_name(value)} {version}"
     if fact == "paddle_version":
         return _paddle_version(value)
+    if fact == "device":
+        return value.lower()
     if "." in value:
         return value
     if fact == "python_version":

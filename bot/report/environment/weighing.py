@@ -1,7 +1,7 @@
 """How much a fact in the reporter's prose counts, by the sentence around it."""
 
 from bot.patterns import Scanner, contains, pattern
-from bot.report.environment.patterns.model import Weight
+from bot.report.environment.patterns import Weight
 from bot.report.prose import FAILURE, is_question
 from bot.report.text.lines import Line
 from bot.report.words import load_words
@@ -34,7 +34,7 @@ def weigh(fact: str, line: Line, text: str, end: int) -> Weight | None:
     if is_field and not is_question(clause):
         return Weight.FIELD
     if "fails" in signs:
-        return Weight.BLAMED
+        return Weight.NEAR_FAILURE
     return Weight.SAID
 
 

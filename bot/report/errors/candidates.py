@@ -10,11 +10,10 @@ from bot.report.errors.root import bare_signature, root_signatures
 from bot.report.model import Signature
 from bot.report.parts import Part
 from bot.report.text.lines import Line
+from bot.report.text.log_syntax import ROUTINE_LINE, WARNING_LINE
 
 _MOST_BARE_LINES = 30
 _LONGEST_BARE_LINE = 1000
-_ROUTINE = r"\b(?:INFO|DEBUG)\b|^\W*I\d{4} "
-_WARNING = r"\bWARNING\b|Warning: |^\W*W\d{4} "
 
 
 class ErrorCandidates(NamedTuple):
@@ -30,12 +29,12 @@ class ErrorCandidates(NamedTuple):
         return ErrorCandidates(root, [signature.model_copy(update=update) for signature in self.alternatives])
 
 
-def readings_of(title: Part, source: Part, *, is_trouble: bool, is_request: bool) -> ErrorCandidates:
-    signatures = root_signatures(source.errors, next(iter(title.errors), None), source.loose_frames)
+def error_candidates(title: Part, source: Part, *, is_trouble: bool, is_request: bool) -> ErrorCandidates:
+    signatures = root_signatures(source.errors, next(iter(title.errors), None), source.orphan_frames)
     root, alternatives = next(iter(signatures), None), signatures[1:]
-    if max(title.rank, source.rank) >= Rank.ECHO or (is_request and not is_trouble):
+    if max(title.rank, source.rank) >= Rank.SECONDARY or (is_request and not is_trouble):
         return ErrorCandidates(root, alternatives)
-    stack = root.frames if root else stack_of(source.loose_frames)
+    stack = root.frames if root else stack_of(source.orphan_frames)
     texts = map(_asserted_text, _bare_lines(title, source, is_trouble))
     return ErrorCandidates(root, alternatives + [bare_signature(text, stack, root) for text in texts if text])
 
@@ -49,10 +48,10 @@ def _bare_lines(title: Part, source: Part, is_trouble: bool) -> list[Line]:
     """The lines that may be a message. Where nothing went wrong: what was pasted, and a title that is no question."""
     lines = [line for line in source.lines if line.text and not line.in_error]
     del lines[_MOST_BARE_LINES // 2 : -_MOST_BARE_LINES // 2]
-    lines = [line for line in lines if not contains(_ROUTINE, line.text)]
+    lines = [line for line in lines if not contains(ROUTINE_LINE, line.text)]
     error_may_be_elsewhere = any((source.images, source.errors, title.errors))
     if error_may_be_elsewhere or not is_trouble:
-        lines = [line for line in lines if not contains(_WARNING, line.text)]
+        lines = [line for line in lines if not contains(WARNING_LINE, line.text)]
     if is_trouble:
         return title.lines + lines
     pasted = [line for line in lines if line.is_pasted]

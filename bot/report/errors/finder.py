@@ -11,7 +11,8 @@ from bot.report.errors.frames import LAYOUTS, RawFrame, read_frame
 from bot.report.errors.messages import LONGEST_MESSAGE, LOOK_AHEAD, continuation, split_speech
 from bot.report.errors.starts import ErrorStart, find_error_start, rank_of, traceback_end
 from bot.report.prose import is_asserted, last_clause
-from bot.report.text.lines import STACK_HEADER, Line
+from bot.report.text.lines import Line
+from bot.report.text.log_syntax import RUN_START, STACK_HEADER
 
 # A log may repeat an error thousands of times, and the root is among the first of its run or has a stack.
 _MOST_OF_A_FORMAT = 60
@@ -22,24 +23,20 @@ _WRAPPER = (
     r"|^\(Fatal\) Operator \w+ raises an? \S+ exception\.(?: The exception content is)?$"
 )
 _SENTENCE = r"\p{Han}|[a-z]+ [a-z]+ "
-# What Paddle and its launchers print once, as a run begins.
-RUN_START = (
-    r"Please NOTE: device: |init nccl context|The server starts to listen on|Server listening on: "
-    r"|tcp_utils\.cc:\d+\] Successfully connected|LAUNCH INFO .*- +Configuration"
-)
 _SHAPES = Scanner(
     {
+        **LAYOUTS.sources,
         "header": rf"^\W*(?:C\+\+ )?(?:{STACK_HEADER})|Traceback \(most recent call last\)",
         "chained": r"^\W*(?:During handling of the above|The above exception was the direct)",
         "announces": r"^\W*(?:Error Message Summary|C\+\+ Call ?stacks:)",
         "ignored": r"^Exception ignored in|^Error in atexit",
         "run_start": RUN_START,
-        # A notebook shows several lines of source, and points at one.
-        "arrow": r"^\s*-+> *\d+ ",
-        "numbered": r"^\s*\d+(?: |$)|^\s*\(\.\.\.\)",
-        "spoken": r"^[^\"'#]*\p{Han}|\bI ",
     }
 )
+# A notebook shows several lines of source, and points at one.
+_NUMBERED = r"^\s*\d+(?: |$)|^\s*\(\.\.\.\)"
+_POINTED_AT = r"^\s*-+> *\d+ "
+_SPOKEN = r"^[^\"'#]*\p{Han}|\bI "
 
 
 @dataclass(slots=True)
@@ -72,7 +69,7 @@ class FoundErrors(NamedTuple):
 
     lines: list[Line]
     errors: list[Error]
-    loose_frames: list[RawFrame]
+    orphan_frames: list[RawFrame]
 
 
 def find_errors(lines: Sequence[Line]) -> FoundErrors:
@@ -101,24 +98,24 @@ class _Finder:
         text = self.lines[self.position].text
         if not text:
             return
-        if layouts := LAYOUTS.names(text):
-            self._read_frame(text, layouts[0])
-            return
         shapes = _SHAPES.names(text)
+        if shapes and shapes[0] in LAYOUTS.sources:
+            self._read_frame(text, shapes[0])
+            return
         self.ignored |= "ignored" in shapes
         if "run_start" in shapes:
             self._begin_run()
-        if "numbered" in shapes and not self.in_notebook:
-            shapes.remove("numbered")
         if "header" in shapes:
             self._read_header(text, shapes)
             return
         start = self._error_start(text)
-        may_be_code = start is None or start.rank < Rank.LOGGED or "numbered" in shapes
-        if self.wants_code and may_be_code:
-            self._read_code(text, shapes)
+        if self.wants_code and (start is None or start.rank < Rank.LOGGED or self._is_numbered(text)):
+            self._read_code(text)
         elif start:
             self._read_error(text, start)
+
+    def _is_numbered(self, text: str) -> bool:
+        return self.in_notebook and contains(_NUMBERED, text)
 
     def _begin_run(self) -> None:
         """Forget the run before: its wrapper announces nothing here, and its errors count toward no limit."""
@@ -164,20 +161,22 @@ class _Finder:
             stack.append(frame)
         # In a collapsed log, the last frame's line holds the error too.
         rest = frame.code
-        if rest and (start := find_error_start(rest)) and start.rank >= Rank.ECHO:
+        if rest and (start := find_error_start(rest)) and start.rank >= Rank.SECONDARY:
             frame.code = rest[: start.offset].strip()
             self._read_error(rest, start)
 
-    def _read_code(self, text: str, shapes: list[str]) -> None:
+    def _read_code(self, text: str) -> None:
         """Take the line after a frame as its source."""
-        self.wants_code = "numbered" in shapes
-        if shapes == ["spoken"]:
+        if self._is_numbered(text):
+            self._claim_line()
+            return
+        self.wants_code = False
+        code = replace_all(_POINTED_AT, text)
+        if code == text and contains(_SPOKEN, text):
             return
         self._claim_line()
-        if "arrow" in shapes:
-            text = replace_all(_SHAPES.sources["arrow"], text)
-        if self.frames and not self.wants_code:
-            self.frames[-1].code = text.strip()
+        if self.frames:
+            self.frames[-1].code = code.strip()
 
     def _read_error(self, text: str, start: ErrorStart) -> None:
         self.wants_code = False
@@ -192,7 +191,7 @@ class _Finder:
         error = Error(rank_of(start, message), start.exception, message, statement, self.lines[position], position)
         if self.ignored and error.rank == Rank.RAISED:
             error.rank, self.ignored = Rank.NOTICE, False
-        if start.rank >= Rank.ECHO:
+        if start.rank >= Rank.SECONDARY:
             self._give_stack(error)
         self.errors.append(error)
 
@@ -204,7 +203,7 @@ class _Finder:
         self._keep_speech(text, start, speech)
         if first and "raises an" not in first and contains(_WRAPPER, first):
             return first, first
-        is_one_line = start.rank < Rank.ECHO and start.format != "glog_error"
+        is_one_line = start.rank < Rank.SECONDARY and start.format != "glog_error"
         following = self.lines[self.position + 1 : self.position + 1 + LOOK_AHEAD]
         lines, is_sure = continuation(first, following, is_closed=bool(speech) or is_one_line)
         parts = [first] if first else []

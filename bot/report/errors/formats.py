@@ -3,22 +3,21 @@
 from enum import IntEnum
 from typing import Annotated
 
-import rtoml
 from pydantic import BeforeValidator
 
-from bot.base import RESPONSES, Frozen
+from bot.base import Frozen
 from bot.patterns import any_of
+from bot.report.data import load_table
 from bot.report.prose import ENGLISH_RUN, QUOTES_AN_ERROR
-from bot.report.text.lines import BEFORE_LEVEL
-from bot.report.words import Entry
+from bot.report.text.log_syntax import BEFORE_LEVEL, CLASS
+from bot.report.words import Phrasing, with_grammar
 
-CLASS = r"(?:_?[A-Z][A-Za-z0-9]*(?:Error|Exception)|EnforceNotMet|KeyboardInterrupt|StopIteration|BadAlloc)"
-_GRAMMAR = {
-    "<CLASS>": CLASS,
-    "<SIGNAL>": "SIG(?:SEGV|ILL|BUS|FPE|KILL|ABRT)",
-    "<BEFORE_LEVEL>": BEFORE_LEVEL,
-    "<QUOTES_AN_ERROR>": QUOTES_AN_ERROR,
-    "<ENGLISH_RUN>": ENGLISH_RUN,
+GRAMMAR = {
+    "CLASS": CLASS,
+    "SIGNAL": "SIG(?:SEGV|ILL|BUS|FPE|KILL|ABRT)",
+    "BEFORE_LEVEL": BEFORE_LEVEL,
+    "QUOTES_AN_ERROR": QUOTES_AN_ERROR,
+    "ENGLISH_RUN": ENGLISH_RUN,
 }
 
 
@@ -29,13 +28,13 @@ class Rank(IntEnum):
     PHRASE = 1  # words that errors use
     NOTICE = 2  # a launcher or a shell says that something died
     LOGGED = 3  # logged as an error, though the program may have gone on
-    ECHO = 4  # often the consequence of another error
+    SECONDARY = 4  # often the consequence of another error
     CRASH = 5  # a fatal signal
     RAISED = 6
 
 
 class ErrorFormat(Frozen):
-    """One kind of error line. The tests check that the examples cover each alternative."""
+    """One kind of error line."""
 
     rank: Annotated[Rank, BeforeValidator(lambda name: Rank[name.upper()])]
     patterns: tuple[str, ...]
@@ -43,23 +42,16 @@ class ErrorFormat(Frozen):
 
     @property
     def source(self) -> str:
-        return with_grammar(any_of(self.patterns))
+        return with_grammar(any_of(self.patterns), GRAMMAR)
 
 
 class _ErrorsFile(Frozen):
     formats: dict[str, ErrorFormat]
-    ceilings: dict[str, ErrorFormat]
-    summaries: dict[str, Entry]
+    max_ranks: dict[str, ErrorFormat]
+    summaries: dict[str, Phrasing]
 
 
-def with_grammar(source: str) -> str:
-    """A pattern with each name such as `<CLASS>` written out."""
-    for name, meaning in _GRAMMAR.items():
-        source = source.replace(name, meaning)
-    return source
-
-
-_FILE = _ErrorsFile.model_validate(rtoml.load(RESPONSES / "reading/errors.toml"))
+_FILE = load_table(_ErrorsFile, "reading/errors.toml")
 ERROR_FORMATS = _FILE.formats
-CEILINGS = _FILE.ceilings
+MAX_RANKS = _FILE.max_ranks
 SUMMARIES = _FILE.summaries

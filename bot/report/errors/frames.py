@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from bot.patterns import Scanner, pattern
 from bot.report.model import Frame
+from bot.report.text.log_syntax import PYTHON_FRAME
 
 LAYOUTS = Scanner(
     {
-        "python": r"^\W*File [\"“][^\"”]+[\"”][,，] ?line \d+",
+        "python": rf"^\W*{PYTHON_FRAME}",
         "notebook": r"^\s*(?:File )?(\S.*?\.py[co]?|<ipython-input[\w-]*>)(?::\d+,)? in ([\w.<>]+)(?:\(|\s*$|\s[^a-z])",
         "cell": r"^\s*(?:Cell|Input) (In ?\[\d+\]),()",
         "cpp": r"^\s*(?:#?\d+ +0x[0-9a-f]+|@ +0x[0-9a-f]+|\d+ +(?:[\w:*&]+ ){0,3}[\w<>]+::|\d{1,2}   [A-Za-z_])",

@@ -5,12 +5,11 @@ from itertools import islice
 from string import ascii_letters
 
 from bot.patterns import Scanner, contains, pattern
-from bot.report.errors.formats import CLASS
 from bot.report.errors.frames import LAYOUTS
 from bot.report.errors.starts import ErrorStart, find_error_start
-from bot.report.text.lines import BEFORE_LEVEL, STACK_HEADER, Line
+from bot.report.text.lines import Line
+from bot.report.text.log_syntax import CLASS, LOCATION, LOGGED_LINE, STACK_HEADER
 
-LOCATION = r"\(at [^()]*:\d+\)|\bat [\[(][^\[\]()]*:\d+[\])]"
 LONGEST_MESSAGE = 4000
 LOOK_AHEAD = 24
 _MOST_UNMARKED_LINES = 6
@@ -30,7 +29,7 @@ _SHAPES = Scanner(
         "next_error": rf"{STACK_HEADER}|{CLASS}\s?[:：]|what\(\):",
         "spoken": r"^[^A-Za-z]*\p{Han}|\bI(?:'m|'ve| [a-z]+)\b|(?i:\b(?:my|thanks?|anyone|help)\b)|\?\s*$|^#",
         "comparison": r"\b(?:works|fine)\b.*:$",
-        "other_output": rf"\p{{Han}}|^\W*[IWEF]\d{{4}} |{BEFORE_LEVEL}(?:INFO|DEBUG|WARNING|ERROR)\b",
+        "other_output": rf"\p{{Han}}|{LOGGED_LINE}",
         "prompt": r"\w@[\w.-]+[: ]|^\s*[*>]{3} ",
     }
 )

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from bot.patterns import any_of, contains, pattern, replace_all
+from bot.patterns import any_of, contains, replace_all, search
 from bot.report.errors.finder import Error
 from bot.report.errors.fingerprint import fingerprint
 from bot.report.errors.formats import SUMMARIES, Rank
 from bot.report.errors.frames import RawFrame, stack_of
-from bot.report.errors.messages import LOCATION
 from bot.report.model import Frame, Signature
+from bot.report.text.log_syntax import LOCATION
 
 MESSAGE_LIMIT = 300
 _MOST_WEAK_READINGS = 8
@@ -24,15 +24,15 @@ _OPERATOR = (
 _NOISE = rf"{LOCATION}|\[operator ?<[^\]]*\]|\[TimeInfo: [^\]]*\]"
 
 
-def root_signatures(errors: Sequence[Error], title: Error | None, loose_frames: Sequence[RawFrame]) -> list[Signature]:
+def root_signatures(errors: Sequence[Error], title: Error | None, orphan_frames: Sequence[RawFrame]) -> list[Signature]:
     """The root error and then its other readings, best first. `title` is the error that the title quotes."""
     if title and _title_says_more(title, errors):
         # The body may hold the stack of an error that only the title quotes.
         frames = [frame for error in errors if error.rank <= Rank.NAMED for frame in error.frames]
-        return _Root(replace(title, frames=frames), errors, None).signatures(loose_frames)
+        return _Root(replace(title, frames=frames), errors, None).signatures(orphan_frames)
     if not errors:
         return []
-    return _Root(_choose(errors, title), errors, title).signatures(loose_frames)
+    return _Root(_choose(errors, title), errors, title).signatures(orphan_frames)
 
 
 def _title_says_more(title: Error, errors: Sequence[Error]) -> bool:
@@ -88,20 +88,20 @@ class _Root:
         self.summaries = [error for error in self.others if error.rank > root.rank]
         self.weak = [error for error in self.others + self.in_title if error.rank <= Rank.NOTICE]
 
-    def signatures(self, loose_frames: Sequence[RawFrame]) -> list[Signature]:
+    def signatures(self, orphan_frames: Sequence[RawFrame]) -> list[Signature]:
         exception = self._final_exception()
         frames = [
             frame for error in (self.root, *self.consequences, *self.repeats, *self.summaries) for frame in error.frames
         ]
-        stack = stack_of(frames or loose_frames)
+        stack = stack_of(frames or orphan_frames)
         first = _signature(self.root, exception, stack, self.repeats + self.weak)
         return [first, *(_signature(error, exception, stack, []) for error in self._other_readings())]
 
     def _final_exception(self) -> str | None:
         """The class that ended the run, even where an earlier error is the cause."""
-        echoes = [error for error in self.errors if error.rank == Rank.ECHO and "signal" not in error.message]
+        secondary = [error for error in self.errors if error.rank == Rank.SECONDARY and "signal" not in error.message]
         raised_later = [error for error in self.later if error.rank == Rank.RAISED]
-        last_first = reversed([self.root, *self.consequences, *echoes])
+        last_first = reversed([self.root, *self.consequences, *secondary])
         for error in (*last_first, *self.repeats, *raised_later, *self.in_title, *self.weak, *self.summaries):
             if exception := error.outer_exception or error.exception:
                 return exception
@@ -152,6 +152,6 @@ def bare_signature(text: str, frames: tuple[Frame, ...], root: Signature | None)
 
 
 def _operator_in(text: str) -> str | None:
-    if contains(_OPERATOR, text) and (match := pattern(_OPERATOR).search(text)):
+    if match := search(_OPERATOR, text):
         return next(filter(None, match.groups()))
     return None

@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import Literal
 
 from bot.patterns import contains
-from bot.report.errors.finder import RUN_START, Error, FoundErrors
+from bot.report.errors.finder import Error, FoundErrors
 from bot.report.errors.formats import Rank
-from bot.report.text.lines import VOICE, Line
+from bot.report.text.lines import Line
+from bot.report.text.log_syntax import RUN_START, VOICE
 
 # A text of `unknown` origin is taken for a file if no one speaks in it.
 Origin = Literal["issue", "file", "unknown"]
@@ -44,7 +45,7 @@ def last_runs(found: FoundErrors, origin: Origin) -> FoundErrors:
         for position in range(log.start, run.start):
             if lines[position].in_error:
                 lines[position] = Line("", "blank")
-    return FoundErrors(lines, kept, found.loose_frames)
+    return FoundErrors(lines, kept, found.orphan_frames)
 
 
 def _logs(lines: Sequence[Line]) -> Iterator[range]:
@@ -66,7 +67,7 @@ def _last_run(lines: Sequence[Line], log: range, errors: list[Error], *, is_file
         return log
     restarts = _restarts(lines, log, fatal)
     if not is_file:
-        last_error = max((error.position for error in fatal if error.rank >= Rank.ECHO), default=0)
+        last_error = max((error.position for error in fatal if error.rank >= Rank.SECONDARY), default=0)
         restarts = [restart for restart in restarts if restart <= last_error]
     start = max(restarts, default=log.start)
     rerun = _after_same_script([error for error in fatal if error.position >= start])
@@ -74,7 +75,7 @@ def _last_run(lines: Sequence[Line], log: range, errors: list[Error], *, is_file
 
 
 def _is_fatal(error: Error) -> bool:
-    return error.rank >= Rank.ECHO or (error.rank == Rank.NOTICE and error.line.in_error)
+    return error.rank >= Rank.SECONDARY or (error.rank == Rank.NOTICE and error.line.in_error)
 
 
 def _restarts(lines: Sequence[Line], log: range, fatal: list[Error]) -> list[int]:
@@ -100,8 +101,8 @@ def _after_same_script(errors: list[Error]) -> int:
     if len(set(map(_script_of, deaths))) != 1:
         return 0
     for earlier, later in reversed(list(pairwise(deaths))):
-        is_echo = later.rank < Rank.RAISED or contains(_PEER_LOST, later.message)
-        if earlier.text != later.text and not is_echo:
+        is_secondary = later.rank < Rank.RAISED or contains(_PEER_LOST, later.message)
+        if earlier.text != later.text and not is_secondary:
             following = (error for error in errors if error.position > earlier.position)
             return next(error.position for error in following if not error.follows_previous)
     return 0

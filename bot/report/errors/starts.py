@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot.patterns import Match, Scanner, contains, pattern
-from bot.report.errors.formats import CEILINGS, CLASS, ERROR_FORMATS, Rank
-from bot.report.text.lines import BEFORE_LEVEL
+from bot.report.errors.formats import ERROR_FORMATS, MAX_RANKS, Rank
+from bot.report.text.log_syntax import CLASS, WARNING_LINE
 
 _FORMATS = Scanner({name: error_format.source for name, error_format in ERROR_FORMATS.items()})
-_CEILINGS = Scanner({name: ceiling.source for name, ceiling in CEILINGS.items()})
+_MAX_RANKS = Scanner({name: entry.source for name, entry in MAX_RANKS.items()})
 _MOST_TRIES = 5
 
-_WARNING = rf"^\W*W\d{{4}} \d|{BEFORE_LEVEL}WARN(?:ING)?\b|\w+Warning: |^\W*Warning: "
 # Paddle 1.x logs these as warnings.
 _FATAL_WARNING = r"\*\*\* SIG[A-Z]+ \(@|\w raises an exception "
 # On one line, a kernel's assertion comes before the error that it causes.
@@ -39,6 +38,8 @@ class ErrorStart:
 def find_error_start(text: str) -> ErrorStart | None:
     """Where an error begins in this line, if one does."""
     names = _FORMATS.names(text)
+    if not names:
+        return None
     if "assertion" in names and contains(_ASSERTION_FIRST, text):
         names = ["assertion"]
     for name in names:
@@ -53,7 +54,7 @@ def find_error_start(text: str) -> ErrorStart | None:
 
 
 def _is_quoted_by_warning(text: str, offset: int) -> bool:
-    return contains(_WARNING, text[: offset + 1]) and not contains(_FATAL_WARNING, text)
+    return contains(WARNING_LINE, text[: offset + 1]) and not contains(_FATAL_WARNING, text)
 
 
 def _start_at(name: str, match: Match) -> ErrorStart:
@@ -84,8 +85,8 @@ def rank_of(start: ErrorStart, message: str) -> Rank:
         return Rank.NAMED
     if start.exception == "KeyboardInterrupt":
         return min(start.rank, Rank.NOTICE)
-    if ceilings := _CEILINGS.names(head):
-        return min(start.rank, CEILINGS[ceilings[0]].rank)
+    if limited := _MAX_RANKS.names(head):
+        return min(start.rank, MAX_RANKS[limited[0]].rank)
     if "is detected by the operating system" in head:
         return Rank.CRASH
     return start.rank

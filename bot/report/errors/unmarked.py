@@ -7,7 +7,8 @@ from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
 from bot.report.prose import ERROR_WORDING, is_asserted, last_clause, tells_of_failure
-from bot.report.text.lines import BEFORE_LEVEL, Line
+from bot.report.text.lines import Line
+from bot.report.text.log_syntax import ROUTINE_LINE, WARNING_LINE
 
 _MOST_LINES = 50
 _LONGEST_LINE = 1000
@@ -24,8 +25,8 @@ _SHAPES = Scanner(
             ]
         ),
         "person": r"\bI(?:'m|'ve| [a-z]+)\b|(?i:\b(?:my|we|thanks?|anyone)\b|^\W*(?:please|if you|how|why)\b)|\?\s*$",
-        "routine": rf"{BEFORE_LEVEL}(?:INFO|DEBUG)\b|^\W*(?:I\d{{4}} |\[I +\d|[ID]/)|^\s*-- |Requirement already",
-        "warning": r"(?i)\bwarn(?:ing)?\b|Warning:|^\W*W\d{4} ",
+        "routine": rf"{ROUTINE_LINE}|^\s*-- |Requirement already",
+        "warning": rf"{WARNING_LINE}|(?i:\bwarn(?:ing)?\b)",
     }
 )
 

@@ -11,7 +11,7 @@ MAX_LINES = 40_000
 ATTACHMENT = "\ufffc"
 
 # The escape byte is often lost in copying, or pasted as a stand-in glyph.
-ESCAPES = (
+_ESCAPES = (
     r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b|\x{FFFD}|␛|\^\[|\\x1b|\\033)(?:\[[0-9;?]*[A-Za-z]|\(B)"
     r"|\x1b[78=>]|\(B\[m|(?:\[[1-7]m)*\[(?:[01];)?(?:0?0|[39][0-79]|[34]8;[25];[\d;]+)(?:;(?:0?[01]|49))?m(?:\[K)?"
 )
@@ -24,6 +24,19 @@ _LINK = r"\[([^\[\]\n]{0,300})\]\((?:https?://|mailto:)[^\s()]*\)"
 _ATTACHED_LOG = r"/files/\d+/\S*(?:\.log|\.txt|log\S*\.(?:zip|gz))\)"
 _BLOCK_TAG = r"</?(?:html|head|body|p|div|h[1-6]|hr|br|ol|ul|li|pre|details|summary|table|tr)(?: [^<>]*)?/?>"
 _INLINE_TAG = r"</?(?:b|i|a|em|strong|code|span|font|sub|td|th|tbody|thead|blockquote)(?: [a-z-]+=[^<>]*)?>"
+_BLOCK_TAGS = f"(?i)(?:{_INLINE_TAG})*(?:{_BLOCK_TAG}(?:{_INLINE_TAG})*)+"
+_INLINE_TAGS = f"(?i)(?:{_INLINE_TAG})+"
+# Not all that `html.unescape` knows, since it would also take the `&copy` of an address. `&amp;` comes last.
+_ENTITIES = {
+    "&quot;": '"',
+    "&lt;": "<",
+    "&gt;": ">",
+    "&#39;": "'",
+    "&#x27;": "'",
+    "&#x20;": " ",
+    "&nbsp;": " ",
+    "&amp;": "&",
+}
 
 
 def clip(text: str) -> tuple[str, bool]:
@@ -47,20 +60,26 @@ def clean(text: str) -> tuple[str, list[str]]:
         images.append(html.unescape(match[1] or match[2]))
         return ATTACHMENT
 
-    text = replace_all(_CONTROLS, replace_all(ESCAPES, text)).replace("\xa0", " ").replace("\u3000", " ")
+    text = replace_all(_CONTROLS, replace_all(_ESCAPES, text)).replace("\xa0", " ").replace("\u3000", " ")
     text = _without_comments(text)
     if "\\n  File " in text:
         text = "\n".join(_unescaped(line) if "\\n  File " in line else line for line in text.split("\n"))
     if contains(_IMAGE, text):
         text = pattern(_IMAGE).sub(take_image, text)
-    if contains(_LINK, text):
+    if "](" in text:
         text = pattern(_LINK).sub(_link_label, text)
-    text = text.replace(ATTACHMENT, f"\n{ATTACHMENT}\n")
-    text = replace_all(f"(?i)(?:{_INLINE_TAG})*(?:{_BLOCK_TAG}(?:{_INLINE_TAG})*)+", text, "\n")
-    text = replace_all(f"(?i)(?:{_INLINE_TAG})+", text)
-    for entity in ("&quot;", "&lt;", "&gt;", "&#39;", "&#x27;", "&#x20;", "&nbsp;", "&amp;"):
-        text = text.replace(entity, html.unescape(entity).replace("\xa0", " "))
+    text = _without_html(text.replace(ATTACHMENT, f"\n{ATTACHMENT}\n"))
     return with_plain_punctuation(without_markdown_escapes(text)), images
+
+
+def _without_html(text: str) -> str:
+    if "<" in text:
+        text = replace_all(_BLOCK_TAGS, text, "\n")
+        text = replace_all(_INLINE_TAGS, text)
+    if "&" in text:
+        for entity, character in _ENTITIES.items():
+            text = text.replace(entity, character)
+    return text
 
 
 def _link_label(link: Match) -> str:

@@ -9,19 +9,18 @@ from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report import data
 from bot.report.forms import PADDLE_FORMS, Form
 from bot.report.text.cleanup import ATTACHMENT
+from bot.report.text.log_syntax import BEFORE_LEVEL, CPP_FRAME, DATE, GLOG, PYTHON_FRAME, STACK_HEADER, TIME, VOICE
 from bot.report.text.prefixes import without_prefixes
 from bot.report.text.wrapping import unwrap
 
 Role = Literal["blank", "prose", "code", "log"]
 Section = Literal["environment", "prose", "request", "other"]
 
-_DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d/\d\d/\d{4}|\d\d-\d\d|(?:[A-Z][a-z]{2} +){1,2}\d\d?)"
-_TIME = r"\d\d:\d\d:\d\d(?:[.,:]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: 20\d\d)?"
 # The prefixes that are known without being repeated: time stamps, ranks and line numbers.
 _LINE_PREFIX = any_of(
     [
-        rf"\[(?:{_DATE}[T ])?{_TIME}\]:? ?",
-        rf"(?:{_DATE}[T ])?{_TIME}(?: [\w.-]+ [\w.-]+\[\d+\]:| std(?:out|err) F| \|)?:? ?",
+        rf"\[(?:{DATE}[T ])?{TIME}\]:? ?",
+        rf"(?:{DATE}[T ])?{TIME}(?: [\w.-]+ [\w.-]+\[\d+\]:| std(?:out|err) F| \|)?:? ?",
         r"\[(?:rank ?\d+|default\d+|\d+,\d+|worker[ -]?\d+)\](?:<std(?:out|err)>)?: ?",
         r"\([\w .-]*pid=\d+[^()]*\) ",
         r"[a-z][\w.-]*[-_]\d+ +\| ?",
@@ -31,22 +30,10 @@ _LINE_PREFIX = any_of(
 )
 _QUOTE = r"^ {0,3}(?:> ?)+"
 _FENCE = r"^\s*(?:`{3,}|~{3}|'{3})[\w+#-]*\s*$|^\s*`{1,2}\s*$"
-
-# What stands before a log line's level: numbers, capitals and punctuation, and at most two names.
-BEFORE_LEVEL = r"^[^a-z\p{Han}]*(?:[a-z][\w.]*[^a-z\p{Han}]*){0,2}\b"
-STACK_HEADER = (
-    r"Traceback \((?:most recent|innermost) (?:call )?last\):?"
-    r"|(?:C\+\+|Python|PaddlePaddle) Call ?[Ss]tacks(?: \([\w ]+\))?:"
-    r"|Error Message Summary:?|During handling of the above exception, another exception occurred:"
-    r"|The above exception was the direct cause of the following exception:"
-)
-_CPP_START = r"\d{1,3} +(?:0x[0-9a-f]{6,}p|(?:void |bool |float |std::string )?(?:paddle|phi|std|egr|pir|common)::)"
 # Where a line break belongs, in a log that lost them.
-_BREAK = rf"(?:C\+\+ )?(?:{STACK_HEADER})|File [\"“][^\"”]+[\"”][,，] ?line \d+|\s{_CPP_START}"
+_BREAK = rf"(?:C\+\+ )?(?:{STACK_HEADER})|{PYTHON_FRAME}|\s{CPP_FRAME}"
 
-# Words that a program does not print.
-VOICE = r"\bI(?:'m|'ve|'d| [a-z]+)\b|(?i:\b(?:my|me|thanks?|anyone|anybody|hello|hi)\b)|[a-z] ?\?\s*$"
-
+# Three passes and not one: together, these patterns have several times the states that they have apart.
 _TRAITS = Scanner(
     {
         "prefix": rf"^\s*{_LINE_PREFIX}",
@@ -54,14 +41,12 @@ _TRAITS = Scanner(
         "ticks": "```",
         "collapsed": rf"[^\s+].*(?:{_BREAK})|(?:{STACK_HEADER})\s*\S",
         "heading": r"^#{1,6} +\S",
-        # Chinese outside a string or a comment.
-        "han": r"^[^\"'#]*(?:^|[^/\\\"'#\p{Han}])\p{Han}{2}",
         "log": any_of(
             [
                 rf"^\W*(?:C\+\+ )?(?:{STACK_HEADER})|Traceback \(most",
                 r"^\W*File [\"“~/<A-Z]|^\s*Cell In ?\[|^\S+\.py[co]? in \S|^<ipython-input",
                 r"^\s*(?:#?\d+ +0x|@ +0x|PC: @|\d+ +[^\p{Han}]*::|-+> *\d+ |\*\*\* [A-Z])",
-                r"^\W*[IWEF]\d{4} \d\d:\d\d|^\W*\[[IWEF] +\d+/ ?\d+ ",
+                rf"^\W*{GLOG}\d\d:\d\d|^\W*\[[IWEF] +\d+/ ?\d+ ",
                 r"^(?:[\d:. -]+ )?[VDIWEA][ /][\w.-]+(?:\( *\d+\))? *: ",
                 rf"{BEFORE_LEVEL}(?:INFO|DEBUG|WARN(?:ING)?|ERROR|CRITICAL)\b",
                 r"(?:^[^\p{Han}]*|:\d+: )\w+Warning: |^\s*\[(?:Hint|Advise|operator|TimeInfo|SignalInfo)\b",
@@ -76,22 +61,28 @@ _TRAITS = Scanner(
                 r"^\s*(?:/[\w.+-]+){3,}[^\p{Han}]*$|^\s*[A-Za-z]:\\\S+",
             ]
         ),
-        "code": any_of(
-            [
-                r"^\W*(?:import [\w.]+(?: as \w+|, .*)?\W*$|from [\w.]+ import |def \w+\(|class \w+[(:]|@\w+\.\w"
-                r"|#include)",
-                r"^\s*(?:(?:for|with|if|elif|while|try|else|except)\b[^\p{Han}]*:$|(?:return|raise|assert|yield)\b)",
-                r"^[\s`]*[A-Za-z_][\w.\[\]'\", ]* ?[-+*]?= ?[^=\d\s][^\p{Han}]*(?:$|[\"'#])"
-                r"|^[\s`]*[\w.]+\([^\p{Han}]*(?:$|[\"'#])",
-                r"^[\s`]*(?:>>> |\$ |[!%]\w|\([\w.-]+\) \S*[@$>#➜]|\[?\w+@[\w.-]+[: ]|λ |PS [A-Z]:)",
-                r"^[\s`]*(?:sudo )?(?:python[\d.]* +(?:-\w|\S+\.py)"
-                r"|(?:pip3?|conda|uv|apt|apt-get|yum) (?:install|pip|list|show) )",
-                r"^[\s`]*(?:export \w+=|docker (?:run|pull|exec) |cmake \.|git clone |(?:ba)?sh \S+\.sh"
-                r"|--?[A-Za-z][\w-]+=|--\w)",
-                r"^\s*[|│].*[|│]$",
-                r"^\s*(?:[\"'][^\"']*[\"']\s*[:,)]|[\])}{^~]+[,;]?$)",
-            ]
-        ),
+    }
+)
+_CODE = any_of(
+    [
+        r"^\W*(?:import [\w.]+(?: as \w+|, .*)?\W*$|from [\w.]+ import |def \w+\(|class \w+[(:]|@\w+\.\w"
+        r"|#include)",
+        r"^\s*(?:(?:for|with|if|elif|while|try|else|except)\b[^\p{Han}]*:$|(?:return|raise|assert|yield)\b)",
+        r"^[\s`]*[A-Za-z_][\w.\[\]'\", ]* ?[-+*]?= ?[^=\d\s][^\p{Han}]*(?:$|[\"'#])"
+        r"|^[\s`]*[\w.]+\([^\p{Han}]*(?:$|[\"'#])",
+        r"^[\s`]*(?:>>> |\$ |[!%]\w|\([\w.-]+\) \S*[@$>#➜]|\[?\w+@[\w.-]+[: ]|λ |PS [A-Z]:)",
+        r"^[\s`]*(?:sudo )?(?:python[\d.]* +(?:-\w|\S+\.py)"
+        r"|(?:pip3?|conda|uv|apt|apt-get|yum) (?:install|pip|list|show) )",
+        r"^[\s`]*(?:export \w+=|docker (?:run|pull|exec) |cmake \.|git clone |(?:ba)?sh \S+\.sh"
+        r"|--?[A-Za-z][\w-]+=|--\w)",
+        r"^\s*[|│].*[|│]$",
+        r"^\s*(?:[\"'][^\"']*[\"']\s*[:,)]|[\])}{^~]+[,;]?$)",
+    ]
+)
+_SPEECH = Scanner(
+    {
+        # Chinese outside a string or a comment.
+        "han": r"^[^\"'#]*(?:^|[^/\\\"'#\p{Han}])\p{Han}{2}",
         "voice": VOICE,
         # A sentence that has code in it: it opens with plain words, or closes with them.
         "sentence": r"^[A-Z][a-z]*(?: [a-z]+){2} |^[^#]*(?: [a-z]+){3}\.$|^[^#/]*[\"'`] ?\p{Han}{3}[^\"']*$",
@@ -169,7 +160,7 @@ def _with_bare_messages_as_log(lines: list[Line]) -> list[Line]:
     """Some loggers print a message with no level or time. It follows a line of log directly, and more log follows."""
     marked = list(lines)
     for position, (before, line) in enumerate(pairwise(lines), 1):
-        if (before.role, line.role) != ("log", "prose"):
+        if before.role != "log" or line.role != "prose":
             continue
         after = [later.role for later in lines[position + 1 : position + 3] if later is not BLANK]
         if after[:1] == ["log"] and _may_be_printed(line.text):
@@ -205,24 +196,28 @@ class _Reader:
         self.fenced = False
         self.section: Section = "other"
 
-    def read(self, text: str, stamped: bool) -> Iterator[Line]:
+    def read(self, text: str, stamped: bool) -> list[Line]:
         text = text.rstrip()
-        traits = _TRAITS.names(text) if text else []
+        if not text:
+            return [BLANK]
+        traits = _TRAITS.names(text)
         if "prefix" in traits:
             stamped = True
             text = replace_all(rf"^\s*(?:{_LINE_PREFIX})+", text)
             traits = _TRAITS.names(text)
         if text == ATTACHMENT:
-            yield _AT_ATTACHMENT
-        elif "fence" in traits:
-            self.fenced ^= len(text.strip()) > 2
-            yield _AT_FENCE
-        elif "ticks" in traits or "collapsed" in traits:
-            for piece in _pieces(text.replace("```", " ")):
-                yield self._line(piece, _TRAITS.names(piece), stamped)
-            self.fenced ^= text.count("```") % 2 == 1
-        else:
-            yield self._line(text, traits, stamped)
+            return [_AT_ATTACHMENT]
+        if "fence" in traits:
+            # One or two backticks on a line of their own open nothing.
+            if len(text.strip()) > 2:
+                self.fenced = not self.fenced
+            return [_AT_FENCE]
+        if "ticks" not in traits and "collapsed" not in traits:
+            return [self._line(text, traits, stamped)]
+        lines = [self._line(piece, _TRAITS.names(piece), stamped) for piece in _pieces(text.replace("```", " "))]
+        if text.count("```") % 2:
+            self.fenced = not self.fenced
+        return lines
 
     def _line(self, text: str, traits: list[str], stamped: bool) -> Line:
         text = text.rstrip()
@@ -230,13 +225,14 @@ class _Reader:
             return BLANK
         if "heading" in traits and self._enters_field(text):
             return BLANK
-        is_spoken = _is_spoken(text, traits)
         if "log" in traits:
             return Line(text, "log", section=self.section)
-        is_sentence = "sentence" in traits and "advice" not in traits
-        is_said = "voice" in traits or (is_sentence and not self.fenced)
-        if "code" in traits and not is_said:
+        speech = _SPEECH.names(text)
+        is_sentence = "sentence" in speech and "advice" not in speech
+        is_said = "voice" in speech or (is_sentence and not self.fenced)
+        if not is_said and contains(_CODE, text):
             return Line(text, "code", section=self.section)
+        is_spoken = "voice" in speech or ("han" in speech and not text.lstrip().startswith("//"))
         if stamped and not is_spoken:
             return Line(text, "log", section=self.section)
         return self._unmarked_line(text, is_spoken)
@@ -255,7 +251,7 @@ class _Reader:
         """Whether this is a form's heading, and not the reporter's own or a comment in code."""
         name = heading.lstrip("# ")
         kinds = _headings().names(name) if len(name) < 80 else []
-        of_form = heading.startswith("##") and bool({"request", "prose", "other"} & set(kinds))
+        of_form = heading.startswith("##") and any(kind != "environment" for kind in kinds)
         if self.fenced and not of_form:
             return False
         # A form's heading ends a fence that the reporter left open.
@@ -263,10 +259,6 @@ class _Reader:
         sections: tuple[Section, ...] = ("request", "prose", "environment")
         self.section = next((section for section in sections if section in kinds), "other")
         return of_form
-
-
-def _is_spoken(text: str, traits: list[str]) -> bool:
-    return "voice" in traits or ("han" in traits and not text.lstrip().startswith("//"))
 
 
 def _pieces(text: str) -> Iterator[str]:

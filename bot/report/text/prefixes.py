@@ -9,12 +9,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern
+from bot.report.text.log_syntax import GLOG
 
 _LONGEST_PREFIX = 200
 _MOST_TRIES = 40
 _MOST_PREFIXES = 16
 
-_GLOG = r"\b[IWEF]\d{4} [\d:.]+ +\d+ \S+\] "
+_GLOG = rf"\b{GLOG}[\d:.]+ +\d+ \S+\] "
 _EDGES = Scanner(
     {
         "header": rf"(?:C\+\+ )?Traceback \(most recent call last\)|Error Message Summary:|{_GLOG}",
@@ -44,6 +45,8 @@ class _Prefix(NamedTuple):
 def without_prefixes(lines: Sequence[str]) -> list[tuple[str, bool]]:
     """Each line without the prefix that is repeated in this text, and whether it had one."""
     prefixes = _find_prefixes(lines)
+    if not prefixes:
+        return [(line, False) for line in lines]
     rests = (_stripped(line, prefixes) for line in lines)
     return [(line, False) if rest is None else (rest, True) for line, rest in zip(lines, rests, strict=True)]
 
@@ -52,7 +55,10 @@ def _find_prefixes(lines: Sequence[str]) -> list[_Prefix]:
     prefixes: list[_Prefix] = []
     tries = 0
     for index, line in enumerate(lines):
-        if _stripped(line, prefixes) is not None or not (prefix := _prefix_before_edge(line)):
+        if not line or (prefixes and _stripped(line, prefixes) is not None):
+            continue
+        prefix = _prefix_before_edge(line)
+        if prefix is None:
             continue
         if _is_repeated(prefix, lines, index):
             prefixes.append(prefix)
@@ -67,7 +73,9 @@ def _prefix_before_edge(line: str) -> _Prefix | None:
         return None
     head = line[: 2 * _LONGEST_PREFIX]
     edges = _EDGES.names(head)
-    match = pattern(_EDGES.sources[edges[0]]).search(head) if edges else None
+    if not edges:
+        return None
+    match = pattern(_EDGES.sources[edges[0]]).search(head)
     if match is None or match.start() > _LONGEST_PREFIX:
         return None
     before = head[: match.start()]

@@ -1,6 +1,6 @@
 """Undo what editors, chat programs and input methods do to the punctuation of a pasted log."""
 
-from bot.patterns import any_of, contains, replace_all
+from bot.patterns import any_of, contains
 
 _ESCAPED_MARKS = "`*_{}[]()<>#+-.!|~=\"':,/&"
 # No program prints these, and no Windows path such as `D:\_work` shows them.
@@ -16,7 +16,8 @@ _PLAIN = str.maketrans(_WIDE, ",:;!?()[]<>=..\"\"''\"'")
 # A mark at the end of a line may be the reporter's own full stop.
 _WIDE_WITHIN = f"[{_WIDE}].|[）］＞”’＂＇：]"
 _WIDE_WITH_ITS_SPACE = r"[A-Za-z\"”\d]， [A-Za-z\d]|Error： "
-_CHINESE_FOLDER = r"[/\\]\p{Han}+"
+# Chinese that is not a folder's name.
+_CHINESE = r"(?:^|[^/\\\p{Han}])\p{Han}"
 # In this order: the colons of C++ names, paths and addresses had no space.
 _LOST_SPACES = (("：：", "::"), ("：/", ":/"), ("：\\", ":\\"), ("： ", ": "), ("：", ": "), ("，", ", "), ("；", "; "))
 
@@ -49,9 +50,7 @@ def with_plain_punctuation(text: str) -> str:
 
 
 def _plain_line(line: str, kept_spaces: bool) -> str:
-    if line.isascii() or not contains(_WIDE_WITHIN, line):
-        return line
-    if contains(r"\p{Han}", replace_all(_CHINESE_FOLDER, line)):
+    if line.isascii() or contains(_CHINESE, line) or not contains(_WIDE_WITHIN, line):
         return line
     if not kept_spaces:
         for wide, plain in _LOST_SPACES:

@@ -5,18 +5,18 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from bot.patterns import any_of, contains
+from bot.report.text.log_syntax import starts_a_line
 
 _NARROWEST = 40
 _WIDEST = 300
 _EDITOR_WIDTHS = range(60, 133)
 # An editor breaks a word only if it is about this long, as a path is.
 _LONG_WORD = 40
+# Besides a program's own lines: an indent, a rule, a list, a table, Chinese, a frame of C++, a bracketed tag, a path.
 _NEW_LINE = any_of(
     [
         r"^(?:  |\t|---|===|\*\*\*|>>>|##|[+|][-= ]|[-*#$] )",
-        r"^(?:\d+\.? {1,3}[A-Za-z_]\S*::|\p{Han}|\[ ?(?:\d|[A-Z]{4})|[IWEF]\d{4} |/\S+: )",
-        r"^\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:",
-        r"^(?:[\w.]*(?:Error|Exception|Warning|NotMet)\b(?::|$)|Traceback \(|File \"|\(\S+\) \S+@|Aborted|Killed)",
+        r"^(?:\d+\.? {1,3}[A-Za-z_]\S*::|\p{Han}|\[ ?(?:\d|[A-Z]{4})|/\S+: )",
     ]
 )
 _UNFINISHED = any_of(
@@ -67,8 +67,10 @@ def _width_of(block: list[str]) -> int:
 
 def _wrap_of(block: list[str]) -> _Wrap | None:
     """How a block was wrapped, if it shows that it was."""
+    if len(block) == 1 or _is_gap(block[0]):
+        return None
     width = _width_of(block)
-    if _is_gap(block[0]) or not _NARROWEST <= width <= _WIDEST:
+    if not _NARROWEST <= width <= _WIDEST:
         return None
     breaks = [(line, following) for line, following in pairwise(block) if _may_be_break(line, following, width)]
     at_edge = [(line, following) for line, following in breaks if _is_at_edge(line, following, width)]
@@ -101,7 +103,7 @@ def _may_be_break(line: str, following: str, width: int) -> bool:
     first_word = following[:width].partition(" ")[0]
     if len(line) + 1 + len(first_word) <= width:
         return False
-    return not (contains(_NEW_LINE, following) or contains(_TABLE_ROW, line))
+    return not (contains(_NEW_LINE, following) or starts_a_line(following) or contains(_TABLE_ROW, line))
 
 
 def _joined(block: list[str], wrap: _Wrap) -> Iterator[str]:

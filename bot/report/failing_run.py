@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.report import kind, prose
 from bot.report.category import category_without_error
-from bot.report.errors.candidates import ErrorCandidates, readings_of
+from bot.report.errors.candidates import ErrorCandidates, error_candidates
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
 from bot.report.errors.unmarked import error_in_both, find_unmarked_error
@@ -23,7 +23,7 @@ class FailingRun:
     is_failure: bool
     # The part that the error was read from.
     source: Part
-    readings: ErrorCandidates
+    candidates: ErrorCandidates
     # Whether the set-up that the reporter names is one that they ran, and not one that they ask about.
     is_own_run: bool
     # Where facts are read from, the most trusted first.
@@ -32,8 +32,8 @@ class FailingRun:
     shown: list[Line]
 
 
-def commanded_subject(parts: Parts, log: Part) -> FailingRun:
-    """The subject of a log that was given with a command, which stands in for the issue's own."""
+def commanded_run(parts: Parts, log: Part) -> FailingRun:
+    """The run of a log that was given with a command, which stands in for the issue's own."""
     own = parts.title.lines + parts.body.lines
     if log.rank <= Rank.NAMED and (
         unmarked := find_unmarked_error(log.lines, english_is_output=True, trusts_warnings=False)
@@ -43,14 +43,14 @@ def commanded_subject(parts: Parts, log: Part) -> FailingRun:
         category="error" if _shows_error(EMPTY, log) else "untold",
         is_failure=True,
         source=log,
-        readings=readings_of(EMPTY, log, is_trouble=True, is_request=False),
+        candidates=error_candidates(EMPTY, log, is_trouble=True, is_request=False),
         is_own_run=True,
         fact_sources=[log.lines, own, parts.comments.lines],
         shown=log.lines + _without_logs(own),
     )
 
 
-def reported_subject(parts: Parts) -> FailingRun:
+def reported_run(parts: Parts) -> FailingRun:
     is_request = kind.is_request(parts)
     source, is_trouble = _source_of_trouble(parts, is_request)
     category = "other" if is_request else _category(parts, source, is_trouble)
@@ -59,9 +59,9 @@ def reported_subject(parts: Parts) -> FailingRun:
         category, is_trouble = "error", True
         with_message = replace(source, errors=[*source.errors, unmarked])
 
-    readings = readings_of(parts.title, with_message, is_trouble=is_trouble, is_request=is_request)
+    candidates = error_candidates(parts.title, with_message, is_trouble=is_trouble, is_request=is_request)
     if parts.screenshots.lines and source is parts.screenshots:
-        readings = readings.from_screenshot()
+        candidates = candidates.from_screenshot()
     is_failure = category in _FAILURES or (category == "symptom" and is_trouble)
     own = parts.title.lines + parts.body.lines
     pictured = source.lines if source is parts.screenshots else []
@@ -69,7 +69,7 @@ def reported_subject(parts: Parts) -> FailingRun:
         category=category,
         is_failure=is_failure,
         source=source,
-        readings=readings,
+        candidates=candidates,
         is_own_run=is_trouble or _tells_of_own_run(parts, category, is_request),
         fact_sources=[own, parts.comments.lines, parts.attachment.lines, pictured],
         shown=own + _of_this_run(parts.comments, source) + _of_this_run(parts.attachment, source) + pictured,
@@ -112,7 +112,7 @@ def _shows_error(title: Part, source: Part) -> bool:
     """Whether there is a message, or a traceback that ends in a class with none, such as AssertionError."""
     if any(error.statement for error in title.errors + source.errors):
         return True
-    return bool(source.loose_frames) and any(map(_is_class_alone, source.errors))
+    return bool(source.orphan_frames) and any(map(_is_class_alone, source.errors))
 
 
 def _is_class_alone(error: Error) -> bool:
@@ -143,7 +143,7 @@ def _likeliest_message(parts: Parts, category: Category) -> Error | None:
 
 def _of_this_run(part: Part, source: Part) -> list[Line]:
     """A part's lines. If it has an error of its own, that is another run, whose log says nothing about this one."""
-    if part is not source and part.rank >= Rank.ECHO:
+    if part is not source and part.rank >= Rank.SECONDARY:
         return _without_logs(part.lines)
     return part.lines
 
