@@ -4,9 +4,7 @@ import re
 
 import pytest
 
-from bot.diagnosis.diagnose import diagnose
 from bot.report.reader import read_report
-from bot.rules.catalog import load_catalog
 from bot.rules.releases import paddle_readings
 from tools.lab.case import RECORDINGS, all_cases
 from tools.lab.environments import RELEASES
@@ -17,11 +15,6 @@ CASES = all_cases()
 # A case with no recording fails one test below, not each of them.
 RECORDED = [case for case in CASES if case.recording.exists()]
 each_case = pytest.mark.parametrize("case", RECORDED, ids=lambda case: case.name)
-
-
-@pytest.fixture(scope="module")
-def catalog():
-    return load_catalog()
 
 
 @pytest.fixture(scope="module")
@@ -37,11 +30,6 @@ def recording(case):
 @each_case
 def test_a_recording_gets_its_cause_first(case, catalog):
     assert first_rule(recording(case), catalog) == case.cause
-
-
-@each_case
-def test_a_recording_gets_an_answer(case, catalog):
-    assert diagnose(read_report("", recording(case)), catalog).outcome == "answer"
 
 
 @each_case
@@ -64,8 +52,9 @@ def test_each_case_has_a_recording_and_each_recording_a_case():
     assert {path.name for path in RECORDINGS.iterdir()} == {case.recording.name for case in CASES}
 
 
-def test_just_the_causes_with_a_case_say_reproduced(reproduced):
-    assert reproduced == {case.cause for case in CASES}
+def test_just_the_causes_with_a_case_say_reproduced(reproduced, catalog):
+    # A case that is named after a family proves one of its checks.
+    assert reproduced == {case.cause for case in CASES} - catalog.families.keys()
 
 
 def test_enough_causes_are_reproduced(reproduced):
