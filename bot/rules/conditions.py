@@ -23,7 +23,7 @@ VALUE_NAMES = frozenset(
 )
 _WHOLE_NAMES = ("exception", "operator", "gpu", "suite")
 _HOLD_PROSE = ("prose", "text")
-_NO_ERROR = Signature(exception=None, operator=None, message="", fingerprint="")
+_NO_ERROR = Signature(exception=None, operator=None, message="")
 
 
 class MatchInput:

@@ -72,7 +72,7 @@ def command(facts, *requirements):
             "paddlepaddle-gpu",
             [f"install paddlepaddle-gpu==3.3.1 paddlenlp==2.8.1 --extra-index-url {INDEX}/cu129/"],
         ),
-        ("paddleocr 3.3.0; paddlex 3.3.2", "paddlex>=3.5", ['install "paddlex>=3.5" paddleocr==3.7.0']),
+        ("paddleocr 3.3.0; paddlex 3.3.2", "paddlex>=3.5", ['install "paddlex>=3.5" paddleocr==3.8.0']),
         ("numpy 2.1.0", "numpy<2", ['install "numpy<2"']),
         ("昇腾910B", "Pillow<10", ['install "pillow<10"']),
     ],
