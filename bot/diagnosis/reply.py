@@ -77,6 +77,7 @@ def answer(found: FamilyMatch, missing: Sequence[str], language: Language, endin
         # These need no quoting: each is a number, or a name from our own tables.
         facts=report.environment,
         deduced=report.deduced_paddle_version,
+        truncated=report.truncated,
         commands=_commands(missing),
         ending=ending,
     )
@@ -91,6 +92,7 @@ def ask(report: Report, missing: Sequence[str], language: Language, ending: Foot
         has_pictures=bool(report.images),
         files=report.files,
         runs_python=runs_python,
+        truncated=report.truncated,
         commands=_commands(missing),
         ending=ending,
     )
@@ -99,7 +101,8 @@ def ask(report: Report, missing: Sequence[str], language: Language, ending: Foot
 def unknown(report: Report, language: Language, ending: Footer) -> str:
     """The reply where no rule matches: the sure links if there are any, and else "no known error"."""
     frame = "related" if any(thread.sure for thread in ending.links) else "unknown"
-    return _fill(frame, language, quote=report.signature and _quote_with_class(report.signature), ending=ending)
+    quote = report.signature and _quote_with_class(report.signature)
+    return _fill(frame, language, quote=quote, truncated=report.truncated, ending=ending)
 
 
 def canned(
