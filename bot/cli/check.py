@@ -36,7 +36,7 @@ _FIXES = {
 def command(repositories: tuple[str, ...], responses: Path | None, as_json: bool) -> None:
     """Test the settings that `serve` would run with.
 
-    Covers the rules, the database, the credentials, their permissions and events, and each repository's config file.
+    Covers the rules, the database, the credentials, their permissions and events, and each repository's config and mode.
     With no OWNER/REPO it takes the repositories that the bot would serve. It changes nothing anywhere.
 
     Exits with 1 if a check fails; warnings leave it at 0.
@@ -56,8 +56,8 @@ def command(repositories: tuple[str, ...], responses: Path | None, as_json: bool
 def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Probe]:
     """Test each part whose own needs are met, so that one fault does not hide the next."""
     try:
-        load_settings(ServiceSettings)
-        yield Probe(name="settings", status="ok", detail="all that `serve` needs is set")
+        mode = load_settings(ServiceSettings).triage_mode
+        yield Probe(name="settings", status="ok", detail=f"all that `serve` needs is set; TRIAGE_MODE is {mode}")
     except SettingsError as error:
         for problem in error.problems:
             fix = _FIXES.get(problem.split()[0], "Correct the variable, or unset it to get its default.")

@@ -15,16 +15,23 @@ from pydantic import TypeAdapter
 from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.errors import Permanent, Transient, Unauthorized, UnconfirmedWrite
-from bot.github.pacing import Pacer
+from bot.github.http.pacing import Pacer
+from bot.github.http.transport import OnRequest, Request, Transport
 from bot.github.refs import Repository
 from bot.github.responses import Response
 from bot.github.settings import Settings
-from bot.github.transport import OnRequest, Request, Transport
 
 ACTIONS_LOGIN = "github-actions[bot]"
 _RENEW_BEFORE = timedelta(minutes=2)
+# 451 is a repository that GitHub has blocked.
+_GONE = (404, 410, 451)
 
 Item = TypeVar("Item")
+
+
+def is_shared_login(login: str) -> bool:
+    """Whether others act under it too, as people do under a token's and other workflows under that of Actions."""
+    return login == ACTIONS_LOGIN or not login.endswith("[bot]")
 
 
 class Api:
@@ -136,6 +143,39 @@ class GitHub:
         found = self.installation(installation_id).get(f"/repos/{name}").read(models.REPOSITORY)
         return Repository(name=found.full_name, id=found.id, installation_id=installation_id)
 
+    def is_gone(self, repository: Repository) -> bool:
+        """Whether a repository is deleted, or closed to us. Any other request may fail for reasons of its own."""
+        api, path = self.root, f"/repos/{repository.name}"
+        try:
+            if self.is_app:
+                # An installation's token can read any public repository, so that proves nothing.
+                installation = api.get(f"{path}/installation").read(models.INSTALLATION)
+                if installation.suspended_at:
+                    return True
+                api = self.installation(installation.id)
+            return api.get(path).read(models.REPOSITORY).id != repository.id
+        except Permanent as error:
+            return error.status in _GONE
+
+    def app(self) -> models.App:
+        return self.root.get("/app").read(models.APP)
+
+    def installations(self) -> list[models.Installation]:
+        return list(self.root.items("/app/installations", models.INSTALLATIONS))
+
+    def installed_repositories(self, installation: models.Installation) -> Iterator[Repository]:
+        """An installation's repositories that can have new issues. A suspended one has none."""
+        if installation.suspended_at:
+            return
+        api = self.installation(installation.id)
+        for repository in api.items("/installation/repositories", models.REPOSITORIES, under="repositories"):
+            if repository.has_issues and not repository.archived:
+                yield Repository(name=repository.full_name, id=repository.id, installation_id=installation.id)
+
+    def check_token(self) -> None:
+        """Raise if GitHub refuses the token. Every kind of token may make this request."""
+        self.root.get("/rate_limit")
+
     def login(self) -> str:
         """The author of our comments."""
         return self._logins.get_or_load("", self._ask_login)
@@ -148,7 +188,7 @@ class GitHub:
 
     def _ask_login(self) -> str:
         if self.is_app:
-            return self.root.get("/app").read(models.APP).slug + "[bot]"
+            return self.app().slug + "[bot]"
         if self.settings.triage_login:
             return self.settings.triage_login
         try:

@@ -10,9 +10,10 @@ from urllib.parse import quote
 from pydantic import BaseModel, TypeAdapter
 
 from bot.github import models
-from bot.github.client import ACTIONS_LOGIN, Api
+from bot.github.client import Api
 from bot.github.errors import Permanent
 from bot.github.refs import IssueRef
+from bot.github.repositories import read_repository
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def read_issue(api: Api, ref: IssueRef) -> tuple[IssueRef, models.Issue]:
     name = issue.repository_url.rpartition("/repos/")[2] or ref.repository.name
     if name.lower() == ref.repository.name.lower():
         return ref, issue
-    if api.get(f"/repos/{name}").read(models.REPOSITORY).id != ref.repository.id:
+    if read_repository(api, name).id != ref.repository.id:
         raise Permanent(f"moved to {name}#{issue.number}")
     return IssueRef(repository=ref.repository.model_copy(update={"name": name}), number=ref.number), issue
 
@@ -47,11 +48,6 @@ class IssueApi:
     api: Api
     ref: IssueRef
     login: str
-
-    @property
-    def is_own_account(self) -> bool:
-        """Whether no one else acts under our login, as people do under a token's and other workflows under Actions'."""
-        return self.login.endswith("[bot]") and self.login != ACTIONS_LOGIN
 
     def comments(self) -> Iterator[models.Comment]:
         return self.api.items(f"{self._issue_path}/comments", models.COMMENTS)
@@ -74,7 +70,7 @@ class IssueApi:
             url = response.next_page
 
     def is_private(self) -> bool:
-        return self.api.get(self._repository_path).read(models.REPOSITORY).private
+        return read_repository(self.api, self.ref.repository.name).private
 
     def may_triage(self, login: str) -> bool | None:
         """Whether this person has the Triage role here, or a higher one. None if our own role is too low to ask."""
@@ -88,7 +84,7 @@ class IssueApi:
             raise
         return response.read(models.PERMISSION).may_triage
 
-    def find_label(self, name: str) -> models.Label | None:
+    def find_label(self, name: str) -> models.RepositoryLabel | None:
         """The repository's label of this name, if it has one."""
         with _unless_gone():
             return self.api.get(f"{self._repository_path}/labels/{quote(name, safe='')}").read(models.LABEL)
@@ -106,7 +102,7 @@ class IssueApi:
             self.api.write("DELETE", self._comment_path(comment_id))
 
     def take_back_comment(self, comment_id: int) -> None:
-        """Delete a comment without waiting for a turn to write, since no later run could tell that it is ours."""
+        """Delete a comment without pacing, since no later run could tell that it is ours."""
         self.api.send("DELETE", self._comment_path(comment_id))
 
     def react(self, comment_id: int, content: str) -> None:

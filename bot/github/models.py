@@ -52,25 +52,22 @@ class Authored(_Object):
         return self.author_association in ("OWNER", "MEMBER", "COLLABORATOR")
 
 
-class Label(_Object):
+class RepositoryLabel(_Object):
     # An event may have lost it.
     name: Text
     archived_at: str | None = None
 
 
-class IssueHeader(Authored):
-    """As much of an issue as a delivery is read for."""
+class Issue(Authored):
+    """An issue or a pull request. A delivery may leave out any key that has a default."""
 
     number: Id
-    labels: tuple[Annotated[Label, BeforeValidator(_label_object)], ...] = ()
+    labels: tuple[Annotated[RepositoryLabel, BeforeValidator(_label_object)], ...] = ()
     created_at: AwareDatetime
     pull_request: Any = None
-
-
-class Issue(IssueHeader):
-    title: Text
+    title: Text = ""
     body: Text = ""
-    state: str
+    state: str = "open"
     locked: bool = False
     # How many there are.
     comments: int | None = None
@@ -81,6 +78,8 @@ class Issue(IssueHeader):
 
 class Reactions(_Object):
     eyes: int = 0
+    thumbs_up: int = Field(default=0, alias="+1")
+    thumbs_down: int = Field(default=0, alias="-1")
 
 
 class CommentText(Authored):
@@ -107,7 +106,7 @@ class Reaction(Authored):
 class IssueEvent(_Object):
     event: str
     actor: User | None = None
-    label: Label | None = None
+    label: RepositoryLabel | None = None
     created_at: AwareDatetime
 
 
@@ -129,7 +128,6 @@ class Permission(_Object):
 
 
 class File(_Object):
-    type: str = "file"
     encoding: str = ""
     content: str = ""
 
@@ -142,13 +140,16 @@ class FolderItem(_Object):
     sha: str
 
 
-class Repository(_Object):
+class RepositoryDetails(_Object):
     id: Id
     full_name: RepositoryName
     private: bool = False
     archived: bool = False
     has_issues: bool = True
     permissions: dict[str, bool] | None = None
+
+
+Repository = RepositoryDetails
 
 
 class App(_Object):
@@ -193,8 +194,8 @@ class Changes(_Object):
 
 
 class IssuesDelivery(_Object):
-    issue: IssueHeader
-    repository: Repository
+    issue: Issue
+    repository: RepositoryDetails
     installation: Installation | None = None
     sender: User | None = None
     changes: Changes | None = None
@@ -216,10 +217,10 @@ ISSUE = TypeAdapter(Issue)
 ISSUES = TypeAdapter(list[Issue])
 NEW_APP = TypeAdapter(NewApp)
 OBJECTS = TypeAdapter(list[dict[str, Any]])
-LABEL = TypeAdapter(Label)
+LABEL = TypeAdapter(RepositoryLabel)
 PERMISSION = TypeAdapter(Permission)
 REACTIONS = TypeAdapter(list[Reaction])
-REPOSITORIES = TypeAdapter(list[Repository])
-REPOSITORY = TypeAdapter(Repository)
+REPOSITORIES = TypeAdapter(list[RepositoryDetails])
+REPOSITORY = TypeAdapter(RepositoryDetails)
 TOKEN = TypeAdapter(Token)
 USER = TypeAdapter(User)

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from requests.utils import parse_header_links
 
 from bot.github.errors import Permanent, Transient, Unauthorized
+from bot.validation import first_problem
 
 # No limit of GitHub's lasts over an hour, whatever our clock makes of its reset time.
 _LONGEST_LIMIT = 3660
@@ -33,8 +34,8 @@ class Response:
         try:
             return model.validate_python(self.data)
         except ValidationError as error:
-            where = ".".join(map(str, error.errors()[0]["loc"])) or "its top"
-            raise Transient(f"{self.request}: the reply is not what GitHub documents, at {where}") from None
+            problem = first_problem(error)
+            raise Transient(f"{self.request}: the reply is not what GitHub documents: {problem}") from None
 
     @property
     def next_page(self) -> str | None:

@@ -13,6 +13,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.github.refs import REPOSITORY_NAME
 from bot.patterns import contains
+from bot.validation import field_problems
 
 Mode = Literal["reply", "labels", "command", "dry-run"]
 
@@ -144,16 +145,11 @@ def load_settings(cls: type[Settings] = Settings, *, need_credentials: bool = Tr
     try:
         settings = cls()
     except ValidationError as error:
-        for problem in error.errors():
-            words = "is not set" if problem["type"] == "missing" else problem["msg"]
-            problems.append(f"{str(problem['loc'][0]).upper()} {_as_predicate(words)}")
+        for field, message in field_problems(error):
+            problems.append(f"{field.upper()} {'is not set' if message == 'is missing' else message}")
     if problems:
         raise SettingsError(problems)
     return settings
-
-
-def _as_predicate(message: str) -> str:
-    return message.removeprefix("Value error, ").removeprefix("Input ")
 
 
 class _Credentials(BaseSettings):

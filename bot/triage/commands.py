@@ -28,6 +28,8 @@ _HELP = r"^help(?:,? (?:me|please|谢谢))*$"
 _CLAUSE = (
     r"(?i)^`?(.*?)`?(?: ?(?:please|thanks|it|this|now|answer|the bot|谢谢|吧|回复|机器人))*(?:$| ?[.。!！,，;；])(.*)"
 )
+_RUNS_ON = r"^wrong [a-z]"
+_VERDICT = r"^wrong (?:answer|again|diagnosis|because|it|this|that|i)\b"
 # Only what can hide a command is parsed: lists and the inline rules are slow on hostile text.
 # With a nesting of 1, the inside of a quote is skipped.
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": 1}).disable(["inline", "lheading", "list", "reference"])
@@ -72,17 +74,18 @@ class ParsedCommand(Frozen):
     log: str | None = None
     # The comment has no other line of prose.
     only_line: bool = True
+    # The clause goes on after `wrong`.
+    runs_on: bool = False
 
     @property
     def bare(self) -> bool:
         """Whether the comment says nothing else, and so is no reply to anyone."""
         return self.only_line and not self.text
 
-    def as_version_1(self) -> "ParsedCommand":
-        """The command as the release that wrote version 1 markers read it: it knew four words, and skipped the rest."""
-        if self.word in ("zh", "en", "both", "off"):
-            return self.model_copy(update={"text": ""})
-        return ParsedCommand(log=self.log, only_line=self.only_line)
+    @property
+    def heads_a_log(self) -> bool:
+        """Whether `wrong` may be the first word of a report, as in "wrong shape error:" above a log."""
+        return self.runs_on and (self.log is not None or not self.only_line)
 
 
 def read_command(body: str) -> ParsedCommand | None:
@@ -115,7 +118,8 @@ def _read_arguments(arguments: str) -> ParsedCommand:
     word = match[1] if match else ""
     if known := _known_words(arguments):
         meaning, rest = known
-        return _command(meaning, word, rest.lstrip(_PUNCTUATION))
+        command = _command(meaning, word, rest.lstrip(_PUNCTUATION))
+        return command.model_copy(update={"runs_on": contains(_RUNS_ON, whole) and not contains(_VERDICT, whole)})
     if contains(_HELP, whole) or _is_one_word(whole):
         return ParsedCommand(action="help", word=word)
     return ParsedCommand(word=word, text=arguments)

@@ -1,32 +1,27 @@
 """A repository's own settings, in `.github/paddle-triage.toml`."""
 
-import base64
-import logging
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from difflib import get_close_matches
-from functools import cached_property
+import io
+import json
+import unicodedata
+from collections.abc import Iterator
 from typing import Literal
 
 import rtoml
 from pydantic import Field, StrictBool, ValidationError, field_validator
-from pydantic_core import ErrorDetails
 
 from bot.base import Frozen
 from bot.diagnosis.model import DEFAULT_LABEL_PREFIX, FIXED_LABELS, NEEDS_HUMAN, NEEDS_INFO, FooterLink, Options
-from bot.github import models
-from bot.github.client import Api
-from bot.github.errors import Permanent
 from bot.github.refs import RepositoryName
 from bot.github.settings import Mode
+from bot.patterns import contains, encodable, replace_all
 from bot.rules.catalog import Catalog
-
-log = logging.getLogger(__name__)
+from bot.validation import FieldProblem, field_problems, suggestion
 
 PATH = ".github/paddle-triage.toml"
 _LONGEST_LABEL = 50  # GitHub's limit
 _LARGEST_FILE = 64 << 10
 _MOST_SIBLINGS = 5
+_LIVE_MODE = r"""(?m)^\s*mode\s*=\s*["'](?:reply|labels|command)["']"""
 _PADDLE_BOT_PREFIXES = ("type/", "status/")
 _PADDLE_BOT_WARNING = "Paddle's own bot closes and reopens issues on `type/` and `status/` labels"
 # For a value of the wrong shape, where pydantic's own words would not help.
@@ -95,65 +90,35 @@ class Config(Frozen):
         )
 
 
-@dataclass(frozen=True)
-class Policy:
-    """What holds in a repository: its rules, and its file and TRIAGE_MODE put together."""
-
-    catalog: Catalog
-    mode: Mode
-    config: Config = field(default_factory=Config)
-    # Why the file cannot be used.
-    broken: str | None = None
-
-    @cached_property
-    def label_ids(self) -> dict[str, str]:
-        """Every label that we might add: its name here in lower case, and the id of its family or its fixed name."""
-        return {name.lower(): label_id for label_id, name in _label_names(self.config, self.catalog).items()}
-
-    def has_waiting_label(self, issue: models.Issue) -> bool:
-        """Whether the issue has a label that a reply can take off."""
-        return any(self.label_ids.get(label.name.lower()) in (NEEDS_INFO, NEEDS_HUMAN) for label in issue.labels)
-
-
-def fetch_config(api: Api, repository: str, catalog: Catalog | None) -> Config | None:
-    """A repository's config, or None if there is no file or we may not read it."""
+def parse_config(data: bytes, catalog: Catalog) -> Config:
     try:
-        file = api.get(f"/repos/{repository}/contents/{PATH}").read(models.FILE)
-    except Permanent as error:
-        if error.status in (403, 404):
-            return None
-        raise
-    if isinstance(file, list) or file.type != "file" or file.encoding != "base64":
-        raise ConfigError("is not a small text file")
-    return parse_config(base64.b64decode(file.content), catalog)
-
-
-def fetch_policy(api: Api, repository: str, catalog: Catalog, default: Mode) -> Policy:
-    try:
-        config = fetch_config(api, repository, catalog) or Config()
-    except ConfigError as error:
-        return Policy(catalog, default, broken=str(error))
-    for warning in config_warnings(config, catalog):
-        log.warning("%s: %s: %s", repository, PATH, warning)
-    if default == "dry-run":
-        return Policy(catalog, default, config)
-    return Policy(catalog, config.mode or default, config)
-
-
-def parse_config(data: bytes, catalog: Catalog | None) -> Config:
-    if len(data) > _LARGEST_FILE:
-        raise ConfigError(f"is over {_LARGEST_FILE >> 10} KiB")
-    try:
-        config = Config.model_validate(rtoml.loads(data.decode("utf-8-sig")))
-    except UnicodeDecodeError:
-        raise ConfigError("is not UTF-8, as TOML must be") from None
+        config = Config.model_validate(rtoml.loads(_text_of(data)))
     except rtoml.TomlParsingError as error:
         raise ConfigError(f"is not valid TOML: {' '.join(str(error).split())}") from None
     except ValidationError as error:
-        raise ConfigError("; ".join(dict.fromkeys(map(_in_words, error.errors())))) from None
-    if catalog:
-        _check_label_names(_label_names(config, catalog))
+        problems = field_problems(error, Config.model_fields)
+        raise ConfigError("; ".join(dict.fromkeys(map(_in_words, problems)))) from None
+    _check_label_names(label_names(config, catalog))
     return config
+
+
+def may_mean_dry_run(data: bytes) -> bool:
+    """Whether a broken file may have been meant to stop all writes. Any doubt says yes."""
+    try:
+        text = unicodedata.normalize("NFKC", _text_of(data)).lower()
+    except ConfigError:
+        return True
+    return contains(r"dry|mode|试运行|模式", replace_all(_LIVE_MODE, encodable(text)))
+
+
+def _text_of(data: bytes) -> str:
+    if len(data) > _LARGEST_FILE:
+        raise ConfigError(f"is over {_LARGEST_FILE >> 10} KiB")
+    try:
+        # Windows editors write a BOM, UTF-16, or other line ends than TOML allows.
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
+    except UnicodeError:
+        raise ConfigError("is not UTF-8 text: save it with that encoding") from None
 
 
 def config_warnings(config: Config, catalog: Catalog) -> Iterator[str]:
@@ -161,16 +126,16 @@ def config_warnings(config: Config, catalog: Catalog) -> Iterator[str]:
     for key, rules in (("disabled_rules", config.disabled_rules), ("enabled_rules", config.enabled_rules)):
         for rule in rules:
             if rule not in catalog.paths:
-                yield f"{key}: unknown rule {rule!r}{_suggestion(rule, catalog.paths)}"
-    known = _label_names(config, catalog)
+                yield f"{key}: unknown rule `{rule}`{suggestion(rule, catalog.paths)}"
+    known = label_names(config, catalog)
     for label_id, name in config.labels.items():
         if label_id not in known:
-            yield f"labels: unknown label {label_id!r}{_suggestion(label_id, known)}"
+            yield f"labels: unknown label `{label_id}`{suggestion(label_id, known)}"
         elif name.lower().startswith(_PADDLE_BOT_PREFIXES):
             yield f"labels: {name!r}: {_PADDLE_BOT_WARNING}"
 
 
-def _label_names(config: Config, catalog: Catalog) -> dict[str, str]:
+def label_names(config: Config, catalog: Catalog) -> dict[str, str]:
     options = config.options()
     return {label_id: options.label_name(label_id) for label_id in (*catalog.families, *FIXED_LABELS)}
 
@@ -190,17 +155,10 @@ def _is_label_text(text: str) -> bool:
     return "," not in text and text.isprintable()
 
 
-def _in_words(problem: ErrorDetails) -> str:
-    key, kind = str(problem["loc"][0]), problem["type"]
-    if key not in Config.model_fields:
-        return f"unknown key {key!r}{_suggestion(key, Config.model_fields)}"
-    if key in _EXPECTED and kind != "value_error":
+def _in_words(problem: FieldProblem) -> str:
+    key = problem.field.partition(".")[0].partition("[")[0]
+    # The messages of `_check_labels` and `_refuse_stray_keys` say more than an example would.
+    is_own_message = key == "labels" and not problem.message.startswith("should be")
+    if key in _EXPECTED and not is_own_message:
         return f"{key}: should be {_EXPECTED[key]}"
-    if kind == "tuple_type":
-        return f'{key}: should be a list, such as ["a", "b"]'
-    return f"{key}: {problem['msg'].removeprefix('Value error, ').removeprefix('Input ')}"
-
-
-def _suggestion(word: str, known: Iterable[str]) -> str:
-    nearest = get_close_matches(word.lower(), list(known), n=1, cutoff=0.5)
-    return f" (did you mean {nearest[0]!r}?)" if nearest else ""
+    return str(problem)

@@ -17,10 +17,10 @@ from bot.history.entries import Query, query_of
 from bot.report.files import AttachedFile
 from bot.report.model import Report
 from bot.report.reader import read_report
-from bot.triage.config import Policy
 from bot.triage.downloads import Downloads
-from bot.triage.issue_templates import IssueTemplates
 from bot.triage.links import LinkChecker
+from bot.triage.repository.issue_templates import IssueTemplates
+from bot.triage.repository.policy import Policy
 
 MutedRules = Callable[[Repository], frozenset[str]]
 

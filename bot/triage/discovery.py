@@ -4,12 +4,12 @@ import logging
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from itertools import takewhile
 
 from bot.github import models
 from bot.github.client import Api, GitHub
 from bot.github.errors import GitHubError
 from bot.github.refs import IssueRef, Repository
+from bot.github.repositories import changed_comments, changed_issues
 from bot.triage.commands import read_command
 from bot.triage.thread.model import MAX_AGE
 from bot.triage.update import Triage
@@ -28,19 +28,10 @@ def served_repositories(github: GitHub) -> list[Repository]:
             else:
                 log.warning("%s is now %s, and is not served until TRIAGE_REPOSITORIES says so", name, repository.name)
     if github.is_app and not github.settings.triage_repositories:
-        for installation in github.root.items("/app/installations", models.INSTALLATIONS):
-            if not installation.suspended_at:
-                with _skipping(f"installation {installation.id}"):
-                    found += installed_repositories(github, installation.id)
+        for installation in github.installations():
+            with _skipping(f"installation {installation.id}"):
+                found += github.installed_repositories(installation)
     return found
-
-
-def installed_repositories(github: GitHub, installation_id: int) -> Iterator[Repository]:
-    """An installation's repositories that can have new issues."""
-    api = github.installation(installation_id)
-    for repository in api.items("/installation/repositories", models.REPOSITORIES, under="repositories"):
-        if repository.has_issues and not repository.archived:
-            yield Repository(name=repository.full_name, id=repository.id, installation_id=installation_id)
 
 
 def missed_issues(
@@ -54,7 +45,7 @@ def missed_issues(
     api = triage.github.api(repository)
     our_labels = triage.policy(repository).label_ids
     settled: set[int] = set()
-    for issue in _changed_issues(api, repository, after):
+    for issue in changed_issues(api, repository.name, after):
         if issue.pull_request or issue.locked:
             settled.add(issue.number)
         elif _may_need_an_update(issue, since, our_labels):
@@ -64,18 +55,6 @@ def missed_issues(
         if number not in settled:
             settled.add(number)
             yield IssueRef(repository=repository, number=number)
-
-
-def _changed_issues(api: Api, repository: Repository, after: datetime) -> Iterator[models.Issue]:
-    # In this order, and with closed issues, a change during the listing cannot push an item off a page unseen.
-    return api.items(
-        f"/repos/{repository.name}/issues",
-        models.ISSUES,
-        state="all",
-        since=after.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        sort="created",
-        direction="asc",
-    )
 
 
 def _may_need_an_update(issue: models.Issue, since: datetime | None, our_labels: Container[str]) -> bool:
@@ -88,9 +67,7 @@ def _may_need_an_update(issue: models.Issue, since: datetime | None, our_labels:
 
 
 def _commanded_issues(api: Api, repository: Repository, after: datetime) -> Iterator[int]:
-    # Newest first and without `since`, which this list answers with server errors in a large repository.
-    comments = api.items(f"/repos/{repository.name}/issues/comments", models.COMMENTS, sort="updated", direction="desc")
-    for comment in takewhile(lambda comment: comment.updated_at >= after, comments):
+    for comment in changed_comments(api, repository.name, after):
         number = comment.issue_url.rpartition("/")[2]
         if number.isdecimal() and not comment.by_bot and read_command(comment.body):
             yield int(number)

@@ -10,6 +10,7 @@ from bot.base import Frozen
 from bot.github import models
 from bot.github.refs import IssueRef, Repository
 from bot.triage.commands import NAME
+from bot.validation import field_problems
 
 _ACTIONS = {"issues": {"opened", "edited"}, "issue_comment": {"created", "edited", "deleted"}}
 _ENDINGS = {"closed", "locked", "deleted", "transferred"}
@@ -41,7 +42,7 @@ class Event(Frozen):
     opened_at: AwareDatetime | None = None
 
 
-class _Envelope(BaseModel):
+class _Action(BaseModel):
     action: str
 
 
@@ -56,7 +57,7 @@ def read_event(name: str, payload: bytes | str, *, any_change: bool = False) -> 
 
 
 def read_action(payload: bytes | str) -> str:
-    return validate_payload(_Envelope, payload).action
+    return validate_payload(_Action, payload).action
 
 
 def event_of(name: str, action: str, payload: bytes | str, *, any_change: bool = False) -> Event | Ignored:
@@ -112,11 +113,8 @@ def validate_payload(model: type[Model], payload: bytes | str) -> Model:
     try:
         return _parse(model, payload)
     except ValidationError as error:
-        problem = error.errors(include_input=False)[0]
-        field = ".".join(map(str, problem["loc"])) or "the payload"
-        if problem["type"] == "model_type":
-            raise PayloadError(f"{field}: should be an object") from None
-        raise PayloadError(f"{field}: {problem['msg']}") from None
+        field, message = field_problems(error)[0]
+        raise PayloadError(f"{field or 'the payload'}: {message}") from None
     except RecursionError:
         raise PayloadError("the payload is nested too deeply") from None
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""The hidden last line of our comments, which says what each one answered."""
+"""The hidden lines of our comments. The last one says what the comment answered."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Sequence
@@ -8,13 +8,23 @@ from pydantic import TypeAdapter
 
 from bot.base import Frozen
 from bot.diagnosis.related import RelatedThread
-from bot.patterns import encodable, pattern
+from bot.patterns import contains, encodable, pattern
 
 VERSION = 2
 ISSUE = "issue"
 FOLLOW_UP = "follow-up"
 _COMMAND = "command-"
 _MARKER = r"<!-- paddle-triage:v(\d{1,4})((?: [a-z-]+=[^\s>]+)*) -->"
+# Our first line. A workflow that repeats a stranger's text has words of its own in front of it.
+_OPENING = "<!-- paddle-triage -->"
+# How comments began before there was such a line: with a title in bold, a question or a notice.
+_EARLIER_OPENINGS = (
+    r"^(?:\*\*[^\n]+?\*\*(?:\r?\n| \(|（)"
+    r"|\*\*(?:Please add the error as text\.|No known error\.|请以文本形式补充报错信息。|未匹配到已知报错。)\*\*"
+    r"|This automatic reply was|A maintainer marked this|Automatic diagnosis is off|I cannot diagnose|Put a command at"
+    r"|这条自动回复已撤回|维护者认为这条自动回复|已(?:关闭|停止)本 issue"
+    r"|`\.github/paddle-triage\.toml` 有误|命令请写在行首)"
+)
 _LINKS = TypeAdapter(tuple[RelatedThread, ...])
 
 
@@ -22,7 +32,7 @@ class Marker(Frozen):
     """What one of our comments is. Keys may be added within a version: a reader skips those that it does not know."""
 
     version: int = VERSION
-    # `issue`, `follow-up`, or `command-` and the id of that comment.
+    # `issue`, `follow-up`, or `command-` and the id of that comment. See also `replacement_occasion`.
     occasion: str = ""
     # `answer`, `ask`, `related`, `unknown`, or a notice: `withdrawn`, `off`, `usage`, `broken_config`.
     outcome: str = ""
@@ -48,12 +58,12 @@ class Marker(Frozen):
     was: str = ""
     # The maintainers who called it wrong, with commas between.
     wrong: str = ""
-    # The comment was posted with a version 1 marker, and has been edited since.
-    upgraded: bool = False
+    # It was withdrawn, and a new comment took its place.
+    replaced: bool = False
 
     @property
     def command_id(self) -> int | None:
-        number = self.occasion.removeprefix(_COMMAND)
+        number = self.occasion.removeprefix(_COMMAND).partition(".")[0]
         return int(number) if number.isascii() and number.isdigit() else None
 
     @property
@@ -84,10 +94,6 @@ class Marker(Frozen):
         return self.outcome == "answer"
 
     @property
-    def posted_as_version_1(self) -> bool:
-        return self.version == 1 or self.upgraded
-
-    @property
     def called_wrong_by(self) -> list[str]:
         return self.wrong.split(",") if self.wrong else []
 
@@ -115,16 +121,21 @@ def command_occasion(comment_id: int) -> str:
     return f"{_COMMAND}{comment_id}"
 
 
+def replacement_occasion(occasion: str, comment_id: int) -> str:
+    """The occasion of a comment that takes the place of one of ours."""
+    return f"{occasion.partition('.')[0]}.{comment_id}"
+
+
 def digest(text: str) -> str:
     """A short hash of a text. It ignores white space, which GitHub may change."""
     return sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:12]
 
 
 def sign(text: str, marker: Marker) -> str:
-    """A comment's body: its text, then its marker."""
+    """A comment's body: its opening line, its text, then its marker."""
     fields = marker.model_dump(exclude={"version"}, exclude_defaults=True)
     pairs = "".join(f" {key}={'yes' if value is True else value}" for key, value in fields.items())
-    return f"{text}\n\n<!-- paddle-triage:v{marker.version}{pairs} -->"
+    return f"{_OPENING}\n{text}\n\n<!-- paddle-triage:v{marker.version}{pairs} -->"
 
 
 def read_marker(body: str) -> Marker | None:
@@ -140,6 +151,14 @@ def read_marker(body: str) -> Marker | None:
     return Marker.model_validate(known | {"version": int(match[1])})
 
 
+def has_opening(body: str) -> bool:
+    return body.startswith(_OPENING)
+
+
+def has_earlier_opening(body: str) -> bool:
+    return contains(_EARLIER_OPENINGS, body)
+
+
 def without_marker(body: str) -> str:
     return _split(body)[0]
 
@@ -150,4 +169,4 @@ def _split(body: str) -> tuple[str, str]:
     if not start:
         return body, ""
     line, _, after = rest.partition("\n")
-    return (before + after).strip(), encodable((start + line).strip())
+    return (before + after).removeprefix(_OPENING).strip(), encodable((start + line).strip())

@@ -2,24 +2,29 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from bot.github import models
 from bot.github.client import ACTIONS_LOGIN, Api, GitHub
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.manifest import HISTORY_EVENTS, HISTORY_PERMISSIONS, REQUIRED_EVENTS
-from bot.github.responses import Response
+from bot.github.repositories import list_hooks, read_repository, read_scopes
 from bot.github.settings import Settings
 from bot.rules.catalog import Catalog
-from bot.triage.config import PATH, ConfigError, config_warnings, fetch_config
-from bot.triage.discovery import installed_repositories
-from bot.triage.team_rules import TeamRuleLoader
+from bot.triage.config import PATH
+from bot.triage.repository.policy import Policies, Policy
 
 _MOST_REPOSITORIES = 10
 _SUBSCRIBE = 'Subscribe to "Issues" and "Issue comment"'
 _SUBSCRIBE_FOR_HISTORY = 'Subscribe to "Discussion", "Discussion comment" and "Repository"'
 _IN_THE_APP = "under Permissions & events in the App's settings"
+_MODES = {
+    "reply": "comments and labels unasked",
+    "labels": "labels unasked, and comments only on command",
+    "command": "acts only on command",
+    "dry-run": "logs its plans, and writes nothing",
+}
 
 
 class Probe(NamedTuple):
@@ -66,7 +71,7 @@ def _with_token(github: GitHub, names: Sequence[str], catalog: Catalog | None) -
 
 def _token(github: GitHub) -> Probe:
     if github.settings.triage_login:  # Then no request for the login tests the token.
-        github.root.get("/rate_limit")
+        github.check_token()
     login = github.login()
     if login == ACTIONS_LOGIN:
         fix = "Unless it is a workflow's own token, set TRIAGE_LOGIN to the login that it comments under."
@@ -81,23 +86,18 @@ def _token(github: GitHub) -> Probe:
 
 
 def _as_app(github: GitHub, names: Sequence[str], catalog: Catalog | None) -> Iterator[Probe]:
-    app = github.root.get("/app").read(models.APP)
+    app = github.app()
     yield Probe("credentials", "ok", f"the App {app.slug}")
     yield from _grants(app)
-    installations = list(github.root.items("/app/installations", models.INSTALLATIONS))
+    installations = github.installations()
     if not installations:
         yield Probe("installations", "fail", "the App is installed nowhere", f"Install it from {app.html_url}.")
     for installation in installations:
         yield from _installation(installation, app)
     if not names:
-        names = list(islice(_installed_names(github, installations), _MOST_REPOSITORIES))
+        installed = chain.from_iterable(map(github.installed_repositories, installations))
+        names = [repository.name for repository in islice(installed, _MOST_REPOSITORIES)]
     yield from _repositories(github, names, catalog, "Check the name, and install the App there.")
-
-
-def _installed_names(github: GitHub, installations: Sequence[models.Installation]) -> Iterator[str]:
-    for installation in installations:
-        if not installation.suspended_at:
-            yield from (repository.name for repository in installed_repositories(github, installation.id))
 
 
 def _installation(installation: models.Installation, app: models.App) -> Iterator[Probe]:
@@ -117,8 +117,9 @@ def _grants(holder: models.App | models.Installation) -> Iterator[Probe]:
     permissions, events = holder.permissions, holder.events
     if permissions.get("issues") != "write":
         yield Probe("permissions", "fail", "may not write to issues", f'Set Issues to "Read and write" {_IN_THE_APP}.')
-    elif permissions.keys().isdisjoint({"contents", "single_file"}):
-        yield Probe("permissions", "warn", f"may not read {PATH}", f'Set Contents to "Read-only" {_IN_THE_APP}.')
+    elif "contents" not in permissions:
+        fix = f'Set Contents to "Read-only" {_IN_THE_APP}.'
+        yield Probe("permissions", "warn", "may not read Contents, and writes nothing where GitHub refuses them", fix)
     else:
         yield Probe("permissions", "ok", "may write to issues and read the config file")
 
@@ -144,22 +145,24 @@ def _lacking(wanted: Iterable[str], granted: Container[str]) -> str:
 def _repositories(github: GitHub, names: Sequence[str], catalog: Catalog | None, fix: str) -> Iterator[Probe]:
     for name in names:
         try:
-            api = github.api(github.repository(name))
-            yield _access(github, name, api.get(f"/repos/{name}"))
+            repository = github.repository(name)
+            api = github.api(repository)
+            yield _access(github, api, name)
             if not github.is_app:
                 yield _hooks(api, name)
-            yield from _config(api, name, catalog)
+            if catalog:
+                yield from _policy(name, Policies(github, catalog).read(repository))
         except GitHubError as error:
             yield _failure(name, error, fix)
 
 
-def _access(github: GitHub, name: str, response: Response) -> Probe:
-    repository = response.read(models.REPOSITORY)
+def _access(github: GitHub, api: Api, name: str) -> Probe:
+    repository = read_repository(api, name)
     if not github.settings.serves(repository.full_name):
         return Probe(name, "fail", "shut out by TRIAGE_REPOSITORIES", f"Add {repository.full_name} to it.")
     if repository.archived or not repository.has_issues:
         return Probe(name, "fail", "archived, or without issues", "Unarchive it, and switch on Issues in its settings.")
-    if not _scopes_allow_comments(response.headers.get("x-oauth-scopes"), repository):
+    if not _scopes_allow_comments(read_scopes(api, name), repository):
         return Probe(name, "fail", "the token's scopes allow no comments", "Give it public_repo, or repo if private.")
     rights = repository.permissions or {}
     if github.is_app or rights.get("push") or not rights.get("pull"):
@@ -168,38 +171,29 @@ def _access(github: GitHub, name: str, response: Response) -> Probe:
     return Probe(name, "warn" if rights.get("triage") else "fail", "the account lacks write access", fix)
 
 
-def _scopes_allow_comments(header: str | None, repository: models.Repository) -> bool:
-    if header is None:  # Only a classic token has scopes.
-        return True
-    scopes = header.split(", ")
-    if "repo" in scopes:
+def _scopes_allow_comments(scopes: Container[str] | None, repository: models.RepositoryDetails) -> bool:
+    if scopes is None or "repo" in scopes:
         return True
     return "public_repo" in scopes and not repository.private
 
 
-def _config(api: Api, name: str, catalog: Catalog | None) -> Iterator[Probe]:
-    if catalog:
-        rules = TeamRuleLoader(catalog).load(api, name)
-        catalog = rules.catalog
-        for problem in rules.problems:
-            yield Probe(f"{name} rules", "warn", str(problem), "Mend the file; until then it is left out.")
-    try:
-        config = fetch_config(api, name, catalog)
-    except ConfigError as error:
-        yield Probe(f"{name} config", "fail", f"{PATH}: {error}", "Mend the file; until then the bot is silent there.")
-        return
-    if config is None:
-        yield Probe(f"{name} config", "ok", f"no readable {PATH}, so the defaults hold")
-        return
-    yield Probe(f"{name} config", "ok", f"{PATH} is valid")
-    for warning in config_warnings(config, catalog) if catalog else ():
-        yield Probe(f"{name} config", "warn", f"{PATH}: {warning}", "Mend the file; the rest of it holds.")
+def _policy(repository: str, policy: Policy) -> Iterator[Probe]:
+    name = f"{repository} config"
+    if not policy.broken:
+        yield Probe(name, "ok", f"{policy.summary}: {_MODES[policy.mode]}")
+    elif policy.broken.startswith(PATH):
+        yield Probe(name, "fail", policy.summary, "Mend the file.")
+    else:
+        yield Probe(name, "fail", policy.summary, 'Set Contents to "Read-only" for the App, token or workflow.')
+    for warning in policy.warnings:
+        kind = "config" if warning.startswith(PATH) else "rules"
+        yield Probe(f"{repository} {kind}", "warn", warning, "Mend the file; all else holds.")
 
 
 def _hooks(api: Api, repository: str) -> Probe:
     name, fix = f"{repository} events", f"{_SUBSCRIBE} under Settings, Webhooks."
     try:
-        hooks = list(api.items(f"/repos/{repository}/hooks", models.HOOKS))
+        hooks = list_hooks(api, repository)
     except Permanent:
         return Probe(name, "warn", "only an admin may see its webhooks", fix)
     ours = [hook for hook in hooks if hook.active and "/webhook" in str(hook.config.get("url"))]
@@ -207,4 +201,4 @@ def _hooks(api: Api, repository: str) -> Probe:
         return Probe(name, "ok", ", ".join(REQUIRED_EVENTS))
     if ours:
         return Probe(name, "fail", "its webhook lacks issues or issue comments", fix)
-    return Probe(name, "warn", "it has no webhook to /webhook; its organisation may have one", fix)
+    return Probe(name, "warn", "it has no webhook to /webhook; its organization may have one", fix)

@@ -2,32 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from bot.base import Frozen
 from bot.github import models
-from bot.github.cache import LockedTTLCache
 from bot.github.client import GitHub
 from bot.github.errors import RetryLater
+from bot.github.http.transport import OnRequest
 from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.github.settings import Settings
-from bot.github.transport import OnRequest
 from bot.rules.catalog import Catalog
-from bot.triage.config import Policy, fetch_policy
 from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
 from bot.triage.downloads import Downloads
-from bot.triage.issue_templates import IssueTemplates
 from bot.triage.links import LinkChecker
 from bot.triage.plan import plan, skip_reason
 from bot.triage.plan.writes import Edit, Plan, Post, React, Write
-from bot.triage.team_rules import TeamRuleLoader
+from bot.triage.repository.issue_templates import IssueTemplates
+from bot.triage.repository.policy import Policies, Policy
 from bot.triage.thread.feedback import Answer, answers_in
 from bot.triage.thread.model import Thread
 from bot.triage.thread.reader import ThreadReader
-from bot.triage.writing import Writer, WrongLogin
-
-_POLICY_SECONDS = 300
+from bot.triage.thread.writer import Writer, WrongLogin
 
 
 class Result(Frozen):
@@ -46,14 +41,6 @@ class Result(Frozen):
     answers: tuple[Answer, ...] | None = None
 
 
-class _Turn(NamedTuple):
-    """A plan, and what it was made from."""
-
-    thread: Thread
-    policy: Policy
-    plan: Plan
-
-
 class Triage:
     """The bot. A process has one, which its threads share. Methods block, and raise `bot.github.errors`."""
 
@@ -70,20 +57,14 @@ class Triage:
         self.settings, self.catalog = settings, catalog
         self._history, self._muted_rules = history, muted_rules
         self.github = GitHub(settings, on_request)
-        self._policies: LockedTTLCache[int, Policy] = LockedTTLCache(4096, _POLICY_SECONDS)
-        self._team_rules = TeamRuleLoader(catalog)
+        self._policies = Policies(self.github, catalog)
         self._templates = IssueTemplates()
         self._links = LinkChecker(self.github)
         self._reader, self._writer = ThreadReader(), Writer()
         self._downloads = Downloads(settings.github_api_url, wait=wait_for_screenshots)
 
     def policy(self, repository: Repository, *, fresh: bool = False) -> Policy:
-        def fetch() -> Policy:
-            api = self.github.api(repository)
-            catalog = self._team_rules.load(api, repository.name).catalog
-            return fetch_policy(api, repository.name, catalog, self.settings.triage_mode)
-
-        return self._policies.put(repository.id, fetch()) if fresh else self._policies.get_or_load(repository.id, fetch)
+        return self._policies.get(repository, fresh=fresh)
 
     def is_live(self, repository: Repository) -> bool:
         """Whether an opening here begins our service. A rehearsal does not, or its issues would be answered later."""
@@ -106,63 +87,73 @@ class Triage:
         if issue.pull_request:
             return Result(summary="nothing to do: a pull request")
         issue_api = IssueApi(api, ref, login)
-        thread, policy, planned = self._read_and_plan(issue_api, issue, self.settings.triage_since or since)
-        dry_run = policy.mode == "dry-run"
-        if planned.writes and not dry_run:
-            return self._apply(issue_api, thread, planned)
-        summary = f"nothing to do: {planned.reason}"
-        if planned.writes:
-            summary = f"dry run, would {_in_words(planned.writes)}"
-        drafts = tuple(write.text for write in planned.writes if isinstance(write, Post | Edit))
-        return Result(summary=summary, dry_run=dry_run, drafts=drafts, issue=issue, answers=answers_in(thread))
+        trust_count = not self._writer.may_have_posted(issue_api)
+        thread = self._reader.read(issue_api, issue, datetime.now(UTC), trust_count=trust_count)
+        # Whoever has just changed the file tries it with a command.
+        policy = self.policy(ref.repository, fresh=thread.has_waiting_command)
+        if _may_write(thread, policy):
+            thread = self._reader.complete(issue_api, thread, policy)
+        planned = self._plan(issue_api, thread, policy, self.settings.triage_since or since)
+        if policy.mode == "dry-run":
+            return _dry_run_result(thread, policy, planned)
+        if not planned.writes:
+            return Result(summary=f"nothing to do: {planned.reason}", issue=issue, answers=answers_in(thread))
+        return self._apply(issue_api, thread, planned)
 
     def close(self) -> None:
         self._downloads.close()
         self.github.close()
 
-    def _read_and_plan(self, issue_api: IssueApi, issue: models.Issue, since: datetime | None) -> _Turn:
-        """Only the last turn reads the thread again, and so puts right whatever the ones between have missed."""
-        now = datetime.now(UTC)
-        if kept := self._reader.resume(issue_api, issue, now):
-            turn = self._plan(issue_api, kept, since, now)
-            if _needs_another_turn(issue_api, turn.plan):
-                return turn
-        thread = self._reader.read(issue_api, issue, now, trust_count=not self._writer.may_have_posted(issue_api))
-        return self._plan(issue_api, thread, since, now)
-
-    def _plan(self, issue_api: IssueApi, thread: Thread, since: datetime | None, now: datetime) -> _Turn:
-        issue = thread.issue
-        commanded = not all(command.handled for command in thread.commands)
-        # Whoever has just changed the file tries it with a command.
-        policy = self.policy(issue_api.ref.repository, fresh=commanded)
-        has_links = any(comment.marker.links for comment in thread.bot_comments)
-        if commanded or has_links or policy.has_waiting_label(issue) or not skip_reason(issue, policy):
-            thread = self._reader.complete(issue_api, thread, policy)
+    def _plan(self, issue_api: IssueApi, thread: Thread, policy: Policy, since: datetime | None) -> Plan:
         diagnoser = IssueDiagnoser(
-            issue_api, issue, policy, self._templates, self._downloads, self._history, self._links, self._muted_rules
+            issue_api,
+            thread.issue,
+            policy,
+            self._templates,
+            self._downloads,
+            self._history,
+            self._links,
+            self._muted_rules,
         )
-        return _Turn(thread, policy, plan(thread, policy, diagnoser, since, now))
+        return plan(thread, policy, diagnoser, since, datetime.now(UTC))
 
     def _apply(self, issue_api: IssueApi, thread: Thread, planned: Plan) -> Result:
         writes = planned.writes[: issue_api.api.pacer.admit(len(planned.writes), planned.person)]
-        is_last_turn = not _needs_another_turn(issue_api, planned)
         try:
-            applied = self._writer.apply(issue_api, writes, thread.bot_comments, check_duplicates=is_last_turn)
+            applied = self._writer.apply(issue_api, writes, thread.bot_comments)
         except WrongLogin:
             self.github.forget_login()  # The App or the account may have been renamed.
             raise
         for write in applied.writes:
             if isinstance(write, React):
                 self._reader.note_reaction(write.comment_id)
-        thread = thread.with_bot_comments(tuple(applied.bot_comments.values()))
-        if not is_last_turn:
-            self._reader.keep(issue_api, thread)
-            raise RetryLater(f"giving others a turn after {_in_words(applied.writes)}", 1)
+        # A flood of commands is answered a batch at a time, each out of its author's share of the writes.
+        if planned.unfinished or len(writes) < len(planned.writes):
+            raise RetryLater(f"letting other issues go first after {_in_words(applied.writes)}", 1)
+        thread = thread.model_copy(update={"bot_comments": tuple(applied.bot_comments.values())})
         return _result_of(thread, applied.writes)
 
 
-def _needs_another_turn(issue_api: IssueApi, planned: Plan) -> bool:
-    return planned.unfinished or len(planned.writes) > issue_api.api.pacer.writes_a_turn
+def _may_write(thread: Thread, policy: Policy) -> bool:
+    """Even a skipped issue may have a command to answer, a link to drop or a label to take off."""
+    if thread.has_waiting_command or policy.has_waiting_label(thread.issue):
+        return True
+    if any(comment.marker.links for comment in thread.bot_comments):
+        return True
+    return skip_reason(thread.issue, policy) is None
+
+
+def _dry_run_result(thread: Thread, policy: Policy, planned: Plan) -> Result:
+    writes = () if policy.broken else planned.writes
+    return Result(
+        summary=f"dry run, would {_in_words(writes)}"
+        if writes
+        else f"nothing to do: {policy.broken or planned.reason}",
+        dry_run=True,
+        drafts=tuple(write.text for write in writes if isinstance(write, Post | Edit)),
+        issue=thread.issue,
+        answers=answers_in(thread),
+    )
 
 
 def _result_of(thread: Thread, writes: Sequence[Write]) -> Result:

@@ -6,9 +6,9 @@ import pytest
 
 from bot.github.client import GitHub
 from bot.github.errors import Permanent, RetryLater, Transient, UnconfirmedWrite
+from bot.github.http.transport import Transport
 from bot.github.responses import Response
 from bot.github.settings import Settings
-from bot.github.transport import Transport
 
 QUERY = {"query": "query Limit { rateLimit { remaining } }"}
 

@@ -188,27 +188,25 @@ def test_a_deleted_answer_to_a_command_stays_deleted(repo, start, update):
     assert issue.answers == []
 
 
-def test_a_flood_of_commands_gets_one_answer_and_gives_others_a_turn(repo, start, update):
+def test_a_flood_of_commands_gets_one_answer_and_lets_other_issues_go_first(repo, start, update):
     issue = repo.open_issue(*KNOWN)
     commands = [issue.comment(f"/diagnose {language}") for language in ["zh", "en"] * 30]
-    with pytest.raises(RetryLater, match="turn"):
+    with pytest.raises(RetryLater, match="other issues"):
         start().update(issue.ref, None)
     update(issue)
     assert said(issue) == [("command", RULE)]
     assert all(command.reactions for command in commands)
 
 
-def test_many_turns_read_the_thread_twice_and_the_last_sees_an_edit(github, repo, start):
-    triage, issue = start(), repo.open_issue(*UNKNOWN)
-    commands = [issue.comment(f"/diagnose KeyError: 'layer_{letter}'") for letter in "abcdefghijklmnopqr"]
-    for _ in range(3):
-        with pytest.raises(RetryLater, match="turn"):
-            triage.update(issue.ref, None)
-    commands[-1].edit(f"/diagnose\n{fenced(EVALUATOR)}")
-    triage.update(issue.ref, None)
-    assert said(issue) == [("command", "unknown")] * 17 + [("command", RULE)]
-    lists = [request for request in github.requests if (request.method, request.path[-9:]) == ("GET", "/comments")]
-    assert len(lists) == 3  # The third looks for duplicates.
+def test_commands_with_errors_of_their_own_are_answered_a_batch_at_a_time(repo, start, update):
+    issue = repo.open_issue(*UNKNOWN)
+    for letter in "abcdefg":
+        issue.comment(f"/diagnose KeyError: 'layer_{letter}'")
+    with pytest.raises(RetryLater, match="other issues"):
+        start().update(issue.ref, None)
+    assert len(issue.answers) == 5
+    update(issue)
+    assert said(issue) == [("command", "unknown")] * 7
 
 
 def test_a_reporters_sentence_may_begin_with_a_rules_id(repo, update):

@@ -102,8 +102,8 @@ def test_an_unknown_id_is_a_warning_and_the_rest_of_the_file_holds(repo, update,
     issue = repo.open_issue(*KNOWN)
     update(issue)
     assert said(issue) == [("issue", "tensor-not-initialized")]
-    assert "unknown rule 'gradient-clop' (did you mean 'gradient-clip'?)" in caplog.text
-    assert "unknown label 'need-info' (did you mean 'needs-info'?)" in caplog.text
+    assert "unknown rule `gradient-clop`; did you mean `gradient-clip`?" in caplog.text
+    assert "unknown label `need-info`; did you mean `needs-info`?" in caplog.text
 
 
 def test_skipped_labels_and_authors(repo, update):
@@ -114,32 +114,12 @@ def test_skipped_labels_and_authors(repo, update):
     assert update(by_staff).summary == "nothing to do: skipped author"
 
 
-def test_no_permission_to_read_it_means_the_defaults(github, repo, update):
-    repo.files[CONFIG] = 'mode = "command"'
-    del github.permissions["contents"]
-    assert update(repo.open_issue(*KNOWN)).writes
-
-
-def test_a_broken_file_silences_the_bot_until_it_is_mended(repo, update):
-    repo.files[CONFIG] = 'langauge = "en"'
-    issue = repo.open_issue(*KNOWN)
-    assert "did you mean 'language'" in update(issue).summary
-    issue.comment("/diagnose")
-    update(issue)
-    assert (said(issue), issue.labels) == ([("command", "broken_config")], [])
-    assert "langauge" in issue.answers[0].body
-    repo.files[CONFIG] = 'language = "en"'
-    issue.comment("/diagnose")
-    update(issue)
-    assert issue.labels == [FAMILY]
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"mode = reply", "not valid TOML.*line 1"),
         (b'mode = "dry_run"', "mode: should be .*'dry-run'"),
-        (b'skip-labels = ["a"]', "did you mean 'skip_labels'"),
+        (b'skip-labels = ["a"]', "did you mean `skip_labels`"),
         (b'skip_labels = "a"', "should be a list"),
         (b'[labels]\nneeds-info = "waiting"\nmode = "dry-run"', r"move mode above \[labels\]"),
         (b'labels = { needs-info = "" }', "needs-info needs a name"),
@@ -151,7 +131,7 @@ def test_a_broken_file_silences_the_bot_until_it_is_mended(repo, update):
         (b'label_prefix = "Status/"', "Paddle's own bot"),
         (b'label_prefix = ""', "label_prefix"),
         (b'label_prefix = "%s"' % (b"x" * 40), "50 characters"),
-        ('mode = "reply"'.encode("utf-16"), "not UTF-8"),
+        ("# 设置".encode("gbk"), "not UTF-8"),
         (b"a = " + b"[" * 20_000, "not valid TOML"),
         (b"#" * 70_000, "over 64 KiB"),
     ],

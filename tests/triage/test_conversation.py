@@ -1,5 +1,7 @@
 """Whose words count as a reply, and how `needs-info` and `needs-human` follow them."""
 
+from datetime import timedelta
+
 import pytest
 
 from tests.triage.reports import (
@@ -171,3 +173,68 @@ def test_the_config_switches_a_muted_rule_back_on(repo, start, update):
     issue = repo.open_issue(*KNOWN)
     update(issue, start(muted_rules=lambda repository: frozenset({RULE})))
     assert said(issue) == [("issue", RULE)]
+
+
+@pytest.mark.parametrize("words", ["我也遇到了 +1", "我用的是 Windows，启动就闪退"])
+def test_what_a_bystander_says_before_the_error_comes_cancels_no_follow_up(asked, update, words):
+    for text, author in [(words, "passer-by"), ("好的，我明天贴", "reporter")]:
+        asked.comment(text, author)
+        update(asked)
+    assert asked.labels == [NEEDS_INFO]
+    asked.comment("```\nNo module named 'paddle.fluid'\n```")
+    answers = update(asked).answers
+    assert (said(asked)[1][0], asked.labels) == ("follow-up", ["triage/api-removed"])
+    assert [answer.verdicts for answer in answers] == [{}, {}]
+
+
+@pytest.mark.parametrize("author", ["reporter", "maintainer"])
+@pytest.mark.parametrize(("mode", "comments"), [("reply", [("issue", RULE)]), ("labels", [])])
+def test_wrong_before_any_answer_judges_nothing(repo, update, author, mode, comments):
+    repo.files[CONFIG] = f'mode = "{mode}"'
+    issue = repo.open_issue(*KNOWN, age=timedelta(minutes=1))
+    command = issue.comment("/diagnose wrong", author, age=timedelta(seconds=5))
+    answers = update(issue).answers
+    assert (said(issue), issue.labels) == (comments, [FAMILY])
+    assert command.reactions
+    assert not any(answer.verdicts for answer in answers)
+
+
+@pytest.mark.parametrize(("author", "was_answered"), [("reporter", False), ("reporter", True), ("maintainer", False)])
+def test_wrong_as_the_first_word_of_a_report_is_no_verdict(repo, update, author, was_answered):
+    issue = repo.open_issue(KNOWN[0], CLIP)
+    if was_answered:
+        update(issue)
+    issue.comment(f"/diagnose wrong shape error:\n```\n{EVALUATOR}\n```", author)
+    answers = update(issue).answers
+    assert (said(issue)[-1], issue.labels) == (("command", RULE), [FAMILY])
+    assert not any(answer.verdicts for answer in answers)
+
+
+@pytest.mark.parametrize("by_way_of_withdrawal", [False, True])
+def test_a_thumb_stays_with_the_rule_that_it_was_given_to(answered, update, by_way_of_withdrawal):
+    rated = answered.answers[0]
+    rated.react("-1", "reporter")
+    if by_way_of_withdrawal:
+        answered.edit(body=NO_TEXT[1])
+        update(answered)
+    answered.edit(body=CLIP)
+    first, second = update(answered).answers
+    assert (first.comment_id, first.rule, first.withdrawn) == (rated.id, RULE, True)
+    assert (second.rule, second.withdrawn) == ("gradient-clip", False)
+    answered.answers[1].delete()
+    assert update(answered).writes == ()
+
+
+def test_a_rated_answer_is_still_edited_while_its_rule_stays(answered, update):
+    answered.answers[0].react("+1", "passer-by")
+    answered.edit(body=f"paddlepaddle-gpu 1.6.1\n{EVALUATOR}")
+    update(answered)
+    assert ["1.6.1" in comment.body for comment in answered.answers] == [True]
+
+
+def test_a_rated_answer_is_only_withdrawn_once_a_person_has_taken_over(answered, update):
+    answered.answers[0].react("-1", "maintainer")
+    answered.comment("Post the whole log", "maintainer")
+    answered.edit(body=CLIP)
+    assert [(answer.rule, answer.withdrawn) for answer in update(answered).answers] == [(RULE, True)]
+    assert answered.labels == []

@@ -1,10 +1,9 @@
-"""`/diagnose help`, `wrong` and a rule's id, and what becomes of commands that an earlier release answered."""
+"""`/diagnose help`, `wrong` and a rule's id."""
 
 import pytest
 
 from bot.github import models
 from bot.github.errors import RetryLater, Transient
-from bot.triage.markers import Marker, read_marker, sign
 from bot.triage.thread.feedback import read_answers
 from tests.triage.reports import CLIP, CONFIG, FAMILY, KNOWN, NEEDS_HUMAN, QUESTION, RULE, UNKNOWN, said
 
@@ -128,29 +127,6 @@ def test_wrong_and_then_the_right_rule(answered, start, update):
     answered.edit(body=CLIP)
     update(answered)
     assert (said(answered), answered.labels) == ([("issue", "withdrawn"), ("command", OOM)], [f"triage/{OOM}"])
-
-
-@pytest.mark.parametrize("word", ["stop", "wrong", OOM, "中文"])
-@pytest.mark.parametrize("had_own_answer", [False, True])
-def test_a_command_that_version_1_answered_gains_no_new_meaning(github, repo, update, word, had_own_answer):
-    def version_1_answers(occasion):
-        marker = Marker(version=1, occasion=occasion, outcome="answer", rule=RULE)
-        issue.comment(sign("Earlier wording", marker), bot)
-
-    repo.files[CONFIG] = 'language = "en"'
-    issue, bot = repo.open_issue(*KNOWN), github.bot_logins[0]
-    version_1_answers("issue")
-    issue.label(FAMILY, bot)
-    command = issue.comment(f"/diagnose {word}", "maintainer")
-    if had_own_answer:
-        version_1_answers(f"command-{command.id}")
-    command.react("eyes", bot)
-    update(issue)
-    assert read_marker(issue.answers[-1].body).version == 2
-    issue.edit(body=CLIP)
-    update(issue)
-    assert (said(issue)[-1][1], issue.labels) == ("gradient-clip", [FAMILY, "triage/known-bug"])
-    assert "Automatic" in issue.answers[-1].body
 
 
 def test_stop_outlasts_the_deletion_of_its_notice(answered, update):

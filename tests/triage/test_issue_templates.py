@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.triage.issue_templates import FOLDER, LARGEST_FILE, body_of
+from bot.triage.repository.issue_templates import FOLDER, LARGEST_FILE, body_of
 from tests.triage.reports import KNOWN
 
 MARKDOWN = "---\nname: Bug\n---\n- Card in use: say, an RTX 2070\n- Framework: paddle 2.1.2\n"

@@ -60,7 +60,7 @@ def test_a_sure_link_stands_alone_or_beside_an_answer_or_a_question(repo, update
     issue = repo.open_issue(*report)
     (answer,) = update(issue).answers
     assert (said(issue), issue.labels) == ([("issue", subject)], [*labels, SEEN_BEFORE])
-    assert (linked(issue.answers[0]), answer.rule, answer.has_links) == ([412], subject, True)
+    assert (linked(issue.answers[0]), answer.rule) == ([412], subject)
     assert (answer.comment_id, issue.state) == (issue.answers[0].id, "open")
 
 

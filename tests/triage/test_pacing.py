@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from bot.github.errors import RetryLater
-from bot.github.pacing import Pacer
+from bot.github.http.pacing import Pacer
 from tests.triage.reports import KNOWN
 
 

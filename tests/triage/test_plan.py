@@ -10,9 +10,9 @@ from bot.github import models
 from bot.report.reader import read_report
 from bot.report.replies import stances_of
 from bot.triage.commands import read_command
-from bot.triage.config import Policy
 from bot.triage.markers import Marker, sign
 from bot.triage.plan import plan
+from bot.triage.repository.policy import Policy
 from bot.triage.thread.model import AuthorizedCommand, BotComment, HumanComment, LabelEvent, Thread
 from tests.triage.reports import (
     EVALUATOR,
@@ -150,11 +150,10 @@ CASES = {
 }
 
 
-def plan_for(story, catalog, on_read=lambda characters: None):
+def plan_for(story, catalog):
     thread = story.thread()
 
     def by_rules(comments, log, options, *, pictures):
-        on_read(len(log or "") + sum(map(len, comments)))
         return diagnose(read_report(thread.issue.title, thread.issue.body, comments, log=log), catalog, options)
 
     diagnoser = SimpleNamespace(diagnose=by_rules, find_related=lambda report: (), muted_rules=frozenset)
@@ -165,15 +164,3 @@ def plan_for(story, catalog, on_read=lambda characters: None):
 def test_plan(catalog, story, expected):
     planned = plan_for(story, catalog)
     assert (", ".join(map(str, planned.writes)) or planned.reason) == expected
-
-
-def test_a_turn_reads_no_more_for_many_commands_than_for_a_few(catalog):
-    def characters_read(commands):
-        story, sizes = Story(UNKNOWN), []
-        for number in range(1, commands + 1):
-            story.texts[number] = fenced(f"{EVALUATOR}\nrun {number:03}")
-            story.says(f"/diagnose\n{story.texts[number]}")
-        assert plan_for(story, catalog, sizes.append).unfinished
-        return sum(sizes)
-
-    assert characters_read(200) == characters_read(20)

@@ -34,6 +34,7 @@ def act(chance, issue):
         ),
         lambda: issue.comment(f"/diagnose{chance.choice(COMMANDS)}", chance.choice(("reporter", "maintainer", "x"))),
         lambda: issue.comments and chance.choice(issue.comments).delete(),
+        lambda: issue.answers and issue.answers[-1].react("-1", "x"),
         lambda: issue.labels and issue.unlabel(chance.choice(issue.labels)),
         lambda: chance.random() < 0.2 and issue.comment(chance.choice(("+1", "Try 3.0")), "maintainer"),
     ]
@@ -48,7 +49,7 @@ def test_random_stories(github, repo, start, update, since, mode, seeds=range(12
         chance = random.Random(f"{mode} {seed}")
         issue, posted = repo.open_issue(*chance.choice(REPORTS)), {}
         for _ in range(10):
-            with suppress(RetryLater):  # A `wrong` ends the turn.
+            with suppress(RetryLater):  # A `wrong` ends the batch.
                 triage.update(issue.ref, since)
             update(issue, triage)
             for answer in issue.answers:

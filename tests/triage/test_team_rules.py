@@ -125,6 +125,4 @@ def test_check_names_a_file_that_is_skipped_and_knows_the_repositorys_ids(repo, 
     repo.files[f"{FOLDER}.toml"] = 'disabled_rules = ["atlas-sealed"]'
     configure()
     warnings = [probe.detail for probe in probe_github(load_settings(), [repo.name], catalog) if probe.status == "warn"]
-    assert [warning.partition(":")[0] for warning in warnings if FOLDER in warning] == [
-        f"{FOLDER}/other/family.toml.txt"
-    ]
+    assert [warning.split(": ")[1] for warning in warnings if FOLDER in warning] == [f"{FOLDER}/other/family.toml.txt"]

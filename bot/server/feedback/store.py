@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.diagnosis.escaping import mask
 from bot.history.store import IndexedRepository
 from bot.history.tables import histories
 from bot.history.thread_store import HistoryDropped
@@ -17,7 +18,7 @@ from bot.triage.thread.feedback import Answer, Verdict
 # What stands for the rule of an answer that only asks, or only links.
 ASK, RELATED = "ask", "related"
 
-# A rule is muted once maintainers have called it wrong on this many issues, and more often than it helped.
+# A rule is muted once maintainers have called it wrong on this many issues. Anyone can give a 👍, so none undoes that.
 WRONG_ISSUES_TO_MUTE = 3
 # Reactions on an answer are polled at every sync while it is young, and then once a day.
 _YOUNG_SECONDS = 14 * 24 * 3600
@@ -106,7 +107,7 @@ def muted_rules_query() -> sa.Select[Any]:
         .join(histories)
         .where(answers.c.rule.not_in((ASK, RELATED)))
         .group_by(answers.c.history_id, answers.c.rule)
-        .having(wrong_issues >= WRONG_ISSUES_TO_MUTE, sa.func.sum(answers.c.wrong) > sa.func.sum(answers.c.helped))
+        .having(wrong_issues >= WRONG_ISSUES_TO_MUTE)
     )
 
 
@@ -126,7 +127,7 @@ def _row(history: IndexedRepository, issue: AnsweredIssue, answer: Answer, old: 
         "node_id": answer.node_id,
         "rule": answer.rule,
         # PostgreSQL refuses a NUL in text.
-        "issue_title": issue.title.replace("\0", ""),
+        "issue_title": mask(issue.title).replace("\0", ""),
         "issue_url": issue.url,
         "created_at": answer.created_at.timestamp(),
         "withdrawn": answer.withdrawn,

@@ -3,7 +3,6 @@
 from datetime import datetime
 
 from bot.github import models
-from bot.triage.config import PATH, Policy
 from bot.triage.markers import VERSION
 from bot.triage.plan.commands import a_command_speaks, plan_commands
 from bot.triage.plan.context import Context, Diagnoser
@@ -12,6 +11,7 @@ from bot.triage.plan.revision import revise_last_comment
 from bot.triage.plan.stale_links import drop_stale_links
 from bot.triage.plan.waiting import plan_waiting_labels
 from bot.triage.plan.writes import Delete, Plan
+from bot.triage.repository.policy import Policy
 from bot.triage.thread.model import Thread, split_duplicates
 
 
@@ -57,7 +57,7 @@ def skip_reason(issue: models.Issue, policy: Policy) -> str | None:
     skipped_authors = {name.lower().removeprefix("@") for name in policy.config.skip_authors}
     skipped_labels = {name.lower() for name in policy.config.skip_labels}
     if policy.broken:
-        return f"{PATH} is broken: {policy.broken}"
+        return policy.broken
     if issue.state != "open":
         return "closed"
     if issue.by_bot:

@@ -3,17 +3,18 @@
 from bot.diagnosis.canned import canned_diagnosis
 from bot.diagnosis.model import NEEDS_INFO
 from bot.diagnosis.reply import Notice, notice
+from bot.triage.config import PATH
 from bot.triage.markers import Marker, command_occasion, digest
 from bot.triage.plan.context import Context
-from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels, without_needs_info
+from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels
 from bot.triage.plan.posts import edit_in_place, post_diagnosis, withdraw_as_wrong
 from bot.triage.plan.state import Intent
-from bot.triage.plan.waiting import question_is_settled
+from bot.triage.plan.waiting import without_settled_question
 from bot.triage.plan.writes import Plan, Post, React, Write
 from bot.triage.thread.model import AuthorizedCommand
 
 # Each may cost a diagnosis of its own log, and other issues wait while a plan is made.
-_COMMANDS_A_TURN = 5
+_COMMANDS_A_BATCH = 5
 # The newer commands that make an answer to an older one pointless.
 _SUPERSEDED_BY: dict[Intent, tuple[Intent, ...]] = {
     "diagnose": ("diagnose", "off", "canned", "wrong"),
@@ -41,7 +42,7 @@ def plan_commands(context: Context) -> Plan:
 def a_command_speaks(context: Context) -> bool:
     """Whether a waiting command decides what the bot says of the issue, which `help` for one does not."""
     return any(
-        intent not in ("help", "complaint") and not _is_superseded(context, command, intent)
+        intent not in ("help", "complaint", "nothing") and not _is_superseded(context, command, intent)
         for command, intent in context.state.commands
         if not command.handled
     )
@@ -57,13 +58,13 @@ def _is_superseded(context: Context, command: AuthorizedCommand, intent: Intent)
 
 
 class _Answers:
-    """Collects the writes for one turn's commands, and never says the same thing twice in a row."""
+    """Collects the writes for one batch of commands, and never says the same thing twice in a row."""
 
     def __init__(self, context: Context) -> None:
         self.writes: list[Write] = []
         self.person: str | None = None
         self._context = context
-        self._room = _COMMANDS_A_TURN
+        self._room = _COMMANDS_A_BATCH
         comments = context.thread.bot_comments
         self._last_digest = comments[-1].marker.digest if comments else None
 
@@ -80,7 +81,7 @@ class _Answers:
             self._add_notice(command, "off")
             self.writes += remove_label(self._context, NEEDS_INFO)
         elif self._context.policy.broken:
-            self._add_notice(command, "broken_config", self._context.policy.broken)
+            self._add_notice(command, "broken_config", self._context.policy.broken.removeprefix(f"{PATH}: "))
         elif intent == "wrong":
             self._withdraw(command)
         elif intent == "canned":
@@ -100,8 +101,8 @@ class _Answers:
             self.writes += edit_in_place(context, written, diagnosis, log)
         else:
             asks_anew = self._add_post(post_diagnosis(context, diagnosis, occasion, command.at, log))
-        if not asks_anew and question_is_settled(context):
-            diagnosis = without_needs_info(context, diagnosis)
+        if not asks_anew:
+            diagnosis = without_settled_question(context, diagnosis)
         if self._decides_labels(command):
             self.writes += label_diagnosis(context, diagnosis, log)
 

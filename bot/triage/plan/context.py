@@ -1,22 +1,18 @@
 """What every part of a plan works from: the thread, the settings, and a way to a diagnosis."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.links import choose_links
 from bot.diagnosis.model import Diagnosis, Options
 from bot.diagnosis.related import RelatedThread
 from bot.report.model import Language, Report
-from bot.triage.config import Policy
 from bot.triage.markers import Marker, digest
 from bot.triage.plan.state import CommandState
+from bot.triage.repository.policy import Policy
 from bot.triage.thread.feedback import reporter_verdicts
 from bot.triage.thread.model import AuthorizedCommand, Thread
-
-# Characters of the reporter's comments that are read beside a command's log, for their facts. With no limit, each
-# of many commands would cost the whole thread.
-_FACTS_BESIDE_A_LOG = 8000
 
 LinkKey = tuple[str, int]
 
@@ -37,20 +33,13 @@ class Diagnoser(Protocol):
         """The rules that maintainers have called wrong so often that they speak only on command."""
 
 
-class CommandLog(NamedTuple):
-    """An error that came with a command, to diagnose in place of the issue's."""
-
-    command_id: int
-    text: str
-
-
 class Context:
     """One issue, while its plan is made."""
 
     def __init__(self, thread: Thread, policy: Policy, diagnoser: Diagnoser) -> None:
         self.thread = thread
         self.policy = policy
-        self.state = CommandState.after(thread.commands, policy.catalog.paths)
+        self.state = CommandState.after(thread, policy.catalog.paths)
         self.by_occasion = {comment.marker.occasion: comment for comment in thread.bot_comments}
         self.verdicts = reporter_verdicts(thread)
         self._called_wrong = [comment.marker for comment in thread.bot_comments if comment.marker.wrong]
@@ -66,7 +55,7 @@ class Context:
 
     def diagnose(
         self,
-        log: CommandLog | None = None,
+        log: str | None = None,
         *,
         commanded: bool = False,
         pictures: bool = True,
@@ -101,7 +90,7 @@ class Context:
 
     def by_rules(
         self,
-        log: CommandLog | None = None,
+        log: str | None = None,
         *,
         commanded: bool = False,
         pictures: bool = True,
@@ -112,22 +101,18 @@ class Context:
         key = log, commanded, pictures, before
         if key not in self._diagnoses:
             options = self.options.model_copy(update={"commanded": commanded})
-            comments = self._comments_near(log.command_id) if log else self._comments_before(before)
-            text = log.text if log else None
-            self._diagnoses[key] = self._diagnoser.diagnose(comments, text, options, pictures=pictures)
+            comments = self._comments_before(before)
+            self._diagnoses[key] = self._diagnoser.diagnose(comments, log, options, pictures=pictures)
         return self._diagnoses[key]
 
-    def log_of(self, command: AuthorizedCommand) -> CommandLog | None:
+    def log_of(self, command: AuthorizedCommand) -> str | None:
         """The error in a command's fence, or else on its line. Other text, such as `pip show` output, is no log."""
-        if command.parsed.log:
-            fence = CommandLog(command.id, command.parsed.log)
-            if self.by_rules(fence, commanded=True).report.signature:
-                return fence
-        if command.parsed.text:
-            line = CommandLog(command.id, command.parsed.text)
-            # "Why this KeyError?" names the issue's error, and does not replace it.
-            if shows_error_text(self.by_rules(line, commanded=True).report):
-                return line
+        fence, line = command.parsed.log, command.parsed.text
+        if fence and self.by_rules(fence, commanded=True).report.signature:
+            return fence
+        # "Why this KeyError?" names the issue's error, and does not replace it.
+        if line and shows_error_text(self.by_rules(line, commanded=True).report):
+            return line
         return None
 
     def topic_of(self, report: Report) -> str:
@@ -169,18 +154,6 @@ class Context:
     def _comments_before(self, comment_id: int | None) -> list[str]:
         texts = self.thread.reporter_texts
         return [text for own_id, text in texts.items() if comment_id is None or own_id < comment_id]
-
-    def _comments_near(self, command_id: int) -> list[str]:
-        """The command's own comment, and the nearest others that fit the limit, oldest first."""
-        texts = self.thread.reporter_texts
-        kept, room = [], _FACTS_BESIDE_A_LOG
-        for comment_id in sorted(texts, key=lambda comment_id: abs(comment_id - command_id)):
-            if comment_id == command_id:
-                kept.append(comment_id)
-            elif len(texts[comment_id]) <= room:
-                kept.append(comment_id)
-                room -= len(texts[comment_id])
-        return [texts[comment_id] for comment_id in sorted(kept)]
 
 
 def link_key(thread: RelatedThread) -> LinkKey:

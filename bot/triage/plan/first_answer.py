@@ -5,9 +5,9 @@ from datetime import datetime
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO
 from bot.triage.markers import ISSUE
 from bot.triage.plan.context import Context
-from bot.triage.plan.labels import remove_label, set_labels, without_needs_info
+from bot.triage.plan.labels import remove_label, set_labels
 from bot.triage.plan.posts import post_diagnosis
-from bot.triage.plan.waiting import question_is_settled
+from bot.triage.plan.waiting import without_settled_question
 from bot.triage.plan.writes import Plan
 from bot.triage.thread.model import MAX_AGE
 
@@ -30,9 +30,7 @@ def _follow_with_labels(context: Context) -> Plan:
     """We have labelled the issue, yet have no comment on it: labels are all that is wanted here, or it was deleted."""
     reporter = context.thread.issue.author
     if context.policy.mode == "labels":
-        diagnosis = context.diagnose()
-        if question_is_settled(context):
-            diagnosis = without_needs_info(context, diagnosis)
+        diagnosis = without_settled_question(context, context.diagnose())
         return Plan(writes=tuple(set_labels(context, diagnosis.labels)), person=reporter)
     removal = remove_label(context, NEEDS_INFO)
     if removal and context.by_rules(pictures=False).outcome != "ask":

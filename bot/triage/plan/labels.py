@@ -3,23 +3,16 @@
 from collections.abc import Sequence
 
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, Diagnosis, Label
-from bot.triage.plan.context import CommandLog, Context, shows_error_text
+from bot.triage.plan.context import Context, shows_error_text
 from bot.triage.plan.writes import AddLabels, RemoveLabel, Write
 
 
-def label_diagnosis(context: Context, diagnosis: Diagnosis, log: CommandLog | None = None) -> list[Write]:
+def label_diagnosis(context: Context, diagnosis: Diagnosis, log: str | None = None) -> list[Write]:
     """Label the issue as the diagnosis says."""
     if log is None or diagnosis.outcome == "answer":
         return set_labels(context, diagnosis.labels)
     # A log that we do not know says nothing against the issue's own labels, but it may be the text we wait for.
     return remove_label(context, NEEDS_INFO) if shows_error_text(diagnosis.report) else []
-
-
-def without_needs_info(context: Context, diagnosis: Diagnosis) -> Diagnosis:
-    """The diagnosis for when its question has been settled."""
-    needs_info = context.options.label_name(NEEDS_INFO)
-    labels = tuple(label for label in diagnosis.labels if label.name != needs_info)
-    return diagnosis.model_copy(update={"labels": labels})
 
 
 def set_labels(context: Context, wanted: Sequence[Label]) -> list[Write]:

@@ -6,7 +6,7 @@ from bot.diagnosis.model import Diagnosis
 from bot.diagnosis.reply import notice
 from bot.report.model import Language, Report
 from bot.triage.markers import VERSION, Marker, digest, encode_links, without_marker
-from bot.triage.plan.context import CommandLog, Context
+from bot.triage.plan.context import Context
 from bot.triage.plan.writes import Edit, Post, Write
 from bot.triage.thread.model import BotComment
 
@@ -16,7 +16,7 @@ def post_diagnosis(
     diagnosis: Diagnosis,
     occasion: str,
     prompted_at: datetime | None = None,
-    log: CommandLog | None = None,
+    log: str | None = None,
 ) -> Post:
     """A new comment with the diagnosis's reply."""
     assert diagnosis.reply is not None
@@ -36,7 +36,7 @@ def post_diagnosis(
     return Post(text=diagnosis.reply, marker=marker, family=family, prompted_at=prompted_at)
 
 
-def edit_in_place(context: Context, comment: BotComment, diagnosis: Diagnosis, log: CommandLog | None) -> list[Write]:
+def edit_in_place(context: Context, comment: BotComment, diagnosis: Diagnosis, log: str | None) -> list[Write]:
     """Make a comment say what the diagnosis says, or withdraw it. A person's rewriting of it stays."""
     old = comment.marker
     if comment.was_rewritten:
@@ -106,7 +106,7 @@ def edit(comment: BotComment, text: str, marker: Marker) -> Edit:
     """What the old marker says of the comment's past is carried over."""
     past = {
         "version": VERSION,
-        "upgraded": comment.marker.posted_as_version_1,
         "followed": comment.marker.followed or marker.followed,
+        "replaced": comment.marker.replaced or marker.replaced,
     }
     return Edit(comment_id=comment.id, text=text, marker=marker.model_copy(update=past))

@@ -1,18 +1,18 @@
 """Keep the bot's last comment true as the issue changes, and follow up once it has what it asked for."""
 
 from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, SEEN_BEFORE, Diagnosis
-from bot.triage.markers import FOLLOW_UP
-from bot.triage.plan.context import CommandLog, Context, shows_error_text
-from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels, without_needs_info
-from bot.triage.plan.posts import edit_in_place, note_follow_up, pictures_digest, post_diagnosis
-from bot.triage.plan.waiting import question_is_settled
-from bot.triage.plan.writes import Write
+from bot.triage.markers import FOLLOW_UP, replacement_occasion
+from bot.triage.plan.context import Context, shows_error_text
+from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels
+from bot.triage.plan.posts import edit, edit_in_place, note_follow_up, pictures_digest, post_diagnosis, withdraw
+from bot.triage.plan.waiting import without_settled_question
+from bot.triage.plan.writes import Edit, Write
 from bot.triage.thread.model import AuthorizedCommand, BotComment
 
 
 def revise_last_comment(context: Context, comment: BotComment) -> list[Write]:
     """Follow up on a request for more, or else update or withdraw the comment in place."""
-    if _is_final(context, comment):
+    if comment.marker.replaced or _is_final(context, comment):
         return []
     command = _command_behind(context, comment)
     if comment.marker.log and command is None:
@@ -29,9 +29,7 @@ def _is_final(context: Context, comment: BotComment) -> bool:
     return comment.marker.canned or bool(comment.marker.wrong) or comment.id in context.verdicts
 
 
-def _revise_question(
-    context: Context, question: BotComment, log: CommandLog | None, *, may_follow_up: bool
-) -> list[Write]:
+def _revise_question(context: Context, question: BotComment, log: str | None, *, may_follow_up: bool) -> list[Write]:
     """After a question, a diagnosis is news. Where news may not be told, it is not slipped into the question."""
     marker = question.marker
     diagnosis = context.diagnose(log, commanded=marker.answers_command, pictures=may_follow_up, revising=marker)
@@ -44,7 +42,7 @@ def _revise_question(
     return [post_diagnosis(context, diagnosis, FOLLOW_UP), *record, *label_diagnosis(context, diagnosis)]
 
 
-def _revise_answer(context: Context, answer: BotComment, log: CommandLog | None, *, may_follow_up: bool) -> list[Write]:
+def _revise_answer(context: Context, answer: BotComment, log: str | None, *, may_follow_up: bool) -> list[Write]:
     diagnosis = context.diagnose(log, commanded=answer.marker.answers_command, revising=answer.marker)
     if may_follow_up and _reply_changed_the_cause(context, answer, diagnosis):
         follow_up = post_diagnosis(context, diagnosis, FOLLOW_UP)
@@ -54,14 +52,32 @@ def _revise_answer(context: Context, answer: BotComment, log: CommandLog | None,
     return _update(context, answer, diagnosis, log)
 
 
-def _update(context: Context, comment: BotComment, diagnosis: Diagnosis, log: CommandLog | None) -> list[Write]:
+def _update(context: Context, comment: BotComment, diagnosis: Diagnosis, log: str | None) -> list[Write]:
     writes = edit_in_place(context, comment, diagnosis, log)
+    if comment.is_rated and any(_changes_subject(comment, write) for write in writes):
+        return _replace(context, comment, diagnosis, log)
     if diagnosis.outcome == "ask" and comment.marker.outcome != "ask":
         # The comment is withdrawn, and asks for nothing that a label could wait for.
         return writes + set_labels(context, ())
-    if question_is_settled(context):
-        diagnosis = without_needs_info(context, diagnosis)
-    return writes + label_diagnosis(context, diagnosis, log)
+    return writes + label_diagnosis(context, without_settled_question(context, diagnosis), log)
+
+
+def _changes_subject(comment: BotComment, write: Write) -> bool:
+    return isinstance(write, Edit) and write.marker.subject != comment.marker.subject
+
+
+def _replace(context: Context, comment: BotComment, diagnosis: Diagnosis, log: str | None) -> list[Write]:
+    """A thumb belongs to a comment, and would pass to whatever an edit put there. So the new answer gets its own."""
+    withdrawal = withdraw(context, comment, diagnosis.language, diagnosis.report)
+    if context.thread.other_replies or context.policy.mode in ("labels", "command"):
+        is_withdrawn = comment.marker.outcome == "withdrawn"
+        return [*([] if is_withdrawn else [withdrawal]), *set_labels(context, ())]
+    occasion = replacement_occasion(comment.marker.occasion, comment.id)
+    return [
+        post_diagnosis(context, diagnosis, occasion, log=log),
+        edit(comment, withdrawal.text, withdrawal.marker.model_copy(update={"replaced": True})),
+        *label_diagnosis(context, without_settled_question(context, diagnosis), log),
+    ]
 
 
 def _command_behind(context: Context, comment: BotComment) -> AuthorizedCommand | None:
@@ -85,9 +101,15 @@ def _may_follow_up(context: Context, comment: BotComment) -> bool:
         return False
     if FOLLOW_UP in context.by_occasion:
         return False
-    if context.thread.other_replies:
-        return False
-    return not _follow_up_was_deleted(context)
+    return not _someone_took_over(context, comment) and not _follow_up_was_deleted(context)
+
+
+def _someone_took_over(context: Context, comment: BotComment) -> bool:
+    """Until the error is there, a bystander has nothing to answer, whatever their words."""
+    replies = context.thread.other_replies
+    if comment.marker.outcome == "ask":
+        return any(reply.by_team or context.thread.is_maintainers_reply(reply) for reply in replies)
+    return bool(replies)
 
 
 def _follow_up_was_deleted(context: Context) -> bool:

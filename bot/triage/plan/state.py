@@ -1,23 +1,33 @@
 """What an issue's commands ask for, and what they add up to."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bot.diagnosis.model import NEEDS_HUMAN
 from bot.report.model import Language
-from bot.triage.thread.model import AuthorizedCommand
+from bot.triage.thread.model import AuthorizedCommand, Thread
 
-# `canned` posts a rule's answer. `complaint` is the `wrong` of a reporter, who cannot withdraw an answer.
-Intent = Literal["diagnose", "off", "help", "wrong", "complaint", "canned"]
+# `canned` posts a rule's answer. `complaint` is the `wrong` of a reporter, who cannot withdraw an answer. `nothing` is
+# a `wrong` with no answer to judge.
+Intent = Literal["diagnose", "off", "help", "wrong", "complaint", "canned", "nothing"]
 
 
-def intent_of(command: AuthorizedCommand, rule_ids: Container[str]) -> Intent:
-    """What a command asks for, given who wrote it and which rules there are."""
-    if command.parsed.action == "wrong":
+def _intent_of(command: AuthorizedCommand, thread: Thread, rule_ids: Container[str]) -> Intent:
+    """What a command asks for, given who wrote it, what stands above it and which rules there are."""
+    parsed = command.parsed
+    if parsed.action != "wrong":
+        return "canned" if command.by_maintainer and parsed.word in rule_ids else parsed.action
+    if _follows_an_answer(command, thread):
         return "wrong" if command.by_maintainer else "complaint"
-    if command.by_maintainer and command.parsed.word in rule_ids:
-        return "canned"
-    return command.parsed.action
+    return "diagnose" if parsed.runs_on or parsed.log else "nothing"
+
+
+def _follows_an_answer(command: AuthorizedCommand, thread: Thread) -> bool:
+    if thread.diagnoses:
+        return thread.diagnoses[0].id < command.id
+    # With labels only, or once the answer is deleted, the labels are all there is of it.
+    return any(event.at <= command.at and event.label_id != NEEDS_HUMAN for event in thread.our_label_events)
 
 
 @dataclass
@@ -32,10 +42,10 @@ class CommandState:
     _maintainer_set_language: bool = False
 
     @classmethod
-    def after(cls, commands: Iterable[AuthorizedCommand], rule_ids: Container[str]) -> "CommandState":
+    def after(cls, thread: Thread, rule_ids: Container[str]) -> "CommandState":
         state = cls()
-        for command in commands:
-            intent = intent_of(command, rule_ids)
+        for command in thread.commands:
+            intent = _intent_of(command, thread, rule_ids)
             if intent in ("diagnose", "off"):
                 if state._overrules(command):
                     continue

@@ -1,12 +1,34 @@
-"""Whom an issue waits for: the reporter, under `needs-info`, or a maintainer, under `needs-human`."""
+"""Whom an issue waits for: the reporter, under `needs-info`, or a maintainer, under `needs-human`.
+
+    Question:  NOT_ASKED --we ask--> OPEN --a maintainer replies, or no error will come--> SETTLED
+    Handover:  NOT_NEEDED --our answer fails--> NEEDED --a maintainer replies, or it is solved--> NOT_NEEDED
+
+The arrival of the error is no transition here: it changes the diagnosis, and that takes `needs-info` off.
+"""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 
-from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO
+from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, Diagnosis
 from bot.triage.plan.context import Context
 from bot.triage.plan.labels import add_labels, remove_label
 from bot.triage.plan.writes import Post, Write
-from bot.triage.thread.model import HumanComment
+from bot.triage.thread.model import HumanComment, Thread
+
+
+class Question(Enum):
+    """Where our newest request for the error stands."""
+
+    NOT_ASKED = auto()
+    OPEN = auto()
+    SETTLED = auto()
+
+
+class Handover(Enum):
+    """Whether a maintainer must take over from the bot."""
+
+    NOT_NEEDED = auto()
+    NEEDED = auto()
 
 
 def plan_waiting_labels(context: Context, other_writes: Sequence[Write], *, may_add: bool) -> list[Write]:
@@ -14,28 +36,38 @@ def plan_waiting_labels(context: Context, other_writes: Sequence[Write], *, may_
     if context.policy.broken:
         return []  # The labels' names are not known.
     writes = []
-    if question_is_settled(context) and not any(map(_asks_anew, other_writes)):
+    if _question(context.thread) is Question.SETTLED and not any(map(_asks_anew, other_writes)):
         writes += remove_label(context, NEEDS_INFO)
-    if not _needs_human(context):
-        return writes + remove_label(context, NEEDS_HUMAN)
-    if may_add:
-        return writes + add_labels(context, [context.options.fixed_label(NEEDS_HUMAN)])
+    if _handover(context) is Handover.NOT_NEEDED:
+        writes += remove_label(context, NEEDS_HUMAN)
+    elif may_add:
+        writes += add_labels(context, [context.options.fixed_label(NEEDS_HUMAN)])
     return writes
 
 
-def question_is_settled(context: Context) -> bool:
-    """Whether, since we asked, a maintainer has taken over or the reporter has said that no error will come."""
-    comments = _comments_since_question(context)
-    maintainer_replies = {reply.id for reply in context.thread.maintainer_replies}
-    return any(comment.id in maintainer_replies or _has_no_error_to_give(comment) for comment in comments)
+def without_settled_question(context: Context, diagnosis: Diagnosis) -> Diagnosis:
+    """The diagnosis, which does not bring `needs-info` back once its question is settled."""
+    if _question(context.thread) is not Question.SETTLED:
+        return diagnosis
+    needs_info = context.options.label_name(NEEDS_INFO)
+    labels = tuple(label for label in diagnosis.labels if label.name != needs_info)
+    return diagnosis.model_copy(update={"labels": labels})
 
 
 def _asks_anew(write: Write) -> bool:
     return isinstance(write, Post) and write.marker.outcome == "ask"
 
 
-def _comments_since_question(context: Context) -> Sequence[HumanComment]:
-    thread = context.thread
+def _question(thread: Thread) -> Question:
+    comments = _comments_since_question(thread)
+    if comments is None:
+        return Question.NOT_ASKED
+    if any(thread.is_maintainers_reply(comment) or _has_no_error_to_give(comment) for comment in comments):
+        return Question.SETTLED
+    return Question.OPEN
+
+
+def _comments_since_question(thread: Thread) -> Sequence[HumanComment] | None:
     for question in reversed(thread.diagnoses):
         if question.marker.subject == "ask":
             return [comment for comment in thread.human_comments if comment.id > question.id]
@@ -43,26 +75,28 @@ def _comments_since_question(context: Context) -> Sequence[HumanComment]:
     for event in thread.our_label_events:
         if event.label_id == NEEDS_INFO:
             return [comment for comment in thread.human_comments if comment.created_at >= event.at]
-    return []
+    return None
 
 
 def _has_no_error_to_give(comment: HumanComment) -> bool:
     if not comment.by_reporter or comment.hidden:
         return False
-    if comment.command and comment.command.action == "wrong":
-        return True
-    return bool(comment.stances & {"no_error", "helped", "solved"})
+    return comment.says_wrong or comment.says_solved or "no_error" in comment.stances
 
 
-def _needs_human(context: Context) -> bool:
-    """Whether our answer has failed, and since then no maintainer has replied and the reporter has not got past it."""
-    failures = [verdict.comment_id for verdict in context.verdicts.values() if verdict.verdict == "not_helped"]
-    if wrong := context.state.newest("wrong", "complaint"):
-        failures.append(wrong.id)
-    endings = [reply.id for reply in context.thread.maintainer_replies]
-    if wrong and wrong.by_maintainer and wrong.author == context.thread.issue.author:
-        endings += [reply.id for reply in context.thread.reporter_replies]
-    endings += [reply.id for reply in context.thread.reporter_replies if reply.stances & {"helped", "solved"}]
-    if canned := context.state.newest("canned"):
-        endings.append(canned.id)
-    return bool(failures) and max(failures) >= max(endings, default=0)
+def _handover(context: Context) -> Handover:
+    """The state after each of people's comments has made its transition."""
+    intents = {command.id: intent for command, intent in context.state.commands}
+    not_helped = {verdict.comment_id for verdict in context.verdicts.values() if verdict.verdict == "not_helped"}
+    state, reporter_is_maintainer = Handover.NOT_NEEDED, False
+    for comment in context.thread.human_comments:
+        intent = intents.get(comment.id)
+        if intent in ("wrong", "complaint") or comment.id in not_helped:
+            state = Handover.NEEDED
+            reporter_is_maintainer = intent == "wrong" and comment.by_reporter
+        elif intent == "canned" or context.thread.is_maintainers_reply(comment):
+            state = Handover.NOT_NEEDED
+        # On a maintainer's own issue, any reply of theirs is a maintainer's.
+        elif comment.by_reporter and comment.is_reply and (comment.says_solved or reporter_is_maintainer):
+            state = Handover.NOT_NEEDED
+    return state

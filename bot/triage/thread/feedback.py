@@ -21,7 +21,6 @@ class Answer(Frozen):
     rule: str
     created_at: datetime
     withdrawn: bool
-    has_links: bool
     # By login, in lower case.
     verdicts: dict[str, Verdict]
 
@@ -47,7 +46,7 @@ def answers_in(thread: Thread) -> tuple[Answer, ...]:
     for comment in comments:
         if thread.issue.author and comment.id in by_reporter:
             last_said[comment.marker.subject, thread.issue.author] = comment.id, by_reporter[comment.id].verdict
-        for maintainer in comment.marker.called_wrong_by:
+        for maintainer in _called_wrong_by(thread, comment):
             last_said[comment.marker.subject, maintainer] = comment.id, "wrong"
     for (_, person), (comment_id, verdict) in last_said.items():
         verdicts[comment_id][person] = verdict
@@ -72,10 +71,24 @@ def reporter_verdicts(thread: Thread) -> dict[int, ReporterVerdict]:
     return verdicts
 
 
+def _called_wrong_by(thread: Thread, answer: BotComment) -> list[str]:
+    """The maintainers whom the marker names. Under a shared login, their own commands must bear it out."""
+    named = answer.marker.called_wrong_by
+    if not thread.shares_login:
+        return named
+    maintainers_commands = {command.id for command in thread.commands if command.by_maintainer}
+    witnesses = {
+        comment.author
+        for comment in thread.human_comments
+        if comment.says_wrong and comment.id > answer.id and (comment.by_team or comment.id in maintainers_commands)
+    }
+    return [maintainer for maintainer in named if maintainer in witnesses]
+
+
 def _verdict(comment: HumanComment, answer: BotComment) -> Verdict | None:
     if not comment.by_reporter or comment.hidden or not answer.marker.subject:
         return None
-    if comment.command and comment.command.action == "wrong":
+    if comment.says_wrong:
         return "not_helped"
     if answer.marker.only_asked:
         return None  # "It still fails, here is the log" answers a question, and does not judge it.
@@ -93,6 +106,5 @@ def _answer(comment: BotComment, verdicts: dict[str, Verdict]) -> Answer:
         rule=comment.marker.subject,
         created_at=comment.created_at,
         withdrawn=comment.marker.outcome == "withdrawn",
-        has_links=bool(comment.marker.links),
         verdicts=verdicts,
     )

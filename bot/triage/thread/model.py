@@ -7,9 +7,19 @@ from pydantic import Field
 
 from bot.base import Frozen
 from bot.github import models
+from bot.github.client import is_shared_login
 from bot.report.replies import Stance
 from bot.triage.commands import ParsedCommand
-from bot.triage.markers import Marker, digest, read_marker, sign, without_marker
+from bot.triage.markers import (
+    VERSION,
+    Marker,
+    digest,
+    has_earlier_opening,
+    has_opening,
+    read_marker,
+    sign,
+    without_marker,
+)
 
 # An issue or a command that waited longer than this is no longer answered.
 MAX_AGE = timedelta(days=3)
@@ -23,6 +33,8 @@ class BotComment(Frozen):
     created_at: datetime
     marker: Marker
     body: str
+    # Someone has given it a 👍 or a 👎.
+    is_rated: bool = False
 
     @property
     def was_rewritten(self) -> bool:
@@ -51,6 +63,14 @@ class HumanComment(Frozen):
     hidden: bool = False
     # Its count of 👀 is above zero, or unknown. Whose they are takes a request.
     may_have_eyes: bool = False
+
+    @property
+    def says_wrong(self) -> bool:
+        return self.command is not None and self.command.action == "wrong"
+
+    @property
+    def says_solved(self) -> bool:
+        return bool(self.stances & {"helped", "solved"})
 
     @property
     def is_reply(self) -> bool:
@@ -92,6 +112,8 @@ class Thread(Frozen):
     """An issue as GitHub holds it now. Every sequence is oldest first."""
 
     issue: models.Issue
+    # Others write under our login too, so a marker is no proof.
+    shares_login: bool = False
     bot_comments: tuple[BotComment, ...] = ()
     human_comments: tuple[HumanComment, ...] = ()
     # What the reporter's comments add to the report, by id.
@@ -110,8 +132,8 @@ class Thread(Frozen):
         return [comment for comment in self.human_comments if not comment.by_reporter and comment.is_reply]
 
     @property
-    def maintainer_replies(self) -> list[HumanComment]:
-        return [comment for comment in self.other_replies if comment.author in self.maintainers]
+    def has_waiting_command(self) -> bool:
+        return not all(command.handled for command in self.commands)
 
     @property
     def our_label_events(self) -> list[LabelEvent]:
@@ -122,12 +144,8 @@ class Thread(Frozen):
         """Our comments about the issue, as against those about the bot."""
         return [comment for comment in self.bot_comments if not comment.marker.is_about_the_bot]
 
-    def with_bot_comments(self, comments: tuple[BotComment, ...]) -> "Thread":
-        """The thread after our writes, with the count of comments that GitHub should then give."""
-        issue = self.issue
-        if issue.comments is not None:
-            issue = issue.model_copy(update={"comments": issue.comments + len(comments) - len(self.bot_comments)})
-        return self.model_copy(update={"issue": issue, "bot_comments": comments})
+    def is_maintainers_reply(self, comment: HumanComment) -> bool:
+        return comment.is_reply and not comment.by_reporter and comment.author in self.maintainers
 
     def reporter_replied_after(self, comment_id: int) -> bool:
         return any(reply.id > comment_id for reply in self.reporter_replies)
@@ -140,9 +158,30 @@ def as_bot_comment(comment: models.Comment, login: str) -> BotComment | None:
     marker = read_marker(comment.body)
     if marker is None:
         return None
-    return BotComment(
-        id=comment.id, node_id=comment.node_id, created_at=comment.created_at, marker=marker, body=comment.body
+    reactions = comment.reactions or models.Reactions()
+    ours = BotComment(
+        id=comment.id,
+        node_id=comment.node_id,
+        created_at=comment.created_at,
+        marker=marker,
+        body=comment.body,
+        is_rated=reactions.thumbs_up + reactions.thumbs_down > 0,
     )
+    if is_shared_login(login) and _may_be_echo(ours, was_edited=comment.updated_at > comment.created_at):
+        return None
+    return ours
+
+
+def _may_be_echo(comment: BotComment, *, was_edited: bool) -> bool:
+    """Whether another workflow may have posted it, with a marker from a stranger's text."""
+    if comment.marker.version > VERSION:
+        return True
+    if has_opening(comment.body):
+        return False
+    if not has_earlier_opening(comment.body):
+        return True
+    # Another workflow may begin with a title in bold too, but has not signed its whole text.
+    return not was_edited and digest(without_marker(comment.body)) != comment.marker.digest
 
 
 def split_duplicates(comments: Iterable[BotComment]) -> tuple[list[BotComment], list[BotComment]]:

@@ -6,9 +6,10 @@ from datetime import datetime
 
 from bot.github import models
 from bot.github.cache import LockedTTLCache
+from bot.github.client import is_shared_login
 from bot.github.issues import IssueApi
-from bot.triage.config import Policy
 from bot.triage.plan.writes import REACTION
+from bot.triage.repository.policy import Policy
 from bot.triage.thread.model import MAX_AGE, AuthorizedCommand, HumanComment, LabelEvent, Thread
 from bot.triage.thread.sorting import thread_of
 
@@ -16,9 +17,6 @@ log = logging.getLogger(__name__)
 
 # Of the people who replied and are not shown as the team, the newest whose rank is asked for.
 _MOST_OUTSIDERS = 5
-# Threads that wait for their next turn. One may be large.
-_MOST_KEPT = 8
-_KEPT_SECONDS = 120
 
 
 class ThreadReader:
@@ -27,25 +25,12 @@ class ThreadReader:
     def __init__(self) -> None:
         self._maintainers: LockedTTLCache[tuple[int, str], bool] = LockedTTLCache(4096, 60)
         self._reacted: LockedTTLCache[int, bool] = LockedTTLCache(4096, 3600)
-        self._kept: LockedTTLCache[str, Thread] = LockedTTLCache(_MOST_KEPT, _KEPT_SECONDS)
 
     def read(self, issue_api: IssueApi, issue: models.Issue, now: datetime, *, trust_count: bool) -> Thread:
         """The issue with its comments and commands."""
-        if trust_count and issue.comments == 0:
-            return Thread(issue=issue)
-        return self._with_commands(issue_api, thread_of(issue, issue_api.comments(), issue_api.login), now)
-
-    def keep(self, issue_api: IssueApi, thread: Thread) -> None:
-        """Hold a thread until its next turn, so that many commands do not cost as many readings of it."""
-        self._kept.put(issue_api.ref.key, thread)
-
-    def resume(self, issue_api: IssueApi, issue: models.Issue, now: datetime) -> Thread | None:
-        """The thread that was kept, unless a comment has come or gone since. It may lack an edit."""
-        thread = self._kept.get(issue_api.ref.key)
-        self._kept.forget(issue_api.ref.key)
-        if thread is None or issue.comments is None or issue.comments != thread.issue.comments:
-            return None
-        return self._with_commands(issue_api, thread.model_copy(update={"issue": issue}), now)
+        is_empty = trust_count and issue.comments == 0
+        thread = thread_of(issue, () if is_empty else issue_api.comments(), issue_api.login)
+        return thread.model_copy(update={"commands": tuple(self._authorized_commands(issue_api, thread, now))})
 
     def complete(self, issue_api: IssueApi, thread: Thread, policy: Policy) -> Thread:
         """The thread with its label events and its maintainers, which only a plan that may write needs."""
@@ -57,26 +42,20 @@ class ThreadReader:
     def note_reaction(self, comment_id: int) -> None:
         self._reacted.put(comment_id, True)
 
-    def _with_commands(self, issue_api: IssueApi, thread: Thread, now: datetime) -> Thread:
-        return thread.model_copy(update={"commands": tuple(self._authorized_commands(issue_api, thread, now))})
-
     def _authorized_commands(self, issue_api: IssueApi, thread: Thread, now: datetime) -> Iterator[AuthorizedCommand]:
         maintainers = self._commanding_maintainers(issue_api, thread)
-        had_version_1 = any(comment.marker.posted_as_version_1 for comment in thread.bot_comments)
         for comment in thread.human_comments:
             if comment.command is None or comment.author is None:
                 continue
             if not comment.by_reporter and comment.author not in maintainers:
                 continue
-            handled = self._is_handled(issue_api, comment, now)
-            is_old = handled and had_version_1 and _met_version_1(thread, comment.id)
             yield AuthorizedCommand(
                 id=comment.id,
                 author=comment.author,
-                parsed=comment.command.as_version_1() if is_old else comment.command,
+                parsed=comment.command,
                 at=comment.updated_at,
                 by_maintainer=comment.author in maintainers,
-                handled=handled,
+                handled=self._is_handled(issue_api, comment, now),
             )
 
     def _commanding_maintainers(self, issue_api: IssueApi, thread: Thread) -> set[str | None]:
@@ -87,7 +66,7 @@ class ThreadReader:
         return {comment.author for comment in comments if self._by_maintainer(issue_api, comment)}
 
     def _replying_maintainers(self, issue_api: IssueApi, thread: Thread) -> frozenset[str | None]:
-        """A private member of the organisation looks like an outsider, but each person costs a request."""
+        """A private member of the organization looks like an outsider, but each person costs a request."""
         people = {reply.author: reply for reply in reversed(thread.other_replies)}.values()
         team = [reply for reply in people if reply.by_team]
         outsiders = [reply for reply in people if not reply.by_team][:_MOST_OUTSIDERS]
@@ -136,17 +115,6 @@ def _is_plain_command_of_reporter(comment: HumanComment) -> bool:
     return command.action == "off" or command.language is not None or not command.word
 
 
-def _met_version_1(thread: Thread, command_id: int) -> bool:
-    """Whether a command that is done was dealt with by the release that wrote version 1 markers.
-
-    Its own answer tells. If it got only a reaction, our last comment above it does, or else the first one below.
-    """
-    own = [comment for comment in thread.bot_comments if comment.marker.command_id == command_id]
-    above = [comment for comment in reversed(thread.bot_comments) if comment.id < command_id]
-    witness = [*own, *above, *thread.bot_comments][0]
-    return witness.marker.posted_as_version_1
-
-
 def _our_labels_events(issue_api: IssueApi, policy: Policy) -> tuple[LabelEvent, ...]:
     """The events of the labels that we might add, and of those that we added under an earlier config."""
     label_ids = dict(policy.label_ids)
@@ -158,7 +126,7 @@ def _our_labels_events(issue_api: IssueApi, policy: Policy) -> tuple[LabelEvent,
         by_us = event.actor is not None and event.actor.login.lower() == issue_api.login
         if by_us and name not in label_ids:
             former_id = _id_under_any_prefix(name, policy)
-            if former_id or issue_api.is_own_account:
+            if former_id or not is_shared_login(issue_api.login):
                 label_ids[name] = former_id
         if name in label_ids:
             added = event.event == "labeled"

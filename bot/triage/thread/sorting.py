@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from bot.github import models
+from bot.github.client import is_shared_login
 from bot.report.replies import is_auto_reply, stances_of
 from bot.triage.commands import read_command, without_command
 from bot.triage.thread.model import HumanComment, Thread, as_bot_comment
@@ -26,18 +27,25 @@ def thread_of(issue: models.Issue, comments: Iterable[models.Comment], login: st
         if human.by_reporter and not human.hidden:
             texts.add(comment.id, text)
     return Thread(
-        issue=issue, bot_comments=tuple(bot_comments), human_comments=tuple(human_comments), reporter_texts=texts.kept()
+        issue=issue,
+        shares_login=is_shared_login(login),
+        bot_comments=tuple(bot_comments),
+        human_comments=tuple(human_comments),
+        reporter_texts=texts.kept(),
     )
 
 
 def _read_human_comment(comment: models.Comment, issue: models.Issue) -> tuple[HumanComment, str]:
     """The comment, and its text without a command's words."""
+    by_reporter = comment.author is not None and comment.author == issue.author
     command = read_command(comment.body)
+    if command and command.heads_a_log and by_reporter:
+        command = command.model_copy(update={"action": "diagnose"})
     text = without_command(comment.body, command) if command else comment.body
     human = HumanComment(
         id=comment.id,
         author=comment.author,
-        by_reporter=comment.author is not None and comment.author == issue.author,
+        by_reporter=by_reporter,
         by_team=comment.by_team,
         created_at=comment.created_at,
         updated_at=comment.updated_at,

@@ -38,14 +38,7 @@ class Writer:
         """Whether we lately tried to comment. If so, the issue's count of comments may lag behind the list."""
         return bool(self._posted.get(issue_api.ref.key))
 
-    def apply(
-        self,
-        issue_api: IssueApi,
-        writes: Iterable[Write],
-        bot_comments: Iterable[BotComment],
-        *,
-        check_duplicates: bool,
-    ) -> Applied:
+    def apply(self, issue_api: IssueApi, writes: Iterable[Write], bot_comments: Iterable[BotComment]) -> Applied:
         """Make the writes in order. If we may not label, the rest are made before that refusal is raised."""
         applied = Applied({comment.id: comment for comment in bot_comments})
         refusal = None
@@ -56,7 +49,7 @@ class Writer:
                 if error.status != 403 or not isinstance(write, AddLabels | RemoveLabel):
                     raise
                 refusal = error
-        if check_duplicates and any(isinstance(write, Post) for write in applied.writes):
+        if any(isinstance(write, Post) for write in applied.writes):
             applied.bot_comments = _delete_duplicates(issue_api, applied.bot_comments)
         if refusal:
             raise refusal

@@ -1,19 +1,16 @@
 """The rules that a repository keeps in `.github/paddle-triage/`. They hold in that repository alone."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from bot.github.cache import LockedTTLCache
 from bot.github.client import Api
-from bot.github.contents import list_folder, read_file
 from bot.github.models import FolderItem
+from bot.github.repositories import list_folder, read_file
 from bot.rules.catalog import Catalog, RuleProblem, with_rules
 from bot.rules.files import LAYOUT, is_rule_file, is_skipped
 from bot.rules.untrusted import FOLDER, MOST_FILES, folder_problem
-
-log = logging.getLogger(__name__)
 
 _MOST_REPOSITORIES = 64
 _A_DAY = 86400
@@ -44,12 +41,6 @@ class TeamRuleLoader:
         return self._loaded.get_or_load((repository, items), lambda: self._read(api, repository, items))
 
     def _read(self, api: Api, repository: str, items: tuple[FolderItem, ...]) -> TeamRules:
-        rules = self._fetch(api, repository, items)
-        for problem in rules.problems:
-            log.warning("%s: rule left out: %s", repository, problem)
-        return rules
-
-    def _fetch(self, api: Api, repository: str, items: tuple[FolderItem, ...]) -> TeamRules:
         root = Path(FOLDER)
         folders = [item for item in items if item.type == "dir"]
         if len(folders) > MOST_FILES:

@@ -14,9 +14,9 @@ _INSTALLATION = ((1, 1.0), (80, 60.0), (500, 3600.0))
 # What one person's edits and commands may take of that.
 _PERSON = ((20, 60.0), (100, 3600.0))
 _LONGEST_SLEEP = 3.0
-# Writes in one turn: a comment, its labels and a reaction fit.
-_TURN = 5
-_UNPACED_TURN = 50
+# Writes in one batch: a comment, its labels and a reaction fit.
+_BATCH = 5
+_UNPACED_BATCH = 50
 # A comment and its labels.
 _SECONDS_A_JOB = 2.0
 
@@ -38,7 +38,7 @@ class _WriteLog:
 class Pacer:
     """One installation's rate limits and write budget.
 
-    A job asks for a turn, then waits out the second before each write. Longer waits are raised as RetryLater.
+    A job is admitted with a batch of writes, then waits out the second before each. Longer waits raise RetryLater.
     """
 
     def __init__(
@@ -49,7 +49,7 @@ class Pacer:
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self._paced, self._clock, self._sleep = paced, clock, sleep
-        self.writes_a_turn = _TURN if paced else _UNPACED_TURN
+        self.batch_size = _BATCH if paced else _UNPACED_BATCH
         self._lock = threading.Lock()
         self._writes = _WriteLog(_INSTALLATION)
         self._people: LockedTTLCache[str, _WriteLog] = LockedTTLCache(1024, 3600)
@@ -87,7 +87,7 @@ class Pacer:
 
     def admit(self, writes: int, person: str | None = None) -> int:
         """How many of its writes a job may make now. They count against `person`, if one brought them about."""
-        writes = min(writes, self.writes_a_turn)
+        writes = min(writes, self.batch_size)
         if not self._paced:
             return writes
         with self._lock:
@@ -135,8 +135,8 @@ class Pacer:
         """Give a job its own place in line. If all came back at once, all but one would read their issue in vain."""
         now = self._clock()
         # Past an hour the line stops growing; whoever is then too early is deferred again.
-        turn = max(now + wait, min(self._line_ends, now + 3600))
-        self._line_ends = turn
+        due = max(now + wait, min(self._line_ends, now + 3600))
+        self._line_ends = due
         if self._paced:
             self._line_ends += _SECONDS_A_JOB
-        return RetryLater(reason, turn - now)
+        return RetryLater(reason, due - now)

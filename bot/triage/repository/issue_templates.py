@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from bot.github.cache import LockedTTLCache
 from bot.github.client import Api
-from bot.github.contents import list_folder, read_file
 from bot.github.errors import GitHubError
 from bot.github.refs import Repository
+from bot.github.repositories import list_folder, read_file
 from bot.patterns import replace_all
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,9 @@ class IssueTemplates:
 
 def _fetch(api: Api, repository: str) -> tuple[str, ...]:
     items = list_folder(api, repository, FOLDER)
-    paths = [item.path for item in items if _is_template(item.path) and item.size <= LARGEST_FILE]
+    paths = [
+        item.path for item in items if item.type == "file" and _is_template(item.path) and item.size <= LARGEST_FILE
+    ]
     bodies = []
     for path in paths[:MOST_FILES]:
         content = read_file(api, repository, path) or b""

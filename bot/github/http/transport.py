@@ -11,7 +11,7 @@ import requests
 from github import Github
 
 from bot.github.errors import Permanent, Transient
-from bot.github.pacing import Pacer
+from bot.github.http.pacing import Pacer
 from bot.github.responses import Response
 
 # At DEBUG it would log our headers, and the replies that hold tokens.

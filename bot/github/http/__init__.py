@@ -1,0 +1,1 @@
+"""How a request reaches GitHub: once, and within its limits."""

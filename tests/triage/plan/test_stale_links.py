@@ -1,0 +1,107 @@
+"""A link to a thread or a fix that no longer holds leaves every comment of ours."""
+
+import pytest
+
+from bot.diagnosis.related import Fix, RelatedThread
+from bot.triage.links import LinkChecker
+from bot.triage.markers import read_marker
+from tests.triage.reports import EVALUATOR, FAMILY, KNOWN, NO_TEXT, RULE, SEEN_BEFORE, UNKNOWN, said
+
+
+class Threads:
+    """What the index finds, and what GitHub still has of it."""
+
+    def __init__(self, *numbers):
+        self.indexed = [self._thread(number) for number in numbers]
+        self.present = {thread.number: thread for thread in self.indexed}
+        self.checked = []
+
+    def _thread(self, number):
+        url = f"https://github.com/PaddlePaddle/Paddle/issues/{number}"
+        fix = Fix(url=f"{url}#issuecomment-7", basis="reporter")
+        return RelatedThread(number=number, url=url, title=f"Title {number}!", sure=True, fix=fix)
+
+    def find(self, query, repositories):
+        return self.indexed
+
+    def current(self, repository, threads, report):
+        self.checked += [thread.number for thread in threads]
+        return [self.present[thread.number] for thread in threads if thread.number in self.present]
+
+
+@pytest.fixture
+def threads(monkeypatch):
+    threads = Threads(41, 412, 900)
+    monkeypatch.setattr(LinkChecker, "current", threads.current)
+    return threads
+
+
+@pytest.fixture
+def triage(start, threads):
+    return start(history=threads)
+
+
+def traces(issue):
+    """The threads of which a link, a title or a marker's entry is left."""
+    bodies = "".join(comment.body for comment in issue.answers)
+    in_markers = {thread.number for comment in issue.answers for thread in read_marker(comment.body).linked_threads}
+    return in_markers | {number for number in (41, 412) if f"/{number})" in bodies or f"Title {number}!" in bodies}
+
+
+DEEDS = {
+    "nothing": lambda issue: None,
+    "closed": lambda issue: issue.close(),
+    "judged": lambda issue: issue.comment("That worked"),
+    "called wrong": lambda issue: issue.comment("/diagnose wrong", "maintainer"),
+    "switched off": lambda issue: issue.comment("/diagnose off"),
+    "answered again": lambda issue: issue.comment("/diagnose both"),
+    "rewritten": lambda issue: issue.answers[0].edit(f"{issue.answers[0].body}\n\nMy note", "maintainer"),
+}
+
+
+@pytest.mark.parametrize("report", [KNOWN, UNKNOWN], ids=["answer", "links alone"])
+@pytest.mark.parametrize("deed", DEEDS)
+def test_a_thread_that_is_gone_leaves_no_trace(repo, update, triage, threads, report, deed):
+    issue = repo.open_issue(*report)
+    update(issue, triage)
+    DEEDS[deed](issue)
+    update(issue, triage)
+    for gone, left in ((41, {412}), (412, set())):
+        del threads.present[gone]
+        update(issue, triage)
+        assert traces(issue) == left
+    assert SEEN_BEFORE not in issue.labels
+    if deed == "rewritten":
+        assert "My note" in issue.answers[0].body
+    else:
+        assert said(issue)[0][1] == (RULE if report is KNOWN and deed != "called wrong" else "withdrawn")
+
+
+def test_an_answer_that_loses_its_links_reads_as_if_it_never_had_any(repo, update, triage, threads):
+    issue, later = repo.open_issue(*KNOWN), repo.open_issue(*KNOWN)
+    update(issue, triage)
+    issue.close()
+    threads.present.clear()
+    update(issue, triage)
+    update(later, triage)
+    assert (issue.answers[0].body, issue.labels) == (later.answers[0].body, [FAMILY])
+
+
+def test_a_fix_that_no_longer_holds_is_not_linked(repo, update, triage, threads):
+    issue = repo.open_issue(*NO_TEXT)
+    update(issue, triage)
+    issue.comment(EVALUATOR)
+    update(issue, triage)
+    threads.present[41] = threads.present[41].model_copy(update={"fix": None})
+    update(issue, triage)
+    assert ["41#issuecomment" in comment.body for comment in issue.answers] == [False, False]
+    assert ["412#issuecomment" in comment.body for comment in issue.answers] == [True, True]
+
+
+def test_only_threads_that_are_shown_are_checked_and_each_once(repo, update, triage, threads, since):
+    issue = repo.open_issue(*KNOWN)
+    update(issue, triage)
+    issue.comment("/diagnose both")
+    threads.checked.clear()
+    triage.update(issue.ref, since)
+    assert threads.checked == [41, 412]
