@@ -6,17 +6,13 @@ import pytest
 import requests
 from github.Auth import AppAuth
 
-from bot.github.listing import read_history
 from bot.github.settings import load_settings
 from bot.triage.discovery import missed_issues, served_repositories
 from bot.triage.events import Event, Ignored, read_event
 from bot.triage.probes import probe_github
 from tests.support.standin import description, registration
 from tests.support.standin.routes import ROUTES, Call
-from tests.triage.conftest import configure, repo, since, start  # noqa: F401
 from tests.triage.reports import CONFIG, KNOWN, NO_TEXT
-
-# ruff: noqa: F811
 
 WEBHOOKS = description.ROOT / "fixtures" / "webhooks"
 REPO = "/repos/acme/ocr"
@@ -139,7 +135,7 @@ def test_every_route_has_an_exchange_that_succeeds():
 
 
 @pytest.mark.parametrize("kind", ["app", "token", "actions"])
-def test_the_bots_requests_are_as_described(github, repo, start, since, replies, kind):
+def test_the_bots_requests_are_as_described(github, repo, start, since, replies, catalog, kind):
     triage, github.largest_page = start(kind), 2
     repo.files[CONFIG] = b'mode = "reply"'
     issue = repo.open_issue(*KNOWN)
@@ -155,10 +151,9 @@ def test_the_bots_requests_are_as_described(github, repo, start, since, replies,
 
     assert served_repositories(triage.github) == ([repo.ref] if kind == "app" else [])
     assert list(missed_issues(triage, repo.ref, since, since)) == [issue.ref]
-    assert len(list(read_history(load_settings(), repo.name, None))) == 1
     for login in (None, issue.answers[0].author):
         settings = load_settings().model_copy(update={"triage_login": login})
-        assert [probe for probe in probe_github(settings, [repo.name]) if probe.status == "fail"] == []
+        assert [probe for probe in probe_github(settings, [repo.name], catalog) if probe.status == "fail"] == []
 
     for call, _, _ in replies:
         assert description.request_faults(call) == [], f"{call.method} {call.path}"

@@ -7,6 +7,7 @@ import pytest
 
 from bot.github.settings import load_settings
 from bot.triage.update import Triage
+from tests.triage.reports import KNOWN, NO_TEXT
 
 
 @pytest.fixture
@@ -60,3 +61,17 @@ def update(github, start, since):
         return result
 
     return update_twice
+
+
+@pytest.fixture
+def asked(repo, update):
+    issue = repo.open_issue(*NO_TEXT)
+    update(issue)
+    return issue
+
+
+@pytest.fixture
+def answered(repo, update):
+    issue = repo.open_issue(*KNOWN)
+    update(issue)
+    return issue

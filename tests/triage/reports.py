@@ -17,6 +17,7 @@ QUESTION = "How do I export a model?", "Is there a guide to exporting a trained 
 FAMILY, NEEDS_INFO = "triage/tensor-not-initialized", "triage/needs-info"
 NEEDS_HUMAN, SEEN_BEFORE = "triage/needs-human", "triage/seen-before"
 RULE = "evaluator-not-reset"
+ANSWER, ASK = ("issue", RULE), ("issue", "ask")
 
 
 def said(issue):

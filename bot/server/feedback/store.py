@@ -9,9 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.diagnosis.escaping import mask
-from bot.history.store import IndexedRepository
+from bot.history.store import IndexedRepository, empty_log, lock_history
 from bot.history.tables import histories
-from bot.history.thread_store import HistoryDropped
 from bot.server.storage.schema import answers
 from bot.triage.thread.feedback import Answer, Verdict
 
@@ -47,7 +46,7 @@ class AnswerStore:
         """Store the answers of issues that were read at this time, unless a later reading is stored."""
         on_these = (answers.c.history_id == history.id) & answers.c.number.in_([issue.number for issue in issues])
         with self._engine.begin() as connection:
-            _lock(connection, history)
+            lock_history(connection, history)
             present = {row.comment_id: row for row in connection.execute(sa.select(answers).where(on_these))}
             outranked = {row.number for row in present.values() if row.read_at > read_at}
             rows = [
@@ -63,11 +62,11 @@ class AnswerStore:
 
     def forget(self, history: IndexedRepository, numbers: Collection[int]) -> None:
         """Drop the answers of issues that are deleted or have moved."""
+        on_these = (answers.c.history_id == history.id) & answers.c.number.in_(numbers)
         with self._engine.begin() as connection:
-            for number in numbers:
-                connection.execute(
-                    answers.delete().where(answers.c.history_id == history.id, answers.c.number == number)
-                )
+            deleted = connection.execute(answers.delete().where(on_these)).rowcount
+        if deleted:
+            empty_log(self._engine)
 
     def to_poll(self, history: IndexedRepository, min_seconds: float | None) -> list[str]:
         """The node ids of the answers whose reactions are due to be read. None for `min_seconds` takes them all."""
@@ -85,7 +84,7 @@ class AnswerStore:
         """Store verdicts by node id and login. A polled answer that could not be read keeps those that it had."""
         these = (answers.c.history_id == history.id) & answers.c.node_id.in_(polled)
         with self._engine.begin() as connection:
-            _lock(connection, history)
+            lock_history(connection, history)
             connection.execute(answers.update().where(these).values(polled_at=time.time()))
             for row in connection.execute(sa.select(answers).where(these)).all():
                 reacted = verdicts.get(row.node_id, row.reacted)
@@ -109,13 +108,6 @@ def muted_rules_query() -> sa.Select[Any]:
         .group_by(answers.c.history_id, answers.c.rule)
         .having(wrong_issues >= WRONG_ISSUES_TO_MUTE)
     )
-
-
-def _lock(connection: sa.Connection, history: IndexedRepository) -> None:
-    """Keep other writers of this history out until the transaction ends."""
-    touch = histories.update().where(histories.c.id == history.id).values(revision=histories.c.revision)
-    if not connection.execute(touch).rowcount:
-        raise HistoryDropped(history)
 
 
 def _row(history: IndexedRepository, issue: AnsweredIssue, answer: Answer, old: sa.Row[Any] | None) -> dict[str, Any]:

@@ -94,9 +94,12 @@ def _handover(context: Context) -> Handover:
         if intent in ("wrong", "complaint") or comment.id in not_helped:
             state = Handover.NEEDED
             reporter_is_maintainer = intent == "wrong" and comment.by_reporter
-        elif intent == "canned" or context.thread.is_maintainers_reply(comment):
-            state = Handover.NOT_NEEDED
-        # On a maintainer's own issue, any reply of theirs is a maintainer's.
-        elif comment.by_reporter and comment.is_reply and (comment.says_solved or reporter_is_maintainer):
+        elif intent == "canned" or _ends_handover(context.thread, comment, reporter_is_maintainer):
             state = Handover.NOT_NEEDED
     return state
+
+
+def _ends_handover(thread: Thread, comment: HumanComment, reporter_is_maintainer: bool) -> bool:
+    if not comment.by_reporter:
+        return thread.is_maintainers_reply(comment)
+    return comment.is_reply and (comment.says_solved or reporter_is_maintainer)

@@ -11,7 +11,6 @@ from bot.github.client import is_shared_login
 from bot.report.replies import Stance
 from bot.triage.commands import ParsedCommand
 from bot.triage.markers import (
-    VERSION,
     Marker,
     digest,
     has_earlier_opening,
@@ -174,8 +173,6 @@ def as_bot_comment(comment: models.Comment, login: str) -> BotComment | None:
 
 def _may_be_echo(comment: BotComment, *, was_edited: bool) -> bool:
     """Whether another workflow may have posted it, with a marker from a stranger's text."""
-    if comment.marker.version > VERSION:
-        return True
     if has_opening(comment.body):
         return False
     if not has_earlier_opening(comment.body):

@@ -1,4 +1,4 @@
-"""`paddle-triage check`: tests a deployment's settings before the first issue."""
+"""Test each part of a deployment, and print what is found."""
 
 import json
 import os
@@ -9,7 +9,6 @@ from pathlib import Path
 
 import click
 
-from bot.cli.options import responses_option
 from bot.cli.terminal import printable
 from bot.github.settings import Settings, SettingsError, load_settings
 from bot.rules.catalog import Catalog, RuleError, load_catalog
@@ -29,18 +28,8 @@ _FIXES = {
 }
 
 
-@click.command("check")
-@click.argument("repositories", metavar="[OWNER/REPO]...", nargs=-1)
-@responses_option
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line: name, status, detail and fix.")
-def command(repositories: tuple[str, ...], responses: Path | None, as_json: bool) -> None:
-    """Test the settings that `serve` would run with.
-
-    Covers the rules, the database, the credentials, their permissions and events, and each repository's config and mode.
-    With no OWNER/REPO it takes the repositories that the bot would serve. It changes nothing anywhere.
-
-    Exits with 1 if a check fails; warnings leave it at 0.
-    """
+def run_checks(repositories: Sequence[str], responses: Path | None, *, as_json: bool) -> int:
+    """Print each finding, and return how many are failures."""
     failed = 0
     for probe in _probes(repositories, responses):
         failed += probe.status == "fail"
@@ -50,7 +39,7 @@ def command(repositories: tuple[str, ...], responses: Path | None, as_json: bool
             _show(probe)
     if not as_json:
         click.echo(f"\n{failed} to fix." if failed else "\nReady to serve.")
-    raise SystemExit(1 if failed else 0)
+    return failed
 
 
 def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Probe]:
@@ -73,6 +62,8 @@ def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Pro
     except RuleError as error:
         fix = "Correct the file, and run `paddle-triage rules check` on its folder."
         yield Probe(name="rules", status="fail", detail=str(error), fix=fix)
+        with suppress(RuleError):
+            catalog = load_catalog()  # The built-in rules will do to test the config files.
 
     # A setting that is missing or malformed has been reported above.
     try:

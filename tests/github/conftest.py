@@ -1,0 +1,1 @@
+from tests.triage.conftest import configure, repo, since, start  # noqa: F401
