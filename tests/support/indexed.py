@@ -2,12 +2,13 @@
 
 import json
 import os
+import subprocess
 from datetime import timedelta
+from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.history.store import HistoryStore
-from bot.history.tables import threads
+from bot.history.tables import histories, threads
 from bot.history.thread_store import StoredThread
 from bot.server.storage.database import parse_url
 from tests.cli.replay.history import crash, lines_of, run
@@ -33,13 +34,22 @@ def fill(repository, count):
     ]
 
 
+def rows(database_url, query):
+    with sa.create_engine(parse_url(database_url), poolclass=sa.NullPool).connect() as connection:
+        return connection.execute(sa.text(query) if isinstance(query, str) else query).all()
+
+
 def stored_threads(database_url, repository="acme/ocr"):
     """By number."""
-    engine = sa.create_engine(parse_url(database_url), poolclass=sa.NullPool)
-    history = HistoryStore(engine).named(repository)
-    query = sa.select(threads.c.number, threads.c.source).where(threads.c.history_id == (history and history.id))
-    with engine.connect() as connection:
-        return {number: StoredThread.unpacked(source).thread for number, source in connection.execute(query) if source}
+    query = sa.select(threads.c.number, threads.c.source).join(histories)
+    stored = rows(database_url, query.where(histories.c.lower_name == repository.lower()))
+    return {number: StoredThread.unpacked(source).thread for number, source in stored if source}
+
+
+def bytes_on_disk(sqlite_url):
+    """Read by another process, since closing a file would end the locks that SQLite holds on it in this one."""
+    path = Path(parse_url(sqlite_url).database)
+    return subprocess.run(["cat", *path.parent.glob(f"{path.name}*")], capture_output=True, check=True).stdout
 
 
 class Commands:

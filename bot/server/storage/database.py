@@ -167,7 +167,9 @@ def opened(url: sa.URL) -> Iterator[None]:
         yield
         # The server ends without closing its connections, so SQLite would leave its log behind.
         with suppress(sa.exc.SQLAlchemyError):
-            empty_log(connect(url))
+            engine = connect(url)
+            empty_log(engine)
+            engine.dispose()
 
 
 def _take(lock: sqlite3.Connection, url: sa.URL) -> None:
