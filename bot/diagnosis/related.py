@@ -5,9 +5,15 @@ from typing import Any, Literal
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 
-# What a fix rests on: the reporter or someone else confirmed it, it is a discussion's accepted answer, it is the
-# pull request that closed the thread, or it was only suggested and never refuted.
-FixBasis = Literal["reporter", "others", "accepted", "pull_request", "suggested"]
+FixBasis = Literal[
+    "accepted",  # a discussion's accepted answer
+    "own",  # the reporter's account of what solved it
+    "pull_request",  # the merged pull request that closed the thread
+    "reporter",  # someone's advice, which the reporter confirmed
+    "others",  # someone's advice, which a third person confirmed
+    "maintainer",  # a maintainer's advice, which nobody confirmed or refuted
+    "suggested",  # anyone else's
+]
 
 
 class Fix(Frozen):

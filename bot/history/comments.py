@@ -5,35 +5,42 @@ from datetime import datetime
 from functools import cache
 
 from bot.base import Frozen
+from bot.history.sources import sources_of_comment
 from bot.history.threads import PastComment
 from bot.patterns import Scanner, contains, pattern, replace_all
 from bot.report.replies import above_quoted_mail, clauses_of, is_auto_reply, outcome_of, own_words, says
+from bot.report.text.log_syntax import OUTPUT_START
 from bot.report.words import load_words
 
-_OUR_MARKER = "<!-- paddle-triage:"
+_OUR_MARKER = "\n<!-- paddle-triage:"
 # The traditional characters of the wordings that count.
 _SIMPLIFIED = str.maketrans("決載謝換級裝錯報問題嗎沒試還樣刪設請後復現", "决载谢换级装错报问题吗没试还样删设请后复现")
 _QUOTE = r"(?m)^ *>(.*)$"
 _PICTURE = r"!\[[^\]]*\]\([^)]*\)|<img[^>]*>"
 _LINK = r"https?://[[:graph:]]+"
-_LOG_LINE = r"(?m)^\s*(?:Traceback |File \"|\[?\d{4}[-/]\d\d|[IWEF]\d{4} |[\w.]*(?:Error|Exception|Warning)\b ?:).*$"
+_LOG_LINE = rf"(?m)^\s*{OUTPUT_START}.*$"
 _MENTION = r"(?:^|[^\w])@([A-Za-z0-9][\w-]*)"
 _OPENING_LETTERS = 12
-_OF_WHOLE_COMMENT = frozenset({"specifics", "command", "download"})
+_OF_WHOLE_COMMENT = frozenset({"specifics", "command"})
 _OUTCOMES = frozenset({"works", "fails"})
+_MEANS = frozenset({"changes", "directs", "uses", "command", "code", "specifics", "explains", "found"})
+_ADVICE = frozenset({"released", "changes", "advises", "command", "code", "refers", "explains", "found", "hedges"})
 
 
 class CommentDigest(Frozen):
-    """What picking a fix needs to know of a comment. It holds none of the comment's text."""
+    """What picking a fix needs to know of a comment. It holds none of the comment's sentences."""
 
     url: str | None = None
     created_at: datetime | None = None
+    edited_at: datetime | None = None
     author: str | None = None
     by_maintainer: bool = False
     # The bot's own answer: never a fix, but what "that worked" may be about.
     ours: bool = False
     is_answer: bool = False
-    likes: int = 0
+    accepted_at: datetime | None = None
+    # Where it sends people that the bot does not vouch for. Empty for a maintainer's.
+    sources: frozenset[str] = frozenset()
     # Its lists in `comments.toml`; `works`, `fails`, `me_too` and `unaided` from `replies.toml`; `directs` for a
     # clause of advice with no "maybe"; and `code`, `log` or `other` for the rest.
     traits: frozenset[str] = frozenset()
@@ -42,8 +49,50 @@ class CommentDigest(Frozen):
     opening: int | None = None
     quotes: int | None = None
 
+    @property
+    def tells_success(self) -> bool:
+        return bool(self.traits & {"works", "cures"})
 
-def digest_comment(comment: PastComment) -> CommentDigest | None:
+    @property
+    def tells_how(self) -> bool:
+        return bool(self.traits & _MEANS)
+
+    @property
+    def is_still_stuck(self) -> bool:
+        return bool(self.traits & {"asks", "fails", "log"})
+
+    @property
+    def is_recipe(self) -> bool:
+        return "command" in self.traits or {"changes", "specifics"} <= self.traits
+
+    @property
+    def is_request_for_info(self) -> bool:
+        return self.by_maintainer and "asks" in self.traits and "hedges" not in self.traits
+
+    @property
+    def advises(self) -> bool:
+        """Whether it tells the reader something to do, or the cause."""
+        if "housekeeping" in self.traits and not self.traits & {"released", "explains", "specifics", "cures"}:
+            return False  # A closing note speaks of updates and reopening.
+        if "cures" in self.traits:
+            return self.tells_how
+        return bool(self.traits & _ADVICE)
+
+    @property
+    def may_help(self) -> bool:
+        """Whether it advises, or says something in words that we do not know, which may be an answer."""
+        if not self.by_maintainer and self.traits & {"fails", "log", "me_too"}:
+            return "advises" in self.traits and "fails" not in self.traits
+        if self.advises:
+            return True
+        if self.traits & {"asks", "housekeeping"}:
+            return False
+        if "works" in self.traits:
+            return self.tells_how
+        return bool(self.traits & {"other", "uses", "specifics"})
+
+
+def digest_comment(comment: PastComment, repository: str) -> CommentDigest | None:
     """None for what another bot or a mail program wrote."""
     if _OUR_MARKER in comment.body:
         return CommentDigest(created_at=comment.created_at, ours=True)
@@ -54,10 +103,12 @@ def digest_comment(comment: PastComment) -> CommentDigest | None:
     return CommentDigest(
         url=comment.url,
         created_at=comment.created_at,
+        edited_at=comment.edited_at,
         author=comment.author,
         by_maintainer=comment.by_maintainer,
         is_answer=comment.is_answer,
-        likes=comment.likes - comment.dislikes,
+        accepted_at=comment.accepted_at,
+        sources=frozenset() if comment.by_maintainer else sources_of_comment(comment.body, repository),
         traits=frozenset(_prose_traits(text) | _pasted_traits(text)),
         mentions=frozenset(match[1].lower() for match in pattern(_MENTION).finditer(text)),
         opening=_opening(text),
@@ -76,7 +127,7 @@ def _pasted_traits(text: str) -> set[str]:
     if "specifics" not in _scanner().names(replace_all(_LINK, text)):
         found -= {"specifics"}  # Any address looks like a path.
     if contains(_LOG_LINE, text):
-        return {"log", *found & {"download"}}
+        return {"log"}
     if "```" in text:
         return {"code", *found}
     return set(found)
@@ -97,6 +148,8 @@ def _prose_traits(text: str) -> set[str]:
 def _clause_traits(clause: str) -> set[str]:
     found = set(_scanner().names(clause)) - _OF_WHOLE_COMMENT
     found |= {name for name in ("me_too", "unaided") if says(name, clause)}
+    if "disputes" in found:
+        return {"disputes"}
     if "asks" in found or says("question", clause):
         return {"asks"} | found & {"hedges", "me_too"}  # "Have you checked the driver?" is a hint too.
     for overriding in ("will_try", "housekeeping"):

@@ -7,9 +7,11 @@ from typing import Literal
 
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
+from bot.diagnosis.related import Fix
 from bot.history.comments import CommentDigest, digest_comment
 from bot.history.error_keys import ErrorKeys, error_keys
-from bot.history.fixes import pick_fix
+from bot.history.fixes import Conversation, pick_fix
+from bot.history.sources import package_names, sources_of_report
 from bot.history.terms import terms_of
 from bot.history.threads import PastThread
 from bot.patterns import pattern, replace_all
@@ -17,7 +19,7 @@ from bot.report.model import Report
 from bot.report.reader import read_report
 
 # Raise it whenever the same thread would get another entry: stored ones are then made anew.
-ENTRY_VERSION = 3
+ENTRY_VERSION = 4
 _LONGEST_TITLE = 256
 _LONGEST_PROSE = 1500
 _MOST_TERMS = 60
@@ -47,6 +49,12 @@ class Features(Frozen):
     def terms(self) -> frozenset[str]:
         return frozenset((*self.title_terms, *self.prose_terms, *self.log_terms))
 
+    @cached_property
+    def error_names(self) -> set[str]:
+        """The packages that the error may be naming."""
+        names = self.error.names if self.error else ()
+        return package_names(name.partition(".")[0] for name in names)
+
 
 class Entry(Frozen):
     """A thread in the index. Its title is the only text that it holds."""
@@ -63,11 +71,28 @@ class Entry(Frozen):
     closing_pull_request_url: str | None
     problem: Features
     comments: tuple[CommentDigest, ...] | None
-    has_fix: bool = False
+    # What its opening post offers that the bot does not vouch for.
+    sources: frozenset[str] = frozenset()
+
+    def conversation(self, as_of: datetime | None = None) -> Conversation:
+        """The thread as it stood at that time, or as it stands."""
+        comments = [comment for comment in self.comments or () if not _is_after(comment.created_at, as_of)]
+        if _is_after(self.closed_at, as_of):
+            return Conversation(comments, self.author, is_open=True)
+        return Conversation(comments, self.author, self.is_open, self.closing_pull_request_url)
+
+    @cached_property
+    def fix(self) -> Fix | None:
+        """Its fix for someone with the very same error."""
+        return pick_fix(self.conversation(), self.problem.error_names)
+
+    @property
+    def has_fix(self) -> bool:
+        return self.fix is not None
 
 
 class Query(Frozen):
-    """A report whose twins are wanted. Only what others opened before `created_at`, else before `number`, counts."""
+    """A report to find duplicates of. Only what others opened before `created_at`, else before `number`, counts."""
 
     problem: Features
     repository: str = ""
@@ -81,15 +106,13 @@ class Query(Frozen):
 def entry_of(thread: PastThread, report: Report | None = None) -> Entry:
     """Pass `report` if the thread's title and body have been read already."""
     problem = _problem(thread.title, report or read_report(thread.title, thread.body))
-    comments = _digests(thread)
-    pull_request_url = thread.closing_pull_request_url
-    fix = pick_fix(comments or (), thread.author, is_open=thread.is_open, pull_request_url=pull_request_url)
+    opening_post = "" if thread.by_maintainer else f"{thread.title}\n{thread.body}"
     return Entry(
         **thread.model_dump(exclude={"title", "body", "comments", "by_maintainer"}),
         title=mask(thread.title[:_LONGEST_TITLE]),
         problem=problem,
-        comments=comments,
-        has_fix=fix is not None,
+        comments=_digests(thread),
+        sources=sources_of_report(opening_post, _repository_of(thread)),
     )
 
 
@@ -137,4 +160,14 @@ def _complaints(report: Report) -> str:
 def _digests(thread: PastThread) -> tuple[CommentDigest, ...] | None:
     if thread.comments is None:
         return None
-    return tuple(filter(None, map(digest_comment, thread.comments)))
+    repository = _repository_of(thread)
+    return tuple(filter(None, (digest_comment(comment, repository) for comment in thread.comments)))
+
+
+def _repository_of(thread: PastThread) -> str:
+    """An export names its repository only in its addresses."""
+    return thread.repository or "/".join((thread.url or "").split("/")[3:5])
+
+
+def _is_after(time: datetime | None, moment: datetime | None) -> bool:
+    return time is not None and moment is not None and time > moment

@@ -8,29 +8,19 @@ from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 from bot.history.terms import terms_of
 from bot.history.vocabulary import scanner
-from bot.patterns import any_of, contains, pattern, replace_all
+from bot.patterns import any_of, contains, pattern
+from bot.report.errors.normalize import VARIABLES, normalize
 from bot.report.model import Frame, Signature
 
 _MOST_WORDS = 40
-# A user's own pictures, recordings and documents.
-_OWN_FILE = r"(?i)[^\s\\/'\"]+\.(?:jpe?g|png|bmp|tiff?|gif|pdf|wav|mp3|flac|pcm|m4a|mp4|avi|mov|npy|xml|csv)\b"
 # A file whose name is a number, or is missing.
 _NAMELESS_FILE = r"[\\/]\d*\.\w+\W*$"
 # What differs between two machines, runs or releases, in the order in which it is blanked.
-_VARIABLE = (
-    r"\s*\[(?:Hint|Advise|SignalInfo|TimeInfo)\b.*",
-    r"\((?:/|[A-Za-z]:\\|unknown location)[^)]*\)?|Did you mean.*",
-    r"[\w./\\-]+\.(?:cc|cpp|cu|h|py|cmake)(?:[(:]\d+\)?)+",
-    r"(?:[A-Za-z]:|[\w.~-]*)(?:[\\/]+[^\s\\/'\"`:,()]+)*[\\/]+",
-    _OWN_FILE,
-    r"\b0x[0-9a-fA-F]+|\b[0-9a-f]{12,}\b|\[Errno \d+\]",
-    # Paddle numbers its variables in the order in which they were made.
-    r"(?:_\d+)?\.(?:tmp|[wb])_\w+|_\d+(?:$|[^\w.])",
-    r"\.cp(?:ython)?-?\d+[\w-]*",
+_BLANKS = dict.fromkeys(
+    ("hint", "aside", "source_line", "directory", "own_file", "address", "errno", "variable", "abi_tag"), " "
 )
 # A number is part of a name, as in `libssl.so.1.1`, only if it follows a letter.
 _WORD = r"[a-z_][a-z0-9_]*(?:[.+-][a-z0-9_]+)*|\p{Han}+|(?:error|code)\W{1,2}\d+"
-_SHAPE = r"\[[-\d, ]*\]|\([-\dL]+,[-\d, L]*\)"
 _QUOTED = r"""['"`‘]([^\s'"`’]{2,80})['"`’]"""
 # Frames of these say how a call was made, and not what went wrong.
 _PLUMBING = any_of(
@@ -74,10 +64,7 @@ class ErrorKeys(Frozen):
 
 
 def error_keys(signature: Signature) -> ErrorKeys:
-    message = mask(signature.message)
-    for source in _VARIABLE:
-        message = replace_all(source, message, " ")
-    message = message.lower()
+    message = normalize(mask(signature.message), _BLANKS).lower()
     words = tuple(match[0] for match in pattern(_WORD).finditer(message))[:_MOST_WORDS]
     quoted = {match[1] for match in pattern(_QUOTED).finditer(message)}
     return ErrorKeys(
@@ -97,7 +84,7 @@ def _digest(text: str) -> str:
 
 
 def _exact(message: str) -> str | None:
-    shapes = list(pattern(_SHAPE).finditer(message))
+    shapes = list(pattern(VARIABLES["shape"]).finditer(message))
     return _digest(message) if len(shapes) >= _LEAST_SHAPES else None
 
 
@@ -108,7 +95,7 @@ def _kind(signature: Signature, words: tuple[str, ...]) -> Kind:
         return "wrapper"
     if matched or not words:
         return "generic"
-    if contains(_OWN_FILE, signature.message) or contains(_NAMELESS_FILE, signature.message):
+    if contains(VARIABLES["own_file"], signature.message) or contains(_NAMELESS_FILE, signature.message):
         return "generic"
     return "specific"
 

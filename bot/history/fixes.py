@@ -1,248 +1,255 @@
-"""Pick the comment that holds a thread's fix, by what it says and by what follows it."""
+"""Pick the comment that holds a thread's fix, by who stands behind it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import IntEnum
 
 from bot.diagnosis.related import Fix, FixBasis
 from bot.history.comments import CommentDigest
 
-# A fix is named from this score up.
-_ENOUGH = 2.0
-_PULL_REQUEST = 6.0
-
-# What a comment is worth by itself.
-_REPORTER_SOLVED = 6.0
-_OTHER_SOLVED = 4.0
-_REPORTER_FOUND = 2.5
-_RELEASED = 3.5
-_REPORTER_RECIPE = 2.0
-_ADVICE = 1.0
-# What each of its traits adds to advice.
-_WORDING = {
-    "cures": 1.5,
-    "directs": 1.0,
-    "changes": 0.5,
-    "explains": 0.5,
-    "specifics": 0.5,
-    "command": 0.5,
-    "code": 0.5,
-    "refers": 0.25,
-    "hedges": -1.0,
-    "asks": -1.0,
-}
-_STILL_OPEN = -1.25
-
-# What the reactions to it add.
-_REPORTER_CONFIRMED = 3.0
-_OTHER_CONFIRMED = 2.0
-_THANKED = 0.75
-_LIKE = 0.75
-_MOST_LIKES = 4
-_REPORTER_REFUTED = -4.0
-_DOUBTED = -0.75
-
 _MOST_ADDRESSED = 20
-_OFFERS = frozenset(
-    {"released", "changes", "advises", "command", "code", "cures", "refers", "explains", "found", "hedges"}
-)
-_MEANS = frozenset({"changes", "directs", "uses", "command", "code", "specifics", "explains", "found"})
-_SUCCESS = frozenset({"works", "cures"})
-_STILL_AT_IT = frozenset({"asks", "fails", "log", "hedges", "will_try"})
+
+
+class Trust(IntEnum):
+    """Who stands behind a fix, weakest first. No number of strangers adds up to a higher rank."""
+
+    STRANGER = 1
+    STRANGERS = 2
+    # A maintainer advises it, or the reporter names the cause, with no word on how it went.
+    UNCONFIRMED = 3
+    MAINTAINER_CONFIRMED = 4
+    REPORTER_CONFIRMED = 5
+    MERGED = 6
+    REPORTER_SOLVED = 7
+    ACCEPTED = 8
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """A thread's comments, oldest first, and its state."""
+
+    comments: Sequence[CommentDigest]
+    reporter: str | None
+    # None where an export does not tell.
+    is_open: bool | None
+    pull_request_url: str | None = None
+
+    @property
+    def is_closed(self) -> bool:
+        return self.is_open is False
+
+    def is_reporter(self, author: str | None) -> bool:
+        """Two deleted accounts are not one person."""
+        return author is not None and author == self.reporter
 
 
 @dataclass
-class _Candidate:
+class _Offer:
+    """A comment that may be the fix, and what later comments said of it."""
+
     comment: CommentDigest
-    score: float
-    basis: FixBasis = "suggested"
+    # What it is worth if nobody replies. None for a hint or a guess.
+    own_trust: Trust | None
+    # By author, since a person counts once.
+    confirmations: dict[str | None, CommentDigest] = field(default_factory=dict)
+    refuted: bool = False
 
 
-def pick_fix(
-    comments: Sequence[CommentDigest], reporter: str | None, *, is_open: bool | None, pull_request_url: str | None
-) -> Fix | None:
-    """The best supported fix, or None where none is clear."""
-    for comment in comments:
-        if comment.is_answer and comment.url:
-            return Fix(url=comment.url, basis="accepted")
-    candidates = _weighed(comments, reporter, is_closed=is_open is False)
-    best = max(candidates, key=lambda candidate: candidate.score, default=None)
-    if pull_request_url and (best is None or best.score < _PULL_REQUEST):
-        return Fix(url=pull_request_url, basis="pull_request")
-    if best and best.comment.url and best.score >= _ENOUGH:
-        return Fix(url=best.comment.url, basis=best.basis)
+def pick_fix(conversation: Conversation, error_names: Set[str] = frozenset()) -> Fix | None:
+    """The most trusted fix, or None. `error_names` are the packages that the error of whoever gets it names."""
+    offers = _offers(conversation)
+    fixes = []
+    for offer in offers:
+        is_safe = offer.comment.sources <= error_names
+        if is_safe and offer.comment.url and (standing := _standing(offer, conversation)):
+            fixes.append((standing[0], Fix(url=offer.comment.url, basis=standing[1])))
+    if conversation.pull_request_url:
+        fixes.append((Trust.MERGED, Fix(url=conversation.pull_request_url, basis="pull_request")))
+    if any(map(_is_maintainers_advice, offers)):
+        fixes = [(trust, fix) for trust, fix in fixes if trust > Trust.STRANGERS]
+    # Of equals the later one, which was written knowing the earlier.
+    return max(reversed(fixes), key=lambda pair: pair[0])[1] if fixes else None
+
+
+def holds_no_answer(conversation: Conversation) -> bool:
+    """Whether no comment says anything that could help someone with the same problem."""
+    return all(offer.comment.ours for offer in _offers(conversation))
+
+
+def _is_maintainers_advice(offer: _Offer) -> bool:
+    """Whether a maintainer has named something to do, if only as a guess, and it has not failed."""
+    if offer.refuted or not offer.comment.by_maintainer:
+        return False
+    return offer.comment.advises and bool(offer.comment.traits & {"changes", "advises", "command", "code"})
+
+
+def _standing(offer: _Offer, conversation: Conversation) -> tuple[Trust, FixBasis] | None:
+    """How far an offer is trusted, and what a reply may say of it."""
+    comment = offer.comment
+    if comment.is_answer and not _edited_since(comment, comment.accepted_at):
+        return Trust.ACCEPTED, "accepted"
+    if offer.refuted:
+        return None
+    if offer.own_trust == Trust.REPORTER_SOLVED:
+        return Trust.REPORTER_SOLVED, "own"
+    confirmations = [reply for reply in offer.confirmations.values() if not _edited_since(comment, reply.created_at)]
+    if any(conversation.is_reporter(reply.author) for reply in confirmations):
+        return Trust.REPORTER_CONFIRMED, "reporter"
+    if confirmations and any(post.by_maintainer for post in (comment, *confirmations)):
+        return Trust.MAINTAINER_CONFIRMED, "others"
+    if offer.own_trust == Trust.UNCONFIRMED:
+        return Trust.UNCONFIRMED, "maintainer" if comment.by_maintainer else "suggested"
+    if confirmations:
+        return Trust.STRANGERS, "others"
+    was_swapped = comment.is_answer or bool(offer.confirmations)
+    if offer.own_trust and not was_swapped:
+        return offer.own_trust, "suggested"
     return None
 
 
-def holds_no_answer(comments: Sequence[CommentDigest], reporter: str | None) -> bool:
-    """Whether no comment says anything that could help someone with the same problem."""
-    if any(comment.is_answer for comment in comments) or _weighed(comments, reporter, is_closed=True):
+def _edited_since(comment: CommentDigest, moment: datetime | None) -> bool:
+    if comment.edited_at is None:
         return False
-    return not any(_is_remark(comment) for comment in comments if not _is_by(comment, reporter))
+    return moment is None or comment.edited_at >= moment
 
 
-def _is_remark(comment: CommentDigest) -> bool:
-    """Whether a comment says something in words that we do not know, which may be an answer."""
-    if comment.traits & {"me_too", "download", "asks", "housekeeping"}:
-        return False
-    return bool(comment.traits & {"other", "uses", "specifics"})
-
-
-def _is_by(comment: CommentDigest, reporter: str | None) -> bool:
-    """Two deleted accounts are not one person."""
-    return comment.author is not None and comment.author == reporter
-
-
-def _weighed(comments: Sequence[CommentDigest], reporter: str | None, *, is_closed: bool) -> list[_Candidate]:
-    """Each comment that offers a fix, with what the later ones add or take away."""
-    candidates: list[_Candidate] = []
-    # The advice that the reporter has not yet replied to.
-    pending: list[_Candidate] = []
+def _offers(conversation: Conversation) -> list[_Offer]:
+    """Each comment that may hold a fix, with what the later ones say of it."""
+    offers: list[_Offer] = []
+    # Those that the reporter has not yet replied to.
+    pending: list[_Offer] = []
     is_solved = False
-    closing_word = _closing_word(comments) if is_closed else None
-    for comment in comments:
-        if _is_by(comment, reporter):
-            candidate = _reporters_fix(comment, is_solved=is_solved, is_closing_word=comment is closing_word)
-            _weigh_reporters_reply(comment, _addressed(comment, candidates, pending), has_own_fix=bool(candidate))
-            is_solved = _leaves_solved(comment, is_solved)
+    closing_word = _closing_word(conversation)
+    for comment in conversation.comments:
+        if comment.by_maintainer and "disputes" in comment.traits:
+            offers = _without_disputed(offers, comment)
+            continue
+        if conversation.is_reporter(comment.author):
+            offer = _reporters_offer(comment, is_solved=is_solved, is_closing_word=comment is closing_word)
+            if offer is None:
+                _note_reporters_reply(comment, _addressed(comment, offers, pending))
+            is_solved = comment.tells_success or (is_solved and not comment.is_still_stuck)
             if "will_try" not in comment.traits:
                 pending = []
         else:
-            candidate = _others_fix(comment, is_closed=is_closed)
-            if candidate is None:
-                _weigh_others_reply(comment, _addressed(comment, candidates, candidates))
-        if candidate:
-            candidate.score += _LIKE * min(comment.likes, _MOST_LIKES)
-            candidates.append(candidate)
-            pending.append(candidate)
-    return [candidate for candidate in candidates if not candidate.comment.ours]
+            offer = _others_offer(comment, is_closed=conversation.is_closed)
+            if not (offer and offer.own_trust):
+                _note_bystanders_reply(comment, _addressed(comment, offers, _advice_among(offers)))
+        if offer:
+            offers.append(offer)
+            pending.append(offer)
+    return offers
 
 
-def _closing_word(comments: Sequence[CommentDigest]) -> CommentDigest | None:
-    """The last comment but for "me too" and housekeeping, unless it answers a request for facts."""
-    said = [comment for comment in comments if not comment.traits & {"housekeeping", "me_too"}]
-    if not said:
+def _without_disputed(offers: list[_Offer], dispute: CommentDigest) -> list[_Offer]:
+    """A maintainer's warning that names no comment may be about any that an outsider wrote."""
+    named = {id(offer) for offer in _addressed(dispute, offers, [])}
+    if named:
+        return [offer for offer in offers if id(offer) not in named]
+    return [offer for offer in offers if offer.comment.by_maintainer]
+
+
+def _closing_word(conversation: Conversation) -> CommentDigest | None:
+    """A closed thread's last comment but for "me too" and housekeeping, unless it answers a request for facts."""
+    said = [comment for comment in conversation.comments if not comment.traits & {"housekeeping", "me_too"}]
+    if not said or not conversation.is_closed:
         return None
-    for previous in said[-2:-1]:
-        if previous.by_maintainer and previous.traits & {"asks", "hedges"} == {"asks"}:
-            return None
+    if len(said) > 1 and said[-2].is_request_for_info:
+        return None
     return said[-1]
 
 
-def _leaves_solved(comment: CommentDigest, was_solved: bool) -> bool:
-    if comment.traits & {"asks", "fails", "log"}:
-        return False
-    return was_solved or "works" in comment.traits
-
-
-def _reporters_fix(comment: CommentDigest, *, is_solved: bool, is_closing_word: bool) -> _Candidate | None:
+def _reporters_offer(comment: CommentDigest, *, is_solved: bool, is_closing_word: bool) -> _Offer | None:
     traits = comment.traits
-    if traits & {"fails", "download"}:
+    if comment.is_answer:
+        return _Offer(comment, None)
+    if "fails" in traits:
         return None
     if "asks" in traits and not {"works", "changes"} <= traits:
         return None  # They are still at it, or have gone on to their next problem.
-    if traits & _SUCCESS and traits & _MEANS:
-        return _Candidate(comment, _REPORTER_SOLVED, "reporter")
+    if comment.tells_success and comment.tells_how:
+        return _Offer(comment, Trust.REPORTER_SOLVED)
     if "found" in traits:
-        return _Candidate(comment, _REPORTER_FOUND, "reporter")
-    if traits & _STILL_AT_IT:
+        return _Offer(comment, Trust.UNCONFIRMED)
+    if comment.is_still_stuck or traits & {"hedges", "will_try"}:
         return None
-    if is_solved and traits & _MEANS:
-        return _Candidate(comment, _REPORTER_FOUND, "reporter")
-    if _is_bare_fix(traits, is_closing_word=is_closing_word):
-        return _Candidate(comment, _REPORTER_RECIPE)
+    if is_solved and comment.tells_how:
+        return _Offer(comment, Trust.UNCONFIRMED)
+    # A command, a change or a cause, with no word of success, is how some reporters sign off.
+    if is_closing_word and "recounts" not in traits and (comment.is_recipe or "explains" in traits):
+        return _Offer(comment, Trust.UNCONFIRMED)
     return None
 
 
-def _is_bare_fix(traits: frozenset[str], *, is_closing_word: bool) -> bool:
-    """A command, a change or a cause, with no word of success, is how some reporters say what helped."""
-    if "recounts" in traits:
+def _others_offer(comment: CommentDigest, *, is_closed: bool) -> _Offer | None:
+    if comment.by_maintainer and _is_definite(comment, is_closed=is_closed):
+        return _Offer(comment, Trust.UNCONFIRMED)
+    if not comment.by_maintainer and _is_own_experience(comment):
+        return _Offer(comment, Trust.STRANGER)
+    if comment.ours or comment.is_answer or comment.may_help:
+        return _Offer(comment, None)
+    return None
+
+
+def _is_definite(comment: CommentDigest, *, is_closed: bool) -> bool:
+    """Whether a maintainer says what to do, with no "maybe". In an open thread it must also promise the cure."""
+    if "released" in comment.traits:
+        return True
+    if not comment.advises:
         return False
-    is_recipe = "command" in traits or {"changes", "specifics"} <= traits
-    if is_closing_word:
-        return is_recipe or "explains" in traits
-    return is_recipe and traits <= _MEANS
+    if "cures" in comment.traits or {"works", "changes"} <= comment.traits:
+        return True
+    if "directs" not in comment.traits or "hedges" in comment.traits:
+        return False
+    return is_closed or "command" in comment.traits
 
 
-def _others_fix(comment: CommentDigest, *, is_closed: bool) -> _Candidate | None:
-    if comment.ours:
-        return _Candidate(comment, 0)
-    traits = comment.traits
-    if not comment.by_maintainer:
-        if traits & {"fails", "download"}:
-            return None
-        if _tells_own_success(traits):
-            return _Candidate(comment, _OTHER_SOLVED, "others")
-        if traits & {"me_too", "asks", "log", "recounts"} and not traits & {"advises", "cures", "found"}:
-            return None
-    if not _offers_advice(traits):
-        return None
-    score = _RELEASED if "released" in traits else _ADVICE
-    score += sum(weight for trait, weight in _WORDING.items() if trait in traits)
-    return _Candidate(comment, score if is_closed else score + _STILL_OPEN)
-
-
-def _offers_advice(traits: frozenset[str]) -> bool:
-    if "housekeeping" in traits:
-        # A closing note speaks of updates and reopening, which are no advice.
-        return bool(traits & {"released", "explains", "specifics", "cures"} and traits & _OFFERS)
-    if "cures" in traits:
-        return bool(traits & _MEANS)
-    return bool(traits & _OFFERS)
-
-
-def _tells_own_success(traits: frozenset[str]) -> bool:
-    if "works" in traits:
-        return bool(traits & _MEANS)
+def _is_own_experience(comment: CommentDigest) -> bool:
+    if "fails" in comment.traits:
+        return False
+    if comment.tells_success:
+        return comment.tells_how
     # People seldom tell what they changed or ran unless it worked.
-    is_recipe = {"recounts", "command"} <= traits or {"recounts", "changes", "specifics"} <= traits
-    return is_recipe and not traits & _STILL_AT_IT
+    return "recounts" in comment.traits and comment.is_recipe and not comment.is_still_stuck
 
 
-def _addressed(comment: CommentDigest, advice: list[_Candidate], otherwise: list[_Candidate]) -> list[_Candidate]:
-    """The advice that a comment may be about, oldest first: what it quotes, else whose author it mentions."""
-    by_others = _recent_by_others(comment, advice)
+def _advice_among(offers: list[_Offer]) -> list[_Offer]:
+    return [offer for offer in offers[-_MOST_ADDRESSED:] if offer.own_trust or offer.comment.advises]
+
+
+def _addressed(comment: CommentDigest, offers: list[_Offer], otherwise: list[_Offer]) -> list[_Offer]:
+    """The offers that a comment may be about, oldest first: what it quotes, else whose author it mentions."""
+    by_others = _recent_by_others(comment, offers)
     quoted = [offer for offer in by_others if comment.quotes and offer.comment.opening == comment.quotes]
     mentioned = [offer for offer in by_others if offer.comment.author in comment.mentions]
     return quoted or mentioned or _recent_by_others(comment, otherwise)
 
 
-def _recent_by_others(comment: CommentDigest, advice: list[_Candidate]) -> list[_Candidate]:
-    return [offer for offer in advice[-_MOST_ADDRESSED:] if offer.comment.author != comment.author]
+def _recent_by_others(comment: CommentDigest, offers: list[_Offer]) -> list[_Offer]:
+    return [offer for offer in offers[-_MOST_ADDRESSED:] if offer.comment.author != comment.author]
 
 
-def _weigh_reporters_reply(comment: CommentDigest, advice: list[_Candidate], *, has_own_fix: bool) -> None:
-    traits = comment.traits
-    if not advice or has_own_fix or "will_try" in traits:
+def _note_reporters_reply(reply: CommentDigest, offers: list[_Offer]) -> None:
+    if not offers or "will_try" in reply.traits:
         return
-    latest = advice[-1]
-    if traits & {"fails", "log"}:
-        latest.score += _REPORTER_REFUTED
-        _doubt(advice[:-1])
-    elif traits & _SUCCESS and not traits & {"unaided", "asks"}:
-        latest.score += _REPORTER_CONFIRMED
-        latest.basis = "reporter"
-    elif "asks" in traits:
-        return  # A question about the advice is neither for it nor against it.
-    elif "thanks" in traits:
-        latest.score += _THANKED
-    else:
-        _doubt(advice)  # They go on with the problem.
+    if reply.traits & {"fails", "log"}:
+        offers[-1].refuted = True
+        # They have tried what a maintainer said before that, too. What helped a bystander may still help others.
+        for offer in offers:
+            offer.refuted |= offer.comment.by_maintainer
+    elif reply.tells_success and not reply.traits & {"unaided", "asks"}:
+        # A remark in words that we do not know counts only where nothing reads as advice.
+        meant = [offer for offer in offers if offer.comment.advises or offer.comment.ours] or offers
+        meant[-1].confirmations[reply.author] = reply
+        meant[-1].refuted = False
 
 
-def _doubt(advice: list[_Candidate]) -> None:
-    for offer in advice:
-        offer.score += _DOUBTED
-
-
-def _weigh_others_reply(comment: CommentDigest, advice: list[_Candidate]) -> None:
-    if not advice or comment.traits & {"asks", "housekeeping"}:
+def _note_bystanders_reply(reply: CommentDigest, offers: list[_Offer]) -> None:
+    if not offers or reply.traits & {"asks", "housekeeping"}:
         return
-    latest = advice[-1]
-    if "fails" in comment.traits:
-        latest.score += _DOUBTED
-    elif "works" in comment.traits:
-        latest.score += _OTHER_CONFIRMED
-        if latest.basis == "suggested":
-            latest.basis = "others"
-    elif "thanks" in comment.traits and not comment.by_maintainer:
-        latest.score += _THANKED
+    latest = offers[-1]
+    if "works" in reply.traits:
+        latest.confirmations[reply.author] = reply
+    elif "fails" in reply.traits and reply.by_maintainer:
+        latest.refuted = True

@@ -10,10 +10,8 @@ from pydantic import Field
 
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
-from bot.diagnosis.related import Fix
 from bot.history.batches import batches
-from bot.history.entries import ENTRY_VERSION, Entry, entry_of
-from bot.history.fixes import pick_fix
+from bot.history.entries import ENTRY_VERSION, entry_of
 from bot.history.postings import StoredPostings
 from bot.history.search import index_terms
 from bot.history.store import HistoryDropped as HistoryDropped
@@ -162,7 +160,7 @@ class ThreadStore:
         thread = stored.thread
         report = read_report(thread.title, thread.body)
         entry = entry_of(thread, report)
-        fix = _fix_of(entry)
+        fix = entry.fix
         error = report.signature if thread.is_open and fix is None else None
         return {
             "history_id": self._history.id,
@@ -225,11 +223,6 @@ def _keeping_comments(stored: StoredThread, old: StoredThread | None) -> StoredT
     if stored.thread.comments is not None or old is None:
         return stored
     return stored.changed(comments=old.thread.comments)
-
-
-def _fix_of(entry: Entry) -> Fix | None:
-    comments = entry.comments or ()
-    return pick_fix(comments, entry.author, is_open=entry.is_open, pull_request_url=entry.closing_pull_request_url)
 
 
 def _is_later(stored: float | None, offered: float | None) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.history.comments import digest_comment
-from bot.history.fixes import holds_no_answer, pick_fix
+from bot.history.fixes import Conversation, holds_no_answer, pick_fix
 from bot.history.threads import PastComment
 
 PULL_REQUEST = "https://github.com/acme/ocr/pull/9"
@@ -27,7 +27,7 @@ THREADS = {
     "refuted": ["maintainer: Please upgrade to paddleocr==2.7.3", "reporter: Did that, and it didn't help."],
     "already done": ["maintainer: 升级到2.6.1", "reporter: 我本来就是2.6.1"],
     "a bystander's fix, backed by others": [
-        "maintainer: Maybe reinstall everything.",
+        "maintainer: Which version is that?",
         "*other: Pinning protobuf==3.20.3 fixed it for me.",
         "third: @other that works, thanks!",
     ],
@@ -111,7 +111,7 @@ THREADS = {
     "a patch to try": ["*maintainer: Please try the patch that we just merged, #88."],
     "a question, then the advice": ["*maintainer: 是在内网吗？把模型目录复制到 ~/.paddleocr 下面"],
     "a way to look is no fix": ["maintainer: 可以用visualdl查看曲线"],
-    "a question about the advice": ["*other: 删除多余的那份mkl.dll", "reporter: 它在哪个目录？"],
+    "a question about the advice": ["*maintainer: 删除多余的那份mkl.dll", "reporter: 它在哪个目录？"],
     "the reporter closes with the cause": ["*reporter: 是缺少字体导致的"],
     "a link to a page on converting": ["maintainer: 标注转换见 https://example.org/docs/convert.md"],
     "the command that fails": ["reporter: python tools/eval.py -c rec.yml"],
@@ -129,11 +129,11 @@ def digests(lines, **fields):
         comments.append(
             PastComment(author=author, by_maintainer=author == "maintainer", body=body, url=str(position), **own)
         )
-    return list(filter(None, map(digest_comment, comments)))
+    return list(filter(None, (digest_comment(comment, "acme/ocr") for comment in comments)))
 
 
 def fix_of(lines, *, is_open=False, pull_request_url=None, **fields):
-    return pick_fix(digests(lines, **fields), "reporter", is_open=is_open, pull_request_url=pull_request_url)
+    return pick_fix(Conversation(digests(lines, **fields), "reporter", is_open, pull_request_url))
 
 
 @pytest.mark.parametrize("lines", THREADS.values(), ids=THREADS)
@@ -147,13 +147,6 @@ def test_advice_that_nobody_confirmed_is_no_fix_while_the_thread_is_open():
     assert fix_of(THREADS["definite advice as the last word"], is_open=True) is None
 
 
-def test_reactions_confirm_advice():
-    lines = ["other: Try removing the cache folder."]
-    assert fix_of(lines) is None
-    assert fix_of(lines, likes=4).url == "0"
-    assert fix_of(lines, likes=4, dislikes=3) is None
-
-
 def test_an_accepted_answer_comes_first():
     assert fix_of(["other: See the manual.", "reporter: 换成2.4就好了"], is_answer=True).basis == "accepted"
 
@@ -164,8 +157,8 @@ def test_the_closing_pull_request_yields_only_to_the_reporters_own_fix():
 
 
 def test_a_deleted_reporter_is_not_every_deleted_account():
-    comments = [digest_comment(PastComment(body="换成2.4就好了", url="0"))]
-    assert pick_fix(comments, None, is_open=False, pull_request_url=None).basis == "others"
+    comments = [digest_comment(PastComment(body="换成2.4就好了", url="0"), "")]
+    assert pick_fix(Conversation(comments, None, is_open=False)).basis == "suggested"
 
 
 def test_a_thread_of_a_thousand_comments():
@@ -184,4 +177,4 @@ def test_a_thread_of_a_thousand_comments():
     ],
 )
 def test_a_thread_that_holds_no_answer(name, is_empty):
-    assert holds_no_answer(digests(THREADS[name]), "reporter") == is_empty
+    assert holds_no_answer(Conversation(digests(THREADS[name]), "reporter", is_open=False)) == is_empty
