@@ -6,6 +6,7 @@ import sys
 import tomllib
 import zipfile
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -15,6 +16,7 @@ from tests.support.samples import FIXTURES
 ROOT = FIXTURES.parent
 
 
+@pytest.mark.slow
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     site = tmp_path / "site"
@@ -44,6 +46,7 @@ def test_the_image_and_the_platforms_run_the_python_that_the_pins_are_made_for()
     assert (ROOT / "Dockerfile").read_text().startswith(f"FROM python:{version}-")
 
 
+@pytest.mark.slow
 def test_the_files_that_the_dockerfile_copies_reach_it_and_build_a_wheel(tmp_path):
     lines = [line.split() for line in (ROOT / "Dockerfile").read_text().splitlines()]
     copied = {name for words in lines if words[:1] == ["COPY"] for name in words[1:-1]}
@@ -52,4 +55,4 @@ def test_the_files_that_the_dockerfile_copies_reach_it_and_build_a_wheel(tmp_pat
         (tmp_path / name).symlink_to(ROOT / name)
     (wheel,) = WheelBuilder(str(tmp_path)).build(directory=str(tmp_path / "dist"), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
-        assert {"bot/cli/setup/page.html", "bot/responses/reading/forms.toml"} <= set(archive.namelist())
+        assert {"bot/cli/pages/templates/base.html", "bot/responses/reading/forms.toml"} <= set(archive.namelist())

@@ -11,8 +11,7 @@ from bot.cli.action.log import say
 from bot.cli.index.github import GitHubRun, explained
 from bot.cli.options import UsageError, catalog_or_exit
 from bot.cli.patience import Retrying
-from bot.cli.stats import write_page
-from bot.cli.stats.page import stats_page
+from bot.cli.stats.page import write_stats_page
 from bot.cli.stored import opened_store
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError, RetryLater
@@ -47,7 +46,7 @@ def build_index(settings: Settings, folder: Path) -> None:
             say(f"{name}: GitHub's rate limit is spent. The next run goes on from here.")
         history = store.named(name)
         with store.engine.connect() as connection:
-            write_page(folder / STATS_PAGE, stats_page(connection, history, "both"))
+            write_stats_page(folder / STATS_PAGE, connection, history, "both")
 
 
 def _prepared(folder: Path) -> sa.URL:

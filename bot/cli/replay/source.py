@@ -5,16 +5,11 @@ import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import Protocol, cast
 
-from bot.cli.inputs.export import PastIssue, Problem, issue_or_reason, read_export
-from bot.cli.inputs.record import IssueRecord
-from bot.cli.options import UsageError
+from bot.cli.inputs.export import PastIssue, Problem, read_export
 from bot.history.threads import PastComment
 from bot.patterns import encodable, pattern
-
-if TYPE_CHECKING:
-    from bot.github.listing import CommentListing
 
 REPOSITORY = pattern(r"(?:https://github\.com/)?([A-Za-z0-9][\w-]*/[\w.-]*\w[\w.-]*)(?:/issues)?/?")
 EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt", ".gz")
@@ -70,50 +65,16 @@ class Export:
         pass
 
 
-class Repository:
-    """The issues on GitHub, newest first."""
-
-    def __init__(self, name: str) -> None:
-        self.argument = self.name = name
-        self._comments: CommentListing | None = None
-
-    def __iter__(self) -> Iterator[PastIssue | Problem]:
-        # Imported here so that replaying an export loads no GitHub client.
-        from bot.github.errors import GitHubError
-        from bot.github.listing import CommentListing, read_history
-        from bot.github.settings import SettingsError, load_settings
-
-        try:
-            settings = load_settings(need_credentials=False)
-            self._comments = CommentListing(settings, self.name)
-            for place, record in enumerate(read_history(settings, self.name, None), 1):
-                read = issue_or_reason(record, place)
-                yield Problem(read, f"record {place}") if isinstance(read, str) else read
-        except SettingsError as error:
-            raise UsageError(str(error)) from None
-        except GitHubError as fault:
-            yield Problem(str(fault))
-
-    def fraction_read(self) -> None:
-        return None
-
-    def comments(self, number: int) -> tuple[PastComment, ...] | None:
-        records = self._comments and self._comments.read(number)
-        thread = IssueRecord.model_validate({"number": number, "comments": records}).past_thread()
-        return thread.comments if thread else None
-
-    def close(self) -> None:
-        if self._comments:
-            self._comments.close()
-
-
 def open_source(argument: str) -> Source:
     """A file wins over a repository of the same name, and a mistyped export's name is never sent to GitHub."""
     path = Path(argument)
     is_file = path.exists() and not path.is_dir()
     repository = REPOSITORY.fullmatch(encodable(argument))
     if repository and not is_file and path.suffix.lower() not in EXPORT_SUFFIXES:
-        return Repository(repository[1])
+        # Imported here so that replaying an export loads no GitHub client.
+        from bot.cli.replay.repository import GitHubSource
+
+        return GitHubSource(repository[1])
     return Export(argument)
 
 

@@ -1,56 +1,60 @@
 """A replay's totals on the terminal."""
 
+from rich.cells import set_cell_size
 from rich.console import Console
 from rich.text import Text
 
 from bot.cli.console import plain_console as plain_console
-from bot.cli.replay.html import TEMPLATES
+from bot.cli.pages.wording import Words, percentages
 from bot.cli.replay.source import Source, draft_command
-from bot.cli.replay.tally import OUTCOMES, Tally
-from bot.cli.terminal import counted, shown
-from bot.cli.words import Words
+from bot.cli.replay.tally import ACTIONS, Tally, error_line
+from bot.cli.terminal import shown
 
-TOP_FAMILIES = 8
-TOP_ERRORS = 5
-COLOURS = {"answered": "green", "asked": "yellow", "left-alone": "default"}
+_TOP_FAMILIES = 8
+_TOP_ERRORS = 5
+_NAME_WIDTH = 12
+_COLORS = {"answered": "green", "asked": "yellow", "link-only": "blue", "silent": "default"}
 
 
-def print_summary(console: Console, source: Source, tally: Tally) -> None:
-    words = Words(TEMPLATES, "en")
-    console.print(f"Replayed {counted(tally.total, 'issue')} from {shown(source.name)}", style="bold")
+def print_summary(console: Console, words: Words, source: Source, tally: Tally) -> None:
+    console.print(words.say("replayed", issues=words.count("issues", tally.total), name=shown(source.name)))
     if tally.skipped:
-        console.print(f"Skipped: {', '.join(words.count(kind, count) for kind, count in tally.skipped.items())}")
+        console.print(tally.skipped_note(words))
     if tally.problems:
-        console.print(f"Incomplete: {counted(len(tally.problems), 'part')} could not be read", style="red")
+        console.print(words.count("incomplete", len(tally.problems)), style="red")
     if not tally.total:
         return
-
-    console.print()
-    width = len(f"{tally.total:,}")
-    for outcome, colour in COLOURS.items():
-        count, results = tally.outcomes[outcome], [result for result in OUTCOMES if OUTCOMES[result] == outcome]
-        parts = ", ".join(f"{words.say(result).lower()} {tally.results[result]:,}" for result in results)
-        name = outcome.replace("-", " ").capitalize()
-        figures = f"{count:{width},}  {tally.share(count):>4}"
-        console.print(Text.assemble((f"  {name:12}", colour), figures, (f"  {parts}" * (len(results) > 1), "dim")))
-    figures = f"{tally.linked:{width},}  {tally.share(tally.linked):>4}"
-    console.print(Text.assemble((f"  {'Linked':12}", "blue"), figures, ("  to an earlier thread", "dim")))
+    _print_actions(console, words, tally)
 
     families = [(counts.total(), family) for family, counts in tally.families()]
-    _print_top(console, "Answers by family", families, TOP_FAMILIES)
+    _print_top(console, words, "families", families[:_TOP_FAMILIES], len(families))
     groups = tally.unanswered()
-    _print_top(console, "Unanswered errors", [(group.count, group.error) for group in groups], TOP_ERRORS)
+    errors = [(len(group.issues), error_line(group.signature)) for group in groups[:_TOP_ERRORS]]
+    _print_top(console, words, "unanswered", errors, len(groups))
     if groups:
-        command = shown(draft_command(source, groups[0].samples[0]))
-        console.print(f"\nDraft a rule for the first: {command}", soft_wrap=True)
+        command = shown(draft_command(source, groups[0].issues[0]))
+        console.print(f"\n{words.say('draft', command=command)}", soft_wrap=True)
 
 
-def _print_top(console: Console, heading: str, rows: list[tuple[int, str]], limit: int) -> None:
+def _print_actions(console: Console, words: Words, tally: Tally) -> None:
+    console.print(f"\n{tally.headline(words)}", style="bold")
+    totals = tally.actions()
+    shares, width = percentages(totals), len(f"{tally.total:,}")
+    for action, cases in ACTIONS.items():
+        line = Text.assemble("  ", (set_cell_size(words.say(action), _NAME_WIDTH), _COLORS[action]))
+        line.append(f"{totals[action]:{width},}  {shares[action]:>4}")
+        if len(cases) > 1:
+            line.append("  " + ", ".join(f"{words.say(case).lower()} {tally.cases[case]:,}" for case in cases), "dim")
+        console.print(line, soft_wrap=True)
+
+
+def _print_top(console: Console, words: Words, heading: str, rows: list[tuple[int, str]], total: int) -> None:
+    """`rows` are the first of `total`."""
     if not rows:
         return
-    console.print(f"\n{heading}", style="bold")
+    console.print(f"\n{words.say(heading)}", style="bold")
     width = len(f"{rows[0][0]:,}") + 2
-    for count, text in rows[:limit]:
+    for count, text in rows:
         console.print(f"{count:{width},}  {text}", no_wrap=True, overflow="ellipsis")
-    if len(rows) > limit:
-        console.print(f"{'':{width}}  and {len(rows) - limit:,} more", style="dim")
+    if total > len(rows):
+        console.print(f"{'':{width}}  {words.count('and_more', total - len(rows))}", style="dim")

@@ -2,27 +2,28 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from bot.cli.inputs.export import PastIssue, Problem
+from bot.cli.pages.wording import Words, percentages
 from bot.cli.terminal import shown
 from bot.diagnosis.escaping import mask
 from bot.diagnosis.model import Diagnosis
 from bot.patterns import pattern
 from bot.report.model import Signature
 
-Result = Literal["cause", "family", "asked", "unknown-error", "other"]
-Outcome = Literal["answered", "asked", "left-alone"]
-OUTCOMES: dict[Result, Outcome] = {
-    "cause": "answered",
-    "family": "answered",
-    "asked": "asked",
-    "unknown-error": "left-alone",
-    "other": "left-alone",
+# What the page counts an issue as. Each is one case, and each case one action, so the figures add up.
+ACTIONS = {
+    "answered": ("cause", "family"),
+    "asked": ("ask",),
+    "link-only": ("link",),
+    "silent": ("unknown-error", "symptom", "other"),
 }
-NO_VERSION = "not given"
+CASES = [case for cases in ACTIONS.values() for case in cases]
+_ACTION_OF = {case: action for action, cases in ACTIONS.items() for case in cases}
+NO_VERSION = "not-given"
 SERIES = pattern(r"\d{1,3}\.\d{1,3}|develop")
-SAMPLES_A_GROUP = 5
 LONGEST_ERROR = 240
 
 
@@ -39,8 +40,9 @@ class Replayed:
     issue: PastIssue
     diagnosis: Diagnosis
 
-    @property
-    def result(self) -> Result:
+    @cached_property
+    def result(self) -> Literal["cause", "family", "asked", "unknown-error", "other"]:
+        """What the rules did, whatever the links."""
         report, findings = self.diagnosis.report, self.diagnosis.findings
         if self.diagnosis.outcome == "answer":
             return "family" if findings[0].rule == findings[0].family else "cause"
@@ -49,14 +51,38 @@ class Replayed:
         return "unknown-error" if report.kind == "failure" and report.signature else "other"
 
     @property
-    def outcome(self) -> Outcome:
-        return OUTCOMES[self.result]
+    def outcome(self) -> str:
+        return {"answer": "answered", "ask": "asked", "unknown": "left-alone"}[self.diagnosis.outcome]
+
+    @cached_property
+    def case(self) -> str:
+        """One of CASES."""
+        report = self.diagnosis.report
+        if self.outcome == "answered":
+            return self.result
+        if self.outcome == "asked":
+            return "ask"
+        if self.diagnosis.reply:
+            return "link"
+        if self.result == "unknown-error":
+            return self.result
+        return "symptom" if report.kind == "failure" or report.category == "symptom" else "other"
+
+    @property
+    def filters(self) -> list[str]:
+        """The choices of the page's Result menu under which it is listed."""
+        holds = {
+            "replied": self.diagnosis.reply,
+            "linked": self.diagnosis.links,
+            "no-rule": self.result == "unknown-error",
+        }
+        return [self.case, _ACTION_OF[self.case], *(name for name in holds if holds[name])]
 
     @property
     def family(self) -> str | None:
         return self.diagnosis.findings[0].family if self.outcome == "answered" else None
 
-    @property
+    @cached_property
     def series(self) -> str:
         """The Paddle version that the report gives, without its patch number."""
         found = SERIES.match(self.diagnosis.report.environment.paddle_version or "")
@@ -73,20 +99,15 @@ class Replayed:
 class Group:
     """The issues that share an error which no rule knows."""
 
-    fingerprint: str
-    error: str
-    count: int = 0
-    # The first few, without their text.
-    samples: list[PastIssue] = field(default_factory=list)
+    signature: Signature
+    issues: list[PastIssue] = field(default_factory=list)
 
 
 class Tally:
-    """Counts only: the issues themselves are let go, so that a long history fits in memory."""
+    """The counts of a replay."""
 
     def __init__(self) -> None:
-        self.results: Counter[str] = Counter()
-        self.outcomes: Counter[str] = Counter()
-        self.linked = 0
+        self.cases: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()
         self.problems: list[Problem] = []
         self._by_family: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -95,22 +116,20 @@ class Tally:
 
     @property
     def total(self) -> int:
-        return self.results.total()
+        return self.cases.total()
 
     def add(self, replayed: Replayed) -> None:
-        result, issue, signature = replayed.result, replayed.issue, replayed.diagnosis.report.signature
-        self.results[result] += 1
-        self.outcomes[replayed.outcome] += 1
-        self.linked += bool(replayed.diagnosis.links)
-        self._by_series[replayed.series][result] += 1
+        case, signature = replayed.case, replayed.diagnosis.report.signature
+        self.cases[case] += 1
+        self._by_series[replayed.series][case] += 1
         if family := replayed.family:
-            self._by_family[family][result] += 1
-        if signature and result == "unknown-error":
-            key = signature.fingerprint
-            group = self._groups.setdefault(key, Group(key, error_line(signature)))
-            group.count += 1
-            if len(group.samples) < SAMPLES_A_GROUP:
-                group.samples.append(PastIssue(issue.name, issue.number, "", "", issue.url))
+            self._by_family[family][case] += 1
+        if signature and replayed.result == "unknown-error":
+            group = self._groups.setdefault(signature.fingerprint, Group(signature))
+            group.issues.append(replayed.issue)
+
+    def actions(self) -> dict[str, int]:
+        return {action: sum(self.cases[case] for case in cases) for action, cases in ACTIONS.items()}
 
     def families(self) -> list[tuple[str, Counter[str]]]:
         """Commonest first."""
@@ -126,11 +145,15 @@ class Tally:
 
     def unanswered(self) -> list[Group]:
         """Commonest first; among equals, in the source's order."""
-        return sorted(self._groups.values(), key=lambda group: -group.count)
+        return sorted(self._groups.values(), key=lambda group: -len(group.issues))
 
-    def share(self, count: int) -> str:
-        """A percentage that says 0% and 100% only when they are exact."""
-        text = f"{count / (self.total or 1):.0%}"
-        if 0 < count < self.total:
-            return {"0%": "<1%", "100%": ">99%"}.get(text, text)
-        return text
+    def headline(self, words: Words) -> str:
+        """How often the bot would speak."""
+        silent = self.actions()["silent"]
+        spoken = self.total - silent
+        share = percentages({"spoken": spoken, "silent": silent})["spoken"]
+        return words.say("headline", count=spoken, total=words.count("issues", self.total), share=share)
+
+    def skipped_note(self, words: Words) -> str:
+        what = ", ".join(words.count(kind, count) for kind, count in self.skipped.items())
+        return what and words.say("skipped", what=what)

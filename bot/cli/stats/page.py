@@ -1,48 +1,44 @@
-"""The stats as one HTML page."""
+"""The stats as one HTML page, and the table of rules that it shares with the terminal."""
 
-from collections import Counter, defaultdict
-from datetime import UTC, datetime
+from collections import Counter
 from pathlib import Path
 from typing import get_args
 
 import sqlalchemy as sa
 
-from bot.cli.pages import page_templates
-from bot.cli.replay.html import TEMPLATES as REPLAY_TEMPLATES
-from bot.cli.words import Words
+from bot.cli.pages.templating import page_templates, write_page
+from bot.cli.pages.wording import Words, percentages
 from bot.history.store import IndexedRepository
 from bot.report.model import Language
 from bot.server.feedback import figures
 
-TEMPLATES = Path(__file__).with_name("templates")
-_WEEKS = 26
+COLUMNS = ("answers", "helped", "not_helped", "wrong", "rate")
 _ERRORS = 15
-_ANSWERS_A_PAGE = 25
 
 
-def stats_page(connection: sa.Connection, history: IndexedRepository | None, language: Language) -> str:
+def cells(rule: figures.RuleCounts) -> list[str]:
+    """A rule's figures, in the order of COLUMNS."""
+    counts = [f"{count:,}" for count in (rule.answers, rule.helped, rule.not_helped, rule.wrong)]
+    verdicts = {"for": rule.helped, "against": rule.not_helped + rule.wrong}
+    return [*counts, percentages(verdicts)["for"] if any(verdicts.values()) else "-"]
+
+
+def write_stats_page(
+    path: Path, connection: sa.Connection, history: IndexedRepository | None, language: Language
+) -> None:
     """The page for one repository, or for all."""
-    words = Words(TEMPLATES, language)
     answers = figures.rated_answers(connection, history)
     errors = figures.open_errors(connection, history, _ERRORS)
-    failures = defaultdict(list)
-    for answer in answers:
-        if answer.result in ("wrong", "not_helped"):
-            failures[answer.rule].append(answer)
+    results = Counter(answer.result for answer in answers)
     issues = [answer.issue for answer in answers] + [issue for error in errors for issue in error.issues]
-    repositories = [history.name] if history else sorted({issue.repository for issue in issues})
-    styles = [REPLAY_TEMPLATES / "report.css", TEMPLATES / "stats.css"]
-    template = page_templates(TEMPLATES, styles, [TEMPLATES / "stats.js"]).get_template("stats.html")
-    return template.render(
-        say=words.say,
-        language=words.languages[0],
-        repositories=repositories,
-        results=get_args(figures.Result),
-        totals=Counter(answer.result for answer in answers),
-        weeks=figures.weeks(answers, datetime.now(UTC).date(), _WEEKS),
+    template = page_templates(Words("stats", language)).get_template("stats.html")
+    page = template.generate(
+        repositories=[history.name] if history else sorted({issue.repository for issue in issues}),
+        totals={result: results[result] for result in get_args(figures.Result)},
         rules=figures.rule_counts(connection, history),
-        failures=failures,
+        columns=COLUMNS,
+        cells=cells,
         errors=errors,
         answers=answers,
-        answers_a_page=_ANSWERS_A_PAGE,
     )
+    write_page(path, page)

@@ -1,9 +1,9 @@
 """The figures that `stats` and /metrics show."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from typing import Any, Literal, TypeVar
 
 import sqlalchemy as sa
@@ -11,10 +11,10 @@ import sqlalchemy as sa
 from bot.history.store import IndexedRepository
 from bot.history.tables import histories, threads
 from bot.history.thread_store import StoredThread
-from bot.server.feedback.store import ASK, muted_rules_query
+from bot.server.feedback.store import ASK, RELATED, muted_rules_query
 from bot.server.storage.schema import answers
 
-Result = Literal["helped", "unrated", "not_helped", "wrong"]
+Result = Literal["helped", "unrated", "mixed", "not_helped", "wrong"]
 Query = TypeVar("Query", bound=sa.Select[*tuple[Any, ...]])
 _SAMPLES = 5
 
@@ -52,7 +52,7 @@ class RatedAnswer:
 
 @dataclass(frozen=True, slots=True)
 class OpenError:
-    """An error in open issues that have neither a fix nor an answer of ours."""
+    """An error in open issues that have neither a fix nor a rule's answer."""
 
     fingerprint: str
     error: str
@@ -75,7 +75,12 @@ def rule_counts(connection: sa.Connection, history: IndexedRepository | None = N
         RuleCounts(rule, count, helped, not_helped, wrong, tuple(muted_in[rule]))
         for rule, count, helped, not_helped, wrong in connection.execute(_only(history, query))
     ]
-    return sorted(lines, key=lambda line: (-line.wrong, -line.not_helped, -line.answers, line.rule))
+    return sorted(lines, key=lambda line: (_standing(line), -line.wrong, -line.answers, line.rule))
+
+
+def _standing(line: RuleCounts) -> float:
+    """The share of verdicts that say it helped. One more on each side keeps a single verdict from deciding."""
+    return (line.helped + 1) / (line.helped + line.not_helped + line.wrong + 2)
 
 
 def rated_answers(connection: sa.Connection, history: IndexedRepository | None) -> list[RatedAnswer]:
@@ -84,26 +89,12 @@ def rated_answers(connection: sa.Connection, history: IndexedRepository | None) 
     return [_rated(row) for row in connection.execute(_only(history, query))]
 
 
-def weeks(rated: Iterable[RatedAnswer], today: date, most: int) -> list[tuple[date, Counter[Result]]]:
-    """Answers by result for each week, named by its Monday, from the first answer until today."""
-    by_week: defaultdict[date, Counter[Result]] = defaultdict(Counter)
-    for answer in rated:
-        by_week[monday_of(answer.day)][answer.result] += 1
-    mondays = [monday_of(today) - timedelta(weeks=ago) for ago in reversed(range(most))]
-    first = min(by_week, default=date.max)
-    return [(monday, by_week[monday]) for monday in mondays if monday >= first]
-
-
-def monday_of(day: date) -> date:
-    return day - timedelta(days=day.weekday())
-
-
 def open_errors(connection: sa.Connection, history: IndexedRepository | None, most: int) -> list[OpenError]:
     """The commonest errors that still wait for an answer."""
     answered = sa.exists().where(
         answers.c.history_id == threads.c.history_id,
         answers.c.number == threads.c.number,
-        answers.c.rule != ASK,
+        answers.c.rule.not_in((ASK, RELATED)),
         ~answers.c.withdrawn,
     )
     query = sa.select(threads.c.history_id, threads.c.number, threads.c.open_fingerprint, threads.c.open_error)
@@ -140,9 +131,9 @@ def _rated(row: sa.Row[Any]) -> RatedAnswer:
 def _result(row: sa.Row[Any]) -> Result:
     if row.wrong:
         return "wrong"
-    if row.helped > row.not_helped:
-        return "helped"
-    return "not_helped" if row.not_helped else "unrated"
+    if row.helped == row.not_helped:
+        return "mixed" if row.helped else "unrated"
+    return "helped" if row.helped > row.not_helped else "not_helped"
 
 
 def _only(history: IndexedRepository | None, query: Query) -> Query:

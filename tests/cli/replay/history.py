@@ -6,6 +6,9 @@ from click.testing import CliRunner
 
 from bot.cli import main
 
+# Relative addresses: were one to come alive, it would be noticed, and reach only the test's own folder.
+MARKUP = "</samp></script><script>window.ran=1</script><img src=x.png onerror=window.ran=1>\"'> ![a](y.png) {{ 7*7 }}"
+
 
 def crash(error, version=None):
     facts = f"paddlepaddle=={version}\n\n" if version else ""
@@ -26,6 +29,29 @@ HISTORY = [
     issue(6, "分片出错", crash("RuntimeError: shard 41 of /srv/sets/a.idx has no manifest")),
     issue(7, "Feature request: a Rust binding", "It would be nice to have support for Rust."),
 ]
+
+
+ERROR = crash("KeyError: 'num_seg'")
+FIX_URL = "https://github.com/acme/ocr/issues/1#issuecomment-11"
+
+
+def opened(number, day, author, **fields):
+    when = {"createdAt": f"2024-03-{day:02}T00:00:00Z", "author": {"login": author}}
+    return issue(number, f"Export {number} fails", ERROR) | when | fields
+
+
+def comment(day, author, body, url=None):
+    return {"createdAt": f"2024-03-{day:02}T00:00:00Z", "author": {"login": author}, "body": body, "url": url}
+
+
+SOLVED = opened(
+    1,
+    1,
+    "mei",
+    state="CLOSED",
+    closedAt="2024-03-06T00:00:00Z",
+    comments=[comment(4, "li", "Set num_seg=8 in the config.", FIX_URL), comment(5, "mei", "That solved it")],
+)
 
 
 def export(folder, records=HISTORY):

@@ -15,12 +15,14 @@ def test_summary(tmp_path):
     result = run("replay", export(tmp_path))
     lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
     assert (result.exit_code, result.stderr) == (0, "")
-    assert lines[:5] == [
+    assert lines[:7] == [
         "Replayed 7 issues from issues.json",
         "",
+        "The bot would speak on 4 of 7 issues (57%)",
         "Answered 2 29% cause found 1, family only 1",
         "Asked 1 14%",
-        "Left alone 4 57% unknown error 3, not a failure 1",
+        "Link only 1 14%",
+        "Silent 3 43% unknown error 2, symptom only 0, not a failure 1",
     ]
     assert lines[lines.index("Unanswered errors") + 1 :][:2] == [
         "2 RuntimeError: shard 3 of /home/mei/data/a.idx has no manifest",
@@ -47,6 +49,7 @@ def test_json_has_a_line_an_issue_and_agrees_with_diagnose(tmp_path):
 def test_language_limit_and_standard_input():
     result = run("replay", "-", "--json", "--lang", "zh", "--limit", 2, input=json.dumps(HISTORY))
     assert [(line["number"], line["language"]) for line in lines_of(result)] == [(1, "zh"), (2, "zh")]
+    assert "机器人会回复 2 个 issue 中的 2 个（100%）" in result.stderr
 
 
 def test_pull_requests_and_bots_are_skipped_and_counted(tmp_path):
@@ -74,7 +77,7 @@ def test_a_broken_record_is_named_and_the_rest_run(tmp_path):
 def test_an_empty_history_makes_a_report(tmp_path):
     result = run("replay", export(tmp_path, []), "--html", tmp_path / "report.html")
     assert result.exit_code == 0
-    assert "with 0 issues" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "0 of 0 issues" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +116,7 @@ def test_broken_rules_stop_the_run(tmp_path):
     assert "is not a folder of rules" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar_and_none_of_a_reporters_escapes(tmp_path):
     pty = pytest.importorskip("pty")
     error = "RuntimeError: sealed \x1b]0;owned\x07 \x1b[2J [blink]atlas[/blink] :smile: ghp_" + "a" * 36
@@ -132,6 +136,7 @@ def test_a_terminal_gets_a_progress_bar_and_none_of_a_reporters_escapes(tmp_path
     assert not any(sequence in text for sequence in ("\x1b]", "\x07", "\x1b[2J", "\x9b"))
 
 
+@pytest.mark.slow
 def test_the_report_is_written_though_no_one_reads_the_summary(tmp_path):
     closed, pipe = os.pipe()
     os.close(closed)
@@ -139,9 +144,10 @@ def test_the_report_is_written_though_no_one_reads_the_summary(tmp_path):
         [sys.executable, "-m", "bot", "replay", export(tmp_path), "--html", tmp_path / "r.html"], stdout=pipe
     )
     os.close(pipe)
-    assert "with 7 issues" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "4 of 7 issues" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_terminal_that_has_no_chinese_still_gets_the_summary(tmp_path):
     path = export(tmp_path, [issue(1, "t", crash("RuntimeError: 图集已封存"))])
     command = [sys.executable, "-m", "bot", "replay", path]

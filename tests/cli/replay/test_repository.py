@@ -23,9 +23,9 @@ def run_on(github, *arguments, credentials=None):
     return run(*arguments, env=NO_CREDENTIALS | (credentials or {}) | {"GITHUB_API_URL": github.url})
 
 
-@pytest.mark.parametrize("signed_in", [False, True])
-def test_the_newest_issues_are_read(github, signed_in):
-    credentials = github.environment("token") if signed_in else None
+@pytest.mark.parametrize("kind", [None, "token", "app"])
+def test_the_newest_issues_are_read(github, kind):
+    credentials = kind and github.environment(kind)
     result = run_on(github, "replay", "acme/ocr", "--limit", 5, "--json", credentials=credentials)
     assert result.exit_code == 0
     assert [(line["number"], line["result"]) for line in lines_of(result)] == [
@@ -36,10 +36,16 @@ def test_the_newest_issues_are_read(github, signed_in):
     assert "paddle-triage rules new acme/ocr --issue 6" in result.stderr
 
 
-def test_a_repository_that_is_not_there(github):
-    result = run_on(github, "replay", "acme/typo")
+@pytest.mark.parametrize(
+    ("fault", "advice"), [("404", "not found"), ("401", "refused the credentials"), ("rate-limit", "30 min, or set")]
+)
+def test_a_refusal_says_what_to_do(github, monkeypatch, fault, advice):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    github.fail(fault, seconds=1800, times=None)
+    result = run_on(github, "replay", "acme/ocr")
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "no issue could be read from acme/typo" in result.stderr
+    assert "no issue could be read from acme/ocr" in result.stderr
+    assert advice in result.stderr
 
 
 def test_a_rule_is_drafted_from_a_repositorys_issue(github):
@@ -47,17 +53,33 @@ def test_a_rule_is_drafted_from_a_repositorys_issue(github):
     assert rtoml.loads(result.stdout)["when"] == [{"error": "RuntimeError: the glyph atlas is sealed"}]
 
 
-def test_what_was_read_before_the_rate_limit_is_kept(github, tmp_path, monkeypatch):
+@pytest.fixture
+def on_the_first_page(github, monkeypatch):
+    """Makes the history two pages long. Takes what is to happen once the first has been fetched."""
     for number in range(120):
-        github.repository("acme/ocr").open_issue(f"Request {number}", "Please add it.")
-    assert len(lines_of(run_on(github, "replay", "acme/ocr", "--json"))) == 127
+        github.repository("acme/ocr").open_issue(f"Request {number}", "Please add it.", pull_request=number == 5)
+    events = []
 
-    # The limit strikes once the first page is being read.
-    def read_and_spend_the_limit(*arguments):
-        github.fail("rate-limit", seconds=1800)
+    def read_meanwhile(*arguments):
+        while events:
+            events.pop()()
         return read_report(*arguments)
 
-    monkeypatch.setattr("bot.cli.replay.archive.read_report", read_and_spend_the_limit)
+    monkeypatch.setattr("bot.cli.replay.archive.read_report", read_meanwhile)
+    return events.append
+
+
+@pytest.mark.slow
+def test_a_fault_and_a_new_issue_between_pages_lose_and_repeat_nothing(github, on_the_first_page):
+    on_the_first_page(lambda: github.fail("502", path="/issues$"))
+    on_the_first_page(lambda: github.repository("acme/ocr").open_issue("Late", ""))
+    result = run_on(github, "replay", "acme/ocr", "--json")
+    assert [line["number"] for line in lines_of(result)] == [number for number in range(127, 0, -1) if number != 13]
+    assert sum(request.path.endswith("/issues") for request in github.requests) == 3
+
+
+def test_what_was_read_before_the_rate_limit_is_kept(github, tmp_path, on_the_first_page):
+    on_the_first_page(lambda: github.fail("rate-limit", seconds=1800))
     result = run_on(github, "replay", "acme/ocr", "--json", "--html", tmp_path / "report.html")
     assert (result.exit_code, len(lines_of(result))) == (1, 100)
     assert "acme/ocr: GitHub's rate limit is spent" in result.stderr

@@ -46,11 +46,12 @@ def test_a_pasted_marker_is_no_answer(repo, answered, commands):
     assert commands.stats()[RULE]["answers"] == 1
 
 
+@pytest.mark.slow
 def test_polling_1000_answers_takes_at_most_20_requests(github, repo, answered, commands):
     first = answered(KNOWN).answers[0]
     github.record_deliveries = False
     for _ in range(999):
-        repo.open_issue("", "").comment(f"Hello\n{first.body.splitlines()[-1]}", first.author).react("-1", "li")
+        repo.open_issue("", "").comment(first.body, first.author).react("-1", "li")
     for number in range(150):
         first.react("+1", f"user{number}")
     commands.index()
@@ -58,10 +59,8 @@ def test_polling_1000_answers_takes_at_most_20_requests(github, repo, answered, 
     assert sum("Reactions" in name for name in github.graphql.operations) == 11
 
 
-@pytest.mark.parametrize(("wrong", "helped", "muted"), [(2, 0, False), (3, 2, True), (3, 3, False)])
-def test_a_rule_is_muted_once_wrong_on_three_issues_and_more_often_than_it_helped(
-    answered, commands, wrong, helped, muted
-):
+@pytest.mark.parametrize(("wrong", "helped", "muted"), [(2, 0, False), (3, 9, True)])
+def test_a_rule_is_muted_once_wrong_on_three_issues_whatever_the_thumbs(answered, commands, wrong, helped, muted):
     for _ in range(wrong):
         answered(KNOWN, WRONG)
     liked = answered(KNOWN).answers[0]
@@ -81,6 +80,16 @@ def test_the_config_switches_a_rule_back_on_and_asks_are_never_muted(repo, answe
         RULE: (3, False),
         "ask": (3, False),
     }
+
+
+def test_a_rule_that_mostly_helps_is_not_the_worst(answered, commands):
+    liked = answered(KNOWN, WRONG).answers[0]
+    for number in range(9):
+        liked.react("+1", f"user{number}")
+    answered(NO_TEXT).answers[0].react("-1", "li")
+    commands.index()
+    rows = [line.split() for line in commands.succeed("stats").stdout.splitlines()[2:]]
+    assert rows == [["ask", "1", "0", "1", "0", "0%"], [RULE, "1", "9", "0", "1", "90%"]]
 
 
 def test_repositories_are_counted_apart(github, answered, commands):

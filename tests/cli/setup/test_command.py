@@ -1,4 +1,4 @@
-"""`paddle-triage setup` as a person runs it, with a plain HTTP client for their browser."""
+"""`paddle-triage setup` as a person runs it, in Chromium or with a plain HTTP client for their browser."""
 
 import html
 import json
@@ -10,6 +10,7 @@ import sys
 import pytest
 import requests
 from click.testing import CliRunner
+from playwright.sync_api import expect
 
 from bot.cli import main
 from bot.github.manifest import app_manifest, registration_url
@@ -50,7 +51,7 @@ def setup(github, tmp_path):
 def submit(browser, address):
     """Press the page's button, and create the App. Gives the address to which GitHub sends the browser back."""
     page = browser.get(address).text
-    action, manifest = (html.unescape(re.search(f'{name}="([^"]+)"', page)[1]) for name in ("action", "value"))
+    action, manifest = (html.unescape(re.search(f' {name}="([^"]+)"', page)[1]) for name in ("action", "value"))
     reply = browser.post(action, data={"manifest": manifest}, allow_redirects=False)
     return reply.headers["Location"]
 
@@ -59,6 +60,25 @@ def saved_settings(folder):
     return dict(line.split("=", 1) for line in shlex.split((folder / "paddle-triage.env").read_text()))
 
 
+@pytest.mark.slow
+def test_the_page_says_what_is_created_and_leads_through_github_on_a_phone(setup, page, github, tmp_path):
+    process, address = setup("--org", "PaddlePaddle")
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.goto(address)
+    expect(page.locator("dd")).to_contain_text(["PaddlePaddle", f"{SERVER}/webhook"])
+    expect(page.locator(".steps li").first).to_contain_text(f"{github.url}/login")
+    expect(page.locator(".steps li").last).to_contain_text("回到终端")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+    page.goto(address.replace("/?", "/created?code=spent&"))
+    expect(page.get_by_role("alert")).to_contain_text("This code is spent")
+    assert "Reload" not in page.content()
+    page.get_by_role("button", name="Continue to GitHub").click()
+    assert process.wait(PATIENCE) == 0
+    assert saved_settings(tmp_path)["GITHUB_WEBHOOK_SECRET"] == github.SECRET
+
+
+@pytest.mark.slow
 def test_the_saved_settings_pass_check_with_no_warning(setup, browser, github, tmp_path, monkeypatch):
     github.repository()
     github.permissions, github.events = {}, []
@@ -81,6 +101,7 @@ def test_the_saved_settings_pass_check_with_no_warning(setup, browser, github, t
     assert {json.loads(line)["status"] for line in checked.stdout.splitlines()} == {"ok"}
 
 
+@pytest.mark.slow
 def test_it_outlasts_a_wrong_state_a_failure_and_a_missing_secret(setup, browser, github, tmp_path):
     calls = []
     github.on_reply = lambda *call: calls.append(call)

@@ -1,0 +1,1 @@
+"""The HTML pages: their templates, their one style sheet and script, and their words in both languages."""
