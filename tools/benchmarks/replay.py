@@ -1,62 +1,87 @@
-"""Replays 10,000 issues to an HTML report: does time grow in step with their number, and memory stay bounded?"""
+"""The CPU time of `replay` and `index` over that of release 0.2.0, and of `--help` over that of `--version`.
 
+    python -m tools.benchmarks.replay [EXPORT]
+
+Give it an export of real issues. The fixtures that it otherwise takes are few and short, so start-up weighs more.
+The release runs on the installed libraries, and needs tantivy among them.
+"""
+
+import io
 import json
 import os
+import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import tarfile
+from functools import partial
 from pathlib import Path
-from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from tools.benchmarks.measure import show
+from bot.cli import SUBCOMMANDS
+from tools.benchmarks.measure import fastest, show
 
-CASES = Path(__file__).parents[2] / "fixtures" / "cases" / "reports.jsonl"
-WARM_UP, SMALL, LARGE = 200, 2_000, 10_000
-# The REST API sends about this much beside an issue's text.
-METADATA = {f"field_{number}_url": "https://api.github.com/repos/acme/ocr/issues/" * 2 for number in range(40)}
-
-
-def write_export(path, count):
-    """One line of JSON, the hardest shape to stream. Every tenth issue has an unknown error of its own."""
-    cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
-    with path.open("w", encoding="utf-8") as file:
-        for number in range(1, count + 1):
-            case = cases[number % len(cases)]
-            title, body = case["title"], f"{case['body']}\n\nRun {number}."
-            if number % 10 == 0:
-                word = "".join(chr(ord("g") + int(digit)) for digit in str(number))
-                title, body = "It crashes", f"```\nRuntimeError: the atlas {word} is sealed\n```"
-            record = {"number": number, "title": title, "body": body, **METADATA}
-            file.write(("[" if number == 1 else ",") + json.dumps(record))
-        file.write("]")
+ROOT = Path(__file__).parents[2]
+CASES = ROOT / "fixtures" / "cases" / "reports.jsonl"
+RELEASE = "9ec3ab0"
+ROUNDS = 3
 
 
-def replay(count):
-    """The process's CPU seconds, and its peak memory in MB."""
+def unpack_release(folder):
+    archive = subprocess.run(["git", "archive", RELEASE, "bot", "responses"], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        sys.exit(f"This checkout lacks release 0.2.0 ({RELEASE}). In a shallow clone, run `git fetch --unshallow`.")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def export_fixtures(path):
+    """Each report once: a repeated text would be its own duplicate, and flatter any cache."""
+    cases = map(json.loads, CASES.read_text(encoding="utf-8").splitlines())
+    records = [{"number": number, "title": case["title"], "body": case["body"]} for number, case in enumerate(cases, 1)]
+    path.write_text(json.dumps(records), encoding="utf-8")
+    return path
+
+
+def run(checkout, *arguments):
+    """Run the command of a checkout, in an empty folder, so that `index` starts with no database."""
+    settings = ("GITHUB_", "TRIAGE_", "DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(settings)}
     with TemporaryDirectory() as folder:
-        export, report = Path(folder, "issues.json"), Path(folder, "report.html")
-        write_export(export, count)
-        command = [sys.executable, "-m", "bot", "replay", str(export), "--html", str(report)]
-        silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-        _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ, file_actions=silence), 0)
-        assert status == 0, "the replay failed"
-        with report.open(encoding="utf-8") as page:
-            assert sum(line.startswith("<li data-result=") for line in page) == count
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+        done = subprocess.run(
+            [sys.executable, "-m", "bot", *arguments],
+            cwd=folder,
+            env=environment | {"PYTHONPATH": str(checkout)},
+            capture_output=True,
+            text=True,
+        )
+    if done.returncode:
+        sys.exit(f"{arguments[0]} failed in {checkout}:\n{done.stderr}")
 
 
-def main():
-    # The small runs go beside the large one, so that a busy moment slows them all.
-    with ThreadPoolExecutor(2) as pool:
-        (large, peak), *others = pool.map(replay, [LARGE, *[WARM_UP, SMALL] * 3])
-    start, small = (fmean(seconds for seconds, _ in others[first::2]) for first in (0, 1))
-    small_peak = others[1][1]
-    # Without the start-up, which would flatter the larger run.
-    growth = ((large - start) / (LARGE - WARM_UP)) / ((small - start) / (SMALL - WARM_UP))
-    show("Replay: CPU time an issue, at 10,000 issues over at 2,000", growth, "<= 1.25", growth <= 1.25)
-    show("Replay: peak memory at 10,000 issues, MB", peak, "< 300", peak < 300)
-    show("Replay: peak memory, at 10,000 issues over at 2,000", peak / small_peak, "<= 1.25", peak <= 1.25 * small_peak)
+def ratio(ours, theirs, rounds=ROUNDS):
+    """The best round of each counts, which leaves out the first one's compiling."""
+    new, old = fastest(ours, theirs, rounds=rounds)
+    return new / old
+
+
+def main(export=None):
+    version = partial(run, ROOT, "--version")
+    value = ratio(partial(run, ROOT, "--help"), version, rounds=10)
+    show("--help: CPU time over --version", value, "<= 1.1", value <= 1.1)
+    value, name = max((ratio(partial(run, ROOT, name, "--help"), version), name) for name in SUBCOMMANDS)
+    show(f"The slowest command's --help ({name}): CPU time over --version", value, "<= 1.5", value <= 1.5)
+
+    with TemporaryDirectory() as folder:
+        release = unpack_release(Path(folder, "release"))
+        export = Path(export).resolve() if export else export_fixtures(Path(folder, "issues.json"))
+        for name, arguments in {
+            "replay --json": ["replay", export, "--json"],
+            "replay --html": ["replay", export, "--html", "report.html"],
+            "index": ["index", export, "--repo", "acme/ocr"],
+        }.items():
+            value = ratio(partial(run, ROOT, *arguments), partial(run, release, *arguments))
+            show(f"{name}: CPU time over release 0.2.0", value, "<= 0.5", value <= 0.5)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
