@@ -1,12 +1,16 @@
 """The options that several commands share. Every `--help` loads this module, so it imports the rest late."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+    from bot.history.store import HistoryStore, IndexedRepository
     from bot.rules.catalog import Catalog
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -54,3 +58,25 @@ def catalog_or_exit(responses: Path | None) -> "Catalog":
         return load_catalog(responses)
     except RuleError as error:
         raise UsageError(f"broken rules\n{error}") from None
+
+
+@contextmanager
+def store_or_exit(*, create: bool, url: "URL | None" = None) -> Iterator["HistoryStore"]:
+    """The histories in the server's database, or in the one at `url`."""
+    from bot.server.storage import database
+
+    try:
+        with database.open_store(url or database.configured_url(), create=create) as store:
+            yield store
+    except database.DatabaseError as error:
+        raise UsageError(str(error)) from None
+
+
+def history_or_warn(store: "HistoryStore", name: str) -> "IndexedRepository | None":
+    """The repository's history. If it has none, a warning says which there are."""
+    history = store.named(name)
+    if history is None:
+        known = ", ".join(sorted(other.name for other in store.all())) or "no repository"
+        advice = f"Run `paddle-triage index {name}`."
+        click.echo(f"The database has nothing on {name} (it knows {known}). {advice}", err=True)
+    return history

@@ -1,12 +1,14 @@
 """Threads and their postings in a real database."""
 
 import random
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from bot.history.batches import batches
 from bot.history.entries import entry_of, query_of
 from bot.history.index import SearchIndex
 from bot.history.memory import MemoryPostings
@@ -138,6 +140,20 @@ def test_deleted_text_leaves_the_sqlite_files_at_once(store, ours, url, how):
         case "dropped":
             store.drop(store.named("acme/ocr"))
     assert [piece for piece in pieces if piece in bytes_on_disk(url)] == []
+
+
+@pytest.mark.slow
+def test_no_word_of_many_removed_threads_is_left_once_the_database_is_closed(sqlite_url):
+    chance = random.Random(1)
+    words = {n: ["".join(chance.choices("bcdfghjklm", k=12)) + "q" for _ in range(20)] for n in range(1, 601)}
+    removed = chance.sample(list(words), 300)
+    with database.open_store(database.parse_url(sqlite_url), create=True) as store:
+        ours = ThreadStore(store.engine, store.open("acme/ocr"))
+        for batch in batches(words, 5):
+            ours.save([thread(number, "Note", " ".join(words[number])) for number in batch])
+        ours.remove(removed)
+    left = set(re.findall("[b-m]{12}q", bytes_on_disk(sqlite_url).decode("latin-1")))
+    assert left == {word for number in words.keys() - removed for word in words[number]}
 
 
 def test_a_servers_sqlite_files_are_private_and_its_log_is_empty_once_it_stops(sqlite_url):

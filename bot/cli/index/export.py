@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from bot.cli.inputs.export import Problem
-from bot.cli.options import UsageError
+from bot.cli.options import UsageError, store_or_exit
 from bot.cli.replay.source import Export
-from bot.cli.stored import database_url, opened_store
 from bot.cli.terminal import counted, shown
 from bot.history.batches import batches
 from bot.history.thread_store import BATCH, StoredThread, ThreadStore
@@ -56,15 +55,13 @@ def index_export(
     first = next(pending, [])
     if source.problems and not first:
         raise UsageError(shown(f"no issue could be read from {export.name}: {source.problems[0]}"))
-    with opened_store(database_url(), create=True) as store:
+    with store_or_exit(create=True) as store:
         history = store.open(repository)
         threads = ThreadStore(store.engine, history)
         changed = 0
         for batch in chain([first], pending):
             changed += threads.save(batch)
             show_progress(counted(source.count, "issue"), export.fraction_read())
-        for done in threads.rebuild_outdated():
-            show_progress(f"{done:,} entries of another release", None)
         lines = [
             f"{history.name}: {counted(threads.count('issue'), 'issue')} in the index; {changed:,} new or changed."
         ]

@@ -2,14 +2,16 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
 from bot.history.store import HistoryDropped, HistoryStore, empty_log
+from bot.history.tables import removals
 from bot.server.storage import migrations
 
 if TYPE_CHECKING:
@@ -142,7 +144,7 @@ def open_store(url: sa.URL, *, create: bool) -> Iterator[HistoryStore]:
     prepare(url)
     engine = connect(url)
     try:
-        with explained(url):
+        with explained(url), _erasing_at_end(url) if create else nullcontext():
             yield HistoryStore(engine)
     except HistoryDropped as error:
         raise DatabaseError(str(error), "Run the command again.") from error
@@ -164,12 +166,26 @@ def opened(url: sa.URL) -> Iterator[None]:
         with explained(url):
             _take(lock, url)
         prepare(url)
-        yield
-        # The server ends without closing its connections, so SQLite would leave its log behind.
-        with suppress(sa.exc.SQLAlchemyError):
-            engine = connect(url)
-            empty_log(engine)
-            engine.dispose()
+        with _erasing_at_end(url):
+            yield
+
+
+@contextmanager
+def _erasing_at_end(url: sa.URL) -> Iterator[None]:
+    """Leave nothing of what is deleted during the block in SQLite's files."""
+    began = time.time()
+    yield
+    if url.get_backend_name() != "sqlite":
+        return
+    engine = connect(url)
+    # The work itself is done, whether or not there is room on the disk for this.
+    with suppress(sa.exc.SQLAlchemyError):
+        with engine.connect() as connection:
+            # SQLite zeroes a deleted row, but not the odd copy that it left behind when it split a page.
+            if connection.scalar(sa.select(sa.exists().where(removals.c.removed_at >= began))):
+                connection.exec_driver_sql("VACUUM")
+        empty_log(engine)
+    engine.dispose()
 
 
 def _take(lock: sqlite3.Connection, url: sa.URL) -> None:
