@@ -99,7 +99,7 @@ class PatternFilter:
     def __init__(self, sources: Iterable[str]) -> None:
         self._filter = re2.Filter()
         for source in sources:
-            self._filter.Add(source, _options(_MEMORY_OF_A_RULE))
+            self._filter.Add(source, _options(_MEMORY))
         self._filter.Compile()
 
     def matching(self, text: str) -> list[int]:
