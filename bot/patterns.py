@@ -90,22 +90,6 @@ class PatternSet:
         return self._set.Match(text.encode()) or []
 
 
-class PatternFilter:
-    """A PatternSet for dozens of loose patterns, whose states together would overflow RE2's cache on varied text.
-
-    One pass finds the fixed words that each pattern needs, and only the patterns that have theirs are run.
-    """
-
-    def __init__(self, sources: Iterable[str]) -> None:
-        self._filter = re2.Filter()
-        for source in sources:
-            self._filter.Add(source, _options(_MEMORY))
-        self._filter.Compile()
-
-    def matching(self, text: str) -> list[int]:
-        return self._filter.Match(text.encode()) or []
-
-
 class Scanner:
     """Named patterns. One pass over a line tells which of them are worth running on it."""
 
@@ -114,14 +98,20 @@ class Scanner:
         self._names = list(sources)
 
     @cached_property
-    def _set(self) -> PatternSet | PatternFilter:
-        if len(self.sources) > _MOST_IN_ONE_PASS:
-            return PatternFilter(self.sources.values())
-        return PatternSet(self.sources.values())
+    def _compiled(self) -> "re2.Set | re2.Filter":
+        if len(self.sources) <= _MOST_IN_ONE_PASS:
+            return _compiled_set(list(self.sources.values()))
+        # The states of dozens of patterns multiply. A filter finds the fixed words that each pattern needs, and runs
+        # only the patterns that have theirs.
+        compiled = re2.Filter()
+        for source in self.sources.values():
+            compiled.Add(source, _options(_MEMORY))
+        compiled.Compile()
+        return compiled
 
     def names(self, text: str) -> list[str]:
         """The names of the patterns that occur in `text`, in the order in which they were given."""
-        found = self._set.matching(text)
+        found = self._compiled.Match(text.encode())
         return [self._names[index] for index in sorted(found)] if found else []
 
 

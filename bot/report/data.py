@@ -38,7 +38,12 @@ class Suites(Frozen):
 
     @cached_property
     def known_packages(self) -> frozenset[str]:
-        return frozenset(self.libraries).union(*self.packages.values())
+        return frozenset(self.libraries).union(self.by_package)
+
+    @cached_property
+    def by_package(self) -> dict[str, str]:
+        """The suite that each package belongs to."""
+        return {package: suite for suite, packages in self.packages.items() for package in packages}
 
 
 class Series(Frozen):

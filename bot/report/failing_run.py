@@ -1,14 +1,14 @@
 """What a report is about: its category, its error, and the lines that belong to that run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.report import kind, prose
 from bot.report.category import category_without_error
-from bot.report.errors.candidates import ErrorCandidates, error_candidates
+from bot.report.errors.candidates import ErrorCandidates
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
 from bot.report.errors.unmarked import error_in_both, find_unmarked_error
-from bot.report.model import Category
+from bot.report.model import Category, Kind
 from bot.report.parts import EMPTY, Part, Parts
 from bot.report.text.lines import Line
 
@@ -20,7 +20,7 @@ class FailingRun:
     """The run that a report is about, if it is about one."""
 
     category: Category
-    is_failure: bool
+    kind: Kind
     # The part that the error was read from.
     source: Part
     candidates: ErrorCandidates
@@ -35,15 +35,13 @@ class FailingRun:
 def commanded_run(parts: Parts, log: Part) -> FailingRun:
     """The run of a log that was given with a command, which stands in for the issue's own."""
     own = parts.title.lines + parts.body.lines
-    if log.rank <= Rank.NAMED and (
-        unmarked := find_unmarked_error(log.lines, english_is_output=True, trusts_warnings=False)
-    ):
-        log = replace(log, errors=[*log.errors, unmarked])
+    if log.rank <= Rank.NAMED:
+        log = log.with_error(find_unmarked_error(log.lines, english_is_output=True, trusts_warnings=False))
     return FailingRun(
         category="error" if _shows_error(EMPTY, log) else "untold",
-        is_failure=True,
+        kind="failure",
         source=log,
-        candidates=error_candidates(EMPTY, log, is_trouble=True, is_request=False),
+        candidates=ErrorCandidates(EMPTY, log, is_trouble=True),
         is_own_run=True,
         fact_sources=[log.lines, own, parts.comments.lines],
         shown=log.lines + _without_logs(own),
@@ -54,20 +52,17 @@ def reported_run(parts: Parts) -> FailingRun:
     is_request = kind.is_request(parts)
     source, is_trouble = _source_of_trouble(parts, is_request)
     category = "other" if is_request else _category(parts, source, is_trouble)
-    with_message = source
-    if not is_request and (unmarked := _unmarked_error(parts, source, category, is_trouble)):
+    unmarked = None if is_request else _unmarked_error(parts, source, category, is_trouble)
+    if unmarked:
         category, is_trouble = "error", True
-        with_message = replace(source, errors=[*source.errors, unmarked])
-
-    candidates = error_candidates(parts.title, with_message, is_trouble=is_trouble, is_request=is_request)
-    if parts.screenshots.lines and source is parts.screenshots:
-        candidates = candidates.from_screenshot()
+    is_pictured = bool(parts.screenshots.lines) and source is parts.screenshots
+    candidates = ErrorCandidates(parts.title, source.with_error(unmarked), is_trouble, is_request, is_pictured)
     is_failure = category in _FAILURES or (category == "symptom" and is_trouble)
     own = parts.title.lines + parts.body.lines
-    pictured = source.lines if source is parts.screenshots else []
+    pictured = source.lines if is_pictured else []
     return FailingRun(
         category=category,
-        is_failure=is_failure,
+        kind="failure" if is_failure else "other",
         source=source,
         candidates=candidates,
         is_own_run=is_trouble or _tells_of_own_run(parts, category, is_request),

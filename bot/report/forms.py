@@ -28,10 +28,15 @@ class _Field(NamedTuple):
 
 
 @cache
-def _known_wording() -> Scanner:
+def _prompts() -> Scanner:
+    """The instructions of Paddle's forms, each named by its own pattern. Questions come first."""
     forms = data.forms()
-    sources = {"questions": forms.questions, "prompts": forms.prompts, "labels": forms.labels}
-    return Scanner({name: "(?i)" + any_of(parts) for name, parts in sources.items()})
+    return Scanner({source: f"(?i){source}" for source in (*forms.questions, *forms.prompts)})
+
+
+@cache
+def _labels() -> str:
+    return "(?i)" + any_of(data.forms().labels)
 
 
 class Form:
@@ -45,18 +50,15 @@ class Form:
 
     def remove_from(self, text: str) -> tuple[str, str]:
         """A line without the form's instructions and examples, and the same without its labels too."""
-        known = _known_wording()
-        found = known.names(text)
-        if "questions" in found:
-            for question, label in data.forms().questions.items():
-                text = replace_all(question, text, label)
+        found = _prompts().names(text)
+        questions = data.forms().questions
+        for source in found:
+            if source in questions:
+                text = replace_all(source, text, questions[source])
         text, own_label = self._without_own_hint(text)
-        if "prompts" in found:
-            text = replace_all(known.sources["prompts"], text)
-        words = text.replace(own_label, "", 1)
-        if found:
-            words = replace_all(known.sources["labels"], words)
-        return text, words
+        for source in found:
+            text = replace_all(_prompts().sources[source], text)
+        return text, replace_all(_labels(), text.replace(own_label, "", 1))
 
     def _without_own_hint(self, text: str) -> tuple[str, str]:
         """A line without what the repository's templates suggest there, and its label."""

@@ -1,13 +1,18 @@
 """The facts that a report holds."""
 
+from functools import cached_property
 from typing import Literal
 
+from pydantic import Field, computed_field
+
 from bot.base import Frozen
+from bot.report.errors.fingerprint import fingerprint
 from bot.report.files import AttachedFile
 
 Language = Literal["zh", "en", "both"]
 # A failure with its error as text, only in a picture or a file, or nowhere; a wrong, slow or hanging run; and the rest.
 Category = Literal["error", "picture", "untold", "symptom", "question", "other"]
+Kind = Literal["failure", "other"]
 Cards = Literal["single", "multi"]
 System = Literal["linux", "windows", "macos"]
 Architecture = Literal["x86_64", "arm64"]
@@ -65,37 +70,51 @@ class Signature(Frozen):
     exception: str | None
     operator: str | None
     message: str
-    fingerprint: str = ""
     frames: tuple[Frame, ...] = ()
     # Class, message and hints on one line and uncut: what a rule's `error` pattern meets.
     text: str = ""
     # The line that it was read from.
     origin: str = ""
     from_screenshot: bool = False
+    # For the fingerprint: the message uncut, and the innermost function where the message tells nothing.
+    statement: str = Field("", exclude=True)
+    died_in: str = Field("", exclude=True)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def fingerprint(self) -> str:
+        """Computed when asked for, since a report may have dozens of alternatives that no rule knows."""
+        return fingerprint(self.exception, self.operator, self.statement or self.message, self.died_in)
 
 
-class Report(Frozen):
+class Outline(Frozen):
+    """What an issue is about, which is all that the index needs of it."""
+
+    # `failure` if something crashed, errored or would not install.
+    kind: Kind
+    signature: Signature | None
+    # The reporter's own words, and what they pasted.
+    prose: str
+    log: str
+
+
+class Report(Outline):
     """All that was read from an issue."""
 
     language: Language
-    # `failure` if something crashed, errored or would not install.
-    kind: Literal["failure", "other"]
     category: Category
     environment: Environment
     # Each package's version, by its name as PyPI normalizes it.
     packages: dict[str, str]
     deduced_paddle_version: Deduction | None
-    signature: Signature | None
     # Other readings of the root error, best first, for when no rule knows `signature`.
     alternatives: tuple[Signature, ...]
     # The facts that the report speaks of, even if it leaves in doubt which value is the failing run's.
     mentioned: frozenset[str]
     # For each fact, the line that it was read from.
     origins: dict[str, str]
-    # The report without the form's own wording; then its two parts.
+    # The report without the form's own wording.
     text: str
-    prose: str
-    log: str
     # The sentences in which the reporter says what did not help.
     tried: str
     # Addresses of attached pictures, in order.

@@ -47,6 +47,9 @@ class Part:
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines if line.text)
 
+    def with_error(self, error: Error | None) -> "Part":
+        return replace(self, errors=[*self.errors, error]) if error else self
+
 
 EMPTY = Part([], [], [])
 
@@ -135,10 +138,17 @@ def read_part(
 
 def _unsolved(part: Part, title: str) -> Part:
     """A part without the errors that the reporter says they got past, unless the title says that it is about one."""
-    last = max((error.position for error in part.errors if error.rank >= Rank.SECONDARY), default=-1)
-    told = enumerate(part.lines[: last + 1])
+    positions = [error.position for error in part.errors if error.rank >= Rank.SECONDARY]
+    if not positions:
+        return part
+    told = enumerate(part.lines[: max(positions) + 1])
     solved = max((position for position, line in told if line.words and prose.says_solved(line.words)), default=0)
     earlier = [error for error in part.errors if error.position < solved]
-    if not earlier or any(len(error.statement) >= 20 and error.statement[:30] in title for error in earlier):
+    if not earlier or any(_is_quoted_in(title, error) for error in earlier):
         return part
     return replace(part, errors=part.errors[len(earlier) :])
+
+
+def _is_quoted_in(title: str, error: Error) -> bool:
+    """Whether a title has the start of an error's message, which is too long to be there by chance."""
+    return len(error.statement) >= 20 and error.statement[:30] in title

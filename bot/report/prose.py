@@ -11,6 +11,8 @@ _CLAUSE_END = r"[，。；！？;!?]|[.,] "
 _SENTENCE_END = r"[。！？!?；;\n]|\. "
 _NOT_SPEECH = r"https?://\S+|`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|[\w.~:-]*[/\\][\w./\\-]*[/\\]\S*"
 _JAPANESE = r"[\p{Hiragana}\p{Katakana}]{2}"
+# In UTF-8, the common Chinese characters are those that begin with one of six bytes.
+_NOT_FIRST_BYTES_OF_HAN = bytes(byte for byte in range(256) if not 0xE4 <= byte <= 0xE9)
 _TWO_PLAIN_WORDS = r"(?m)(?:^|\s)[A-Za-z][a-z]+ [a-z]{2,}(?:$|[\s.,?!:])"
 _TASK = r"(?m)^\s*(?:[-*] \[[ xX]\] |\|.*(?:认领|PR|@\w).*\|)"
 _FEWEST_TASKS = 5
@@ -40,7 +42,7 @@ def language_of(title: str, prose: str) -> Language:
 
 
 def _count_han(text: str) -> int:
-    return len(text) - len(replace_all(r"[\x{4E00}-\x{9FFF}]+", text))
+    return len(text.encode().translate(None, _NOT_FIRST_BYTES_OF_HAN))
 
 
 def _count(source: str, text: str) -> int:

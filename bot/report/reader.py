@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bot.report import prose
 from bot.report.environment.facts import Facts, read_facts
 from bot.report.environment.series import deduce_version
-from bot.report.failing_run import commanded_run, reported_run
-from bot.report.forms import form_of
-from bot.report.model import Environment, Report
+from bot.report.failing_run import FailingRun, commanded_run, reported_run
+from bot.report.forms import PADDLE_FORMS, form_of
+from bot.report.model import Environment, Outline, Report
 from bot.report.parts import read_part, read_parts
 from bot.report.text.lines import Line
 
@@ -31,16 +31,16 @@ def read_report(
     parts = read_parts(title, body, comments, attachments, screenshots, form_of(tuple(form_wording)))
     run = reported_run(parts) if log is None else commanded_run(parts, read_part(log))
     facts = _read_facts(run.fact_sources, run.is_own_run)
-    logs = "\n".join(line.text for line in run.shown if line.role in ("code", "log") or line.words != line.text)
+    logs = _pasted_in(run)
     return Report(
         language=parts.language,
-        kind="failure" if run.is_failure else "other",
+        kind=run.kind,
         category=run.category,
         environment=Environment.model_validate({fact: mention.value for fact, mention in facts.decided.items()}),
         packages=facts.packages,
         deduced_paddle_version=None if "paddle_version" in facts.decided else deduce_version(logs),
         signature=run.candidates.root,
-        alternatives=tuple(run.candidates.alternatives),
+        alternatives=tuple(run.candidates.alternatives()),
         mentioned=facts.mentioned,
         origins={fact: mention.origin for fact, mention in facts.decided.items()},
         text="\n".join(line.text for line in run.shown if line.text),
@@ -50,6 +50,18 @@ def read_report(
         images=tuple(dict.fromkeys([*parts.body.images, *parts.comments.images])),
         truncated=any(part.truncated for part in (parts.body, parts.comments, run.source)),
     )
+
+
+def read_outline(title: str, body: str) -> Outline:
+    """The part of `read_report`'s result that says what an issue is about, in little more than half the time."""
+    parts = read_parts(title, body, (), (), (), PADDLE_FORMS)
+    run = reported_run(parts)
+    return Outline(kind=run.kind, signature=run.candidates.root, prose=parts.words, log=_pasted_in(run))
+
+
+def _pasted_in(run: FailingRun) -> str:
+    """The code, the logs, and the sentences that quote an error."""
+    return "\n".join(line.text for line in run.shown if line.role in ("code", "log") or line.words != line.text)
 
 
 def _read_facts(sources: list[list[Line]], tells_of_own_run: bool) -> Facts:

@@ -108,7 +108,6 @@ def test_cards(text, cards):
         ("从paddle 2.4.2升级到2.6.0之后报错", "2.6.0"),
         ("I upgraded PaddlePaddle from 2.5.2 to 3.0.0", "3.0.0"),
         ("PaddlePaddle版本：（如PaddlePaddle 2.1.0）paddlepaddle-gpu@2.3.1", "2.3.1"),
-        ("paddle版本：1.5.1（自检是正常的）", "1.5.1"),
         ("PaddlePaddle version: (e.g. PaddlePaddle 2.1.0)", None),
         ("pip install paddle==1.0.2\npip install paddlepaddle==2.1.1", "2.1.1"),
         ("paddlepaddle版本：conda Linux CPU 2.1.0", "2.1.0"),

@@ -9,7 +9,7 @@ from bot.report.text.lines import read_lines
 from bot.report.words import with_grammar
 
 
-@pytest.mark.parametrize(("fact", "entry"), fact_patterns())
+@pytest.mark.parametrize(("fact", "entry"), fact_patterns().values(), ids=fact_patterns())
 def test_an_entry_reads_its_examples(fact, entry):
     for example in entry.examples:
         mentions = find_mentions(read_lines(example))[fact]

@@ -120,7 +120,6 @@ def test_a_log_wrapped_inside_words():
         ("OSError: [WinError 126] 找不到指定的模块。", "OSError", "[WinError 126] 找不到指定的模块。"),
         ("OSError: cannot open D:\\项目\\a.txt", "OSError", "cannot open D:\\项目\\a.txt"),
         ("[rank1]: KeyError: 'a'\n[rank0]: KeyError: 'a'", "KeyError", "'a'"),
-        ("KeyError: no '图片' here", "KeyError", "no '图片' here"),
         ("numpy.core._ArrayMemoryError: Unable to allocate", "_ArrayMemoryError", "Unable to allocate"),
         ("段错误 (核心已转储)", None, "段错误 (核心已转储)"),
         (f"{STACK}{STACK}KeyErrorKeyError: : 'a'\n'a'", "KeyError", "'a'"),

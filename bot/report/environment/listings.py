@@ -20,7 +20,7 @@ _INSTALLED_ITEM = rf" ({_NAME})-({_VERSION})"
 
 def listed_packages(text: str) -> Iterator[tuple[str, str]]:
     """Each name and version in a list."""
-    if contains(_INSTALLED, text):
+    if "Successfully installed" in text:
         for line in pattern(_INSTALLED).finditer(text):
             yield from ((item[1], item[2]) for item in pattern(_INSTALLED_ITEM).finditer(line[0]))
     has_header = contains(_HEADER, text)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
-from bot.patterns import PatternFilter, contains, pattern, replace_all
+from bot.patterns import Scanner, contains, pattern, replace_all
 from bot.report import data
 from bot.report.environment.gpus import find_gpus, name_pattern
 from bot.report.environment.listings import listed_packages
@@ -53,28 +53,28 @@ Mentions = defaultdict[str, list[Mention]]
 
 
 @cache
-def _scanner() -> PatternFilter:
-    """The fact patterns in their order, and last the pattern for a card's name."""
-    return PatternFilter([*(fact_pattern.source for _, fact_pattern in fact_patterns()), name_pattern()])
+def _scanner() -> Scanner:
+    sources = {name: fact_pattern.source for name, (_, fact_pattern) in fact_patterns().items()}
+    return Scanner(sources | {"gpu_model": name_pattern()})
 
 
 def find_mentions(lines: list[Line]) -> Mentions:
     """The mentions of each fact, in the order of the lines."""
     mentions: Mentions = defaultdict(list)
-    followed: Counter[int] = Counter()
-    patterns = fact_patterns()
+    followed: Counter[str] = Counter()
+    patterns, scanner = fact_patterns(), _scanner()
     for line, text in _distinct_texts(lines):
-        for index in sorted(_scanner().matching(text)):
-            if index == len(patterns):
-                followed[index] += 1
-                if followed[index] <= _MOST_GPU_LINES:
-                    mentions["gpu_model"] += _gpu_mentions(line, text)
+        for name in scanner.names(text):
+            if name == "gpu_model":
+                followed[name] += 1
+                if followed[name] <= _MOST_GPU_LINES:
+                    mentions[name] += _gpu_mentions(line, text)
                 continue
-            fact, fact_pattern = patterns[index]
+            fact, fact_pattern = patterns[name]
             if fact_pattern.is_loose and _is_output(line):
                 continue
-            followed[index] += 1
-            if followed[index] <= _most_lines(fact, fact_pattern, line):
+            followed[name] += 1
+            if followed[name] <= _most_lines(fact, fact_pattern, line):
                 mentions[fact] += _pattern_mentions(fact, fact_pattern, line, text)
     if listed := list(_listed_mentions(lines)):
         mentions["package"] += listed
@@ -135,7 +135,7 @@ def _is_cpp_frame(line: Line) -> bool:
 def _with_value_below(text: str, following: Line) -> str:
     """A label that is alone on its line, joined to its value on the next."""
     value = following.text[:80].strip()
-    if contains(_VALUE_ALONE, value) and contains(_LABEL_ALONE, text):
+    if value[:1] in "0123456789'vV" and contains(_VALUE_ALONE, value) and contains(_LABEL_ALONE, text):
         return f"{text} {value}"
     return text
 
@@ -202,7 +202,7 @@ def _normalize(fact: str, value: str, *more: str) -> str | None:
 
 def _suite_of(name: str) -> str:
     package = "".join(filter(str.isalnum, name.lower()))
-    return next((suite for suite, packages in data.suites().packages.items() if package in packages), "")
+    return data.suites().by_package.get(package, "")
 
 
 def _paddle_version(text: str) -> str | None:

@@ -52,15 +52,16 @@ def _file() -> _FactsFile:
 
 
 @cache
-def fact_patterns() -> list[tuple[str, FactPattern]]:
-    """Each pattern in the file's order, with the fact that it gives."""
-    return [(fact, entry) for fact, entries in _file().facts.items() for entry in entries]
+def fact_patterns() -> dict[str, tuple[str, FactPattern]]:
+    """Each entry with the fact that it gives, in the file's order, by a name such as `os 2`."""
+    facts = _file().facts
+    return {f"{fact} {number}": (fact, entry) for fact in facts for number, entry in enumerate(facts[fact], 1)}
 
 
 @cache
 def grammar() -> dict[str, str]:
     """The pieces that the patterns share, by name."""
     suites = data.suites()
-    suite_names = (name.replace("paddle", "paddle[ _-]?") for names in suites.packages.values() for name in names)
+    suite_names = (name.replace("paddle", "paddle[ _-]?") for name in suites.by_package)
     packages = (name.replace("-", "[-_]") for name in sorted(suites.known_packages, key=len, reverse=True))
     return _file().grammar | {"SUITE": f"({any_of(suite_names)})", "KNOWN_PACKAGE": any_of(packages)}

@@ -17,10 +17,7 @@ _LONGEST_LIST_ITEM = 69
 
 def weigh(fact: str, line: Line, text: str, end: int) -> Weight | None:
     """The weight of a mention that ends at `end`, or None if it is about some other set-up."""
-    has_label = contains(_LABEL, text)
-    # A remark in brackets does not take back the value of a field.
-    statement = _before_remark(text, end) if has_label else text
-    clause = _clause_at(statement, end - 1)
+    clause = _clause_at(text, end - 1)
     signs = _SIGNS.names(clause)
     if _is_about_another_setup(signs):
         # Most reporters have one card, on which some things work and others do not.
@@ -30,7 +27,7 @@ def weigh(fact: str, line: Line, text: str, end: int) -> Weight | None:
         return Weight.HINTED
     if "command" in signs:
         return Weight.COMMAND
-    is_field = has_label or line.section == "environment" or _is_list_item(line, text)
+    is_field = line.section == "environment" or _is_list_item(line, text) or contains(_LABEL, text)
     if is_field and not is_question(clause):
         return Weight.FIELD
     if "fails" in signs:
@@ -38,11 +35,9 @@ def weigh(fact: str, line: Line, text: str, end: int) -> Weight | None:
     return Weight.SAID
 
 
-def _before_remark(text: str, end: int) -> str:
-    return text[:end] + text[end:].partition("(")[0]
-
-
 def _clause_at(text: str, position: int) -> str:
+    if not contains(_WORDS["clause_end"], text):
+        return text
     start = 0
     for match in pattern(_WORDS["clause_end"]).finditer(text):
         if match.start() >= position:

@@ -1,6 +1,7 @@
 """The root error of a part, and its other readings. Where no error stands out, any line may be a bare message."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from bot.patterns import contains
 from bot.report import prose
@@ -16,27 +17,39 @@ _MOST_BARE_LINES = 30
 _LONGEST_BARE_LINE = 1000
 
 
-class ErrorCandidates(NamedTuple):
-    """The root error, and what else may be the root, best first."""
+@dataclass(frozen=True)
+class ErrorCandidates:
+    """The root error of the title and of the part whose error counts, and what else may be the root."""
 
-    root: Signature | None
-    alternatives: list[Signature]
+    title: Part
+    source: Part
+    is_trouble: bool
+    is_request: bool = False
+    from_screenshot: bool = False
 
-    def from_screenshot(self) -> "ErrorCandidates":
-        """The same, marked as read from a picture."""
-        update = {"from_screenshot": True}
-        root = self.root and self.root.model_copy(update=update)
-        return ErrorCandidates(root, [signature.model_copy(update=update) for signature in self.alternatives])
+    @cached_property
+    def _signatures(self) -> list[Signature]:
+        quoted = self.title.errors[0] if self.title.errors else None
+        return self._marked(root_signatures(self.source.errors, quoted, self.source.orphan_frames))
 
+    @property
+    def root(self) -> Signature | None:
+        return self._signatures[0] if self._signatures else None
 
-def error_candidates(title: Part, source: Part, *, is_trouble: bool, is_request: bool) -> ErrorCandidates:
-    signatures = root_signatures(source.errors, next(iter(title.errors), None), source.orphan_frames)
-    root, alternatives = next(iter(signatures), None), signatures[1:]
-    if max(title.rank, source.rank) >= Rank.SECONDARY or (is_request and not is_trouble):
-        return ErrorCandidates(root, alternatives)
-    stack = root.frames if root else stack_of(source.orphan_frames)
-    texts = map(_asserted_text, _bare_lines(title, source, is_trouble))
-    return ErrorCandidates(root, alternatives + [bare_signature(text, stack, root) for text in texts if text])
+    def alternatives(self) -> list[Signature]:
+        """The other candidates, best first."""
+        stands_out = max(self.title.rank, self.source.rank) >= Rank.SECONDARY
+        if stands_out or self.is_request:
+            return self._signatures[1:]
+        root = self.root
+        stack = root.frames if root else stack_of(self.source.orphan_frames)
+        texts = map(_asserted_text, _bare_lines(self.title, self.source, self.is_trouble))
+        return self._signatures[1:] + self._marked([bare_signature(text, stack, root) for text in texts if text])
+
+    def _marked(self, signatures: list[Signature]) -> list[Signature]:
+        if not self.from_screenshot:
+            return signatures
+        return [signature.model_copy(update={"from_screenshot": True}) for signature in signatures]
 
 
 def _asserted_text(line: Line) -> str:
@@ -48,11 +61,12 @@ def _bare_lines(title: Part, source: Part, is_trouble: bool) -> list[Line]:
     """The lines that may be a message. Where nothing went wrong: what was pasted, and a title that is no question."""
     lines = [line for line in source.lines if line.text and not line.in_error]
     del lines[_MOST_BARE_LINES // 2 : -_MOST_BARE_LINES // 2]
+    if not is_trouble:
+        lines = [line for line in lines if line.is_pasted]
     lines = [line for line in lines if not contains(ROUTINE_LINE, line.text)]
     error_may_be_elsewhere = any((source.images, source.errors, title.errors))
     if error_may_be_elsewhere or not is_trouble:
         lines = [line for line in lines if not contains(WARNING_LINE, line.text)]
-    if is_trouble:
+    if is_trouble or not prose.is_question(title.text):
         return title.lines + lines
-    pasted = [line for line in lines if line.is_pasted]
-    return pasted if prose.is_question(title.text) else title.lines + pasted
+    return lines

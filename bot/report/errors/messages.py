@@ -1,10 +1,9 @@
 """Where an error's message ends: at the reporter's next words, or some lines further down."""
 
 from collections.abc import Sequence
-from itertools import islice
 from string import ascii_letters
 
-from bot.patterns import Scanner, contains, pattern
+from bot.patterns import Scanner, contains, search
 from bot.report.errors.frames import LAYOUTS
 from bot.report.errors.starts import ErrorStart, find_error_start
 from bot.report.text.lines import Line
@@ -69,21 +68,17 @@ def _is_localized(text: str, start: ErrorStart | None, message: str) -> bool:
 
 
 def _chinese_speech_offset(message: str, speech: str) -> int:
-    for match in islice(pattern(speech).finditer(message), 20):
-        if not _is_quoted(message[: match.end()]):
-            ends_the_message = match[0][0] in "'\")]." or match[0][0] in ascii_letters
-            return match.start() + ends_the_message
-    return len(message)
+    match = search(speech, message)
+    if match is None:
+        return len(message)
+    ends_the_message = match[0][0] in "'\")]." or match[0][0] in ascii_letters
+    return match.start() + ends_the_message
 
 
 def _without_markup(message: str) -> str:
     if not message.endswith("***"):
         message = message.removesuffix("**")
     return message.removesuffix("`") if message.count("`") % 2 else message
-
-
-def _is_quoted(text: str) -> bool:
-    return contains(r"(?:^|[\s(\[=:])['\"][^'\"]{0,80}$", text)
 
 
 def continuation(first: str, following: Sequence[Line], *, is_closed: bool) -> tuple[list[Line], bool]:

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from bot.patterns import any_of, contains, replace_all, search
 from bot.report.errors.finder import Error
-from bot.report.errors.fingerprint import fingerprint
 from bot.report.errors.formats import SUMMARIES, Rank
 from bot.report.errors.frames import RawFrame, stack_of
 from bot.report.model import Frame, Signature
@@ -126,10 +125,11 @@ def _signature(error: Error, exception: str | None, stack: tuple[Frame, ...], re
         exception=exception,
         operator=operator,
         message=message[:MESSAGE_LIMIT].rstrip(),
-        fingerprint=fingerprint(exception, operator, message, function),
         frames=stack,
         text=error.text,
         origin=error.line.text.strip()[:MESSAGE_LIMIT],
+        statement=message,
+        died_in=function,
     )
 
 
@@ -144,7 +144,6 @@ def bare_signature(text: str, frames: tuple[Frame, ...], root: Signature | None)
         exception=exception,
         operator=operator,
         message=message,
-        fingerprint=fingerprint(exception, operator, message),
         frames=frames,
         text=text,
         origin=message,

@@ -17,11 +17,11 @@ _ESCAPES = (
 )
 _CONTROLS = r"[\x00-\x08\x0e-\x1f\x7f-\x9f\x{200B}-\x{200F}\x{202A}-\x{202E}\x{2066}-\x{2069}\x{FEFF}]+"
 _IMAGE = (
-    r"!\[[^\[\]\n]{0,200}\]\(\s*<?([^\s()<>]+)>?(?: +\"[^\"\n]*\")?\s*\)"
+    r"!\[[^\[\]\n]*\]\(\s*<?([^\s()<>]+)>?(?: +\"[^\"\n]*\")?\s*\)"
     r"|(?i:<img\b[^<>]*?\bsrc\s*=\s*[\"']?([^\s\"'<>]+)[^<>]*>)"
 )
-_LINK = r"\[([^\[\]\n]{0,300})\]\((?:https?://|mailto:)[^\s()]*\)"
-_ATTACHED_LOG = r"/files/\d+/\S*(?:\.log|\.txt|log\S*\.(?:zip|gz))\)"
+_LINK = r"\[([^\[\]\n]*)\]\((?:https?://|mailto:)[^\s()]*\)"
+_ATTACHED_LOG = r"/files/\d+/\S*(?:\.(?:log|txt|debug|out|err)|workerlog\.\d+|log\S*\.(?:zip|t?gz|md))\)"
 _BLOCK_TAG = r"</?(?:html|head|body|p|div|h[1-6]|hr|br|ol|ul|li|pre|details|summary|table|tr)(?: [^<>]*)?/?>"
 _INLINE_TAG = r"</?(?:b|i|a|em|strong|code|span|font|sub|td|th|tbody|thead|blockquote)(?: [a-z-]+=[^<>]*)?>"
 _BLOCK_TAGS = f"(?i)(?:{_INLINE_TAG})*(?:{_BLOCK_TAG}(?:{_INLINE_TAG})*)+"

@@ -58,6 +58,7 @@ _TRAITS = Scanner(
                 r"\bNCCL (?:INFO|WARN) ",
                 r"^Exception (?:in thread|ignored in)|^Warning:|^API \"paddle\.|^ +Reason: ",
                 r"^(?:Running verify |PaddlePaddle (?:works|is installed)|Type \"help\"|\[(?:GCC|Clang|MSC) )",
+                r"^\s*No stack trace in paddle",
                 r"^\s*(?:/[\w.+-]+){3,}[^\p{Han}]*$|^\s*[A-Za-z]:\\\S+",
             ]
         ),
@@ -162,8 +163,8 @@ def _with_bare_messages_as_log(lines: list[Line]) -> list[Line]:
     for position, (before, line) in enumerate(pairwise(lines), 1):
         if before.role != "log" or line.role != "prose":
             continue
-        after = [later.role for later in lines[position + 1 : position + 3] if later is not BLANK]
-        if after[:1] == ["log"] and _may_be_printed(line.text):
+        following = next((later for later in lines[position + 1 : position + 3] if later is not BLANK), BLANK)
+        if following.role == "log" and _may_be_printed(line.text):
             marked[position] = Line(line.text, "log", section=line.section)
     return marked
 
