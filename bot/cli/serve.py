@@ -8,12 +8,6 @@ from pathlib import Path
 import click
 
 from bot.cli.options import UsageError, responses_option
-from bot.github.settings import SettingsError, load_settings
-from bot.rules.catalog import RuleError, load_catalog
-from bot.server.app import serve
-from bot.server.memory import limit_memory
-from bot.server.settings import ServiceSettings
-from bot.server.storage.database import DatabaseError
 
 # Of IPv6 and IPv4 both: platforms differ in which they route.
 _EVERY_ADDRESS = "::"
@@ -27,8 +21,13 @@ def command(responses: Path | None) -> None:
     Serves POST /webhook, GET /healthz and GET /metrics on HOST and PORT (127.0.0.1:8080). Needs GITHUB_WEBHOOK_SECRET,
     and either GITHUB_TOKEN or GITHUB_APP_ID with GITHUB_PRIVATE_KEY. `paddle-triage check` tests the settings.
     """
+    from bot.github.settings import SettingsError, load_settings
+    from bot.rules.catalog import RuleError, load_catalog
+    from bot.server.app import serve
+    from bot.server.settings import ServiceSettings
+    from bot.server.storage.database import DatabaseError
+
     _log_to_stderr()
-    limit_memory()
     try:
         settings = load_settings(ServiceSettings)
         catalog = load_catalog(responses)

@@ -16,6 +16,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from bot.server import metrics
 from bot.server.jobs.counts import QueueCounts, count_queue
 from bot.server.jobs.queue import Queue
+from bot.server.settings import ServiceSettings
 from bot.server.storage.watch import StorageFault, fault_of
 
 DEADLINE = 3
@@ -28,17 +29,19 @@ class Monitor:
 
     def __init__(
         self,
+        settings: ServiceSettings,
         engine: sa.Engine,
         queue: Queue,
         threads: Sequence[threading.Thread],
-        stall_seconds: float,
         write_fault: Callable[[], StorageFault | None],
         read_gauges: Callable[[], None],
     ) -> None:
         self._engine = engine
         self._queue = queue
         self._threads = threads
-        self._stall_seconds = stall_seconds
+        self._mode = settings.triage_mode
+        # Longer than a takeover, during which a dead process's partitions are rightly blocked.
+        self._stall_seconds = 6 * settings.triage_takeover_seconds
         self._write_fault = write_fault
         self._read_gauges = read_gauges
         self._executor = ThreadPoolExecutor(1, "monitor")
@@ -48,6 +51,7 @@ class Monitor:
         counts, fault = await self._inspect()
         workers = self._workers(counts)
         body = {"status": "ok", "database": "ok", "workers": workers, "failed_issues": counts and counts.failed}
+        body["mode"] = self._mode
         if fault:
             body |= {"database": fault.name.lower(), "cause": fault.cause}
         if fault or workers != "ok":

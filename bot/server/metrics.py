@@ -1,4 +1,4 @@
-"""What /metrics shows. The queue and the feedback are the whole database's; all else counts this process."""
+"""What /metrics shows. The queue, the index and the feedback are the whole database's; all else counts this process."""
 
 import math
 from collections.abc import Container, Iterable
@@ -20,7 +20,7 @@ api_requests = Counter(
     "triage_api_requests", "Requests to GitHub. Status 0 is no reply.", ["method", "status"], registry=registry
 )
 scans = Counter("triage_catch_up_scans", "Catch-up scans of one repository.", ["result"], registry=registry)
-syncs = Counter("triage_syncs", "Turns at syncing one repository's index.", ["result"], registry=registry)
+syncs = Counter("triage_syncs", "Syncs of one repository's index.", ["result"], registry=registry)
 time_to_answer = Histogram(
     "triage_time_to_answer_seconds",
     "From an issue or a command to its answer.",
@@ -31,7 +31,7 @@ database_up = Gauge("triage_database_up", "Whether the database answers, and can
 _depth = Gauge("triage_queue_depth", "Issues with work outstanding.", ["state"], registry=registry)
 _age = Gauge("triage_queue_age_seconds", "How long the oldest of those has waited.", registry=registry)
 _failed = Gauge("triage_failed_issues", "Issues whose job ran out of attempts.", registry=registry)
-index_threads = Gauge("triage_index_threads", "Threads that this process can search.", registry=registry)
+index_threads = Gauge("triage_index_threads", "Threads in the index.", registry=registry)
 _answers = Gauge("triage_answers", "Answers on GitHub, withdrawn ones included.", ["rule"], registry=registry)
 _feedback = Gauge("triage_feedback", "People's verdicts on those.", ["rule", "verdict"], registry=registry)
 

@@ -2,7 +2,6 @@
 
 import hmac
 import logging
-from collections.abc import Callable
 from urllib.parse import unquote_to_bytes
 
 from aiohttp import web
@@ -10,7 +9,7 @@ from aiohttp import web
 from bot.server import metrics
 from bot.server.jobs.intake import Intake
 from bot.server.settings import ServiceSettings
-from bot.server.sync.changes import INDEX_EVENTS, Change, read_change
+from bot.server.sync.changes import REMOVING_ACTIONS, read_removal
 from bot.triage.events import Ignored, PayloadError, event_of, read_action
 
 log = logging.getLogger(__name__)
@@ -22,11 +21,10 @@ _FORM = "application/x-www-form-urlencoded"
 class Webhook:
     """The handler. GitHub shows each reply's text under Recent Deliveries, so it says what happened."""
 
-    def __init__(self, settings: ServiceSettings, intake: Intake, note_change: Callable[[Change], None]) -> None:
+    def __init__(self, settings: ServiceSettings, intake: Intake) -> None:
         self._secret = settings.github_webhook_secret.get_secret_value().encode(errors="surrogateescape")
         self._serves = settings.serves
         self._intake = intake
-        self._note_change = note_change
 
     async def receive(self, request: web.Request) -> web.Response:
         """Answer one delivery."""
@@ -40,22 +38,22 @@ class Webhook:
         name = request.headers.get("X-GitHub-Event")
         if not name:
             return _reply(400, "invalid", "The X-GitHub-Event header is missing.")
-        if name not in INDEX_EVENTS:
+        if name not in REMOVING_ACTIONS:
             return _reply(200, "ignored", "Ignored: not an event about issues.")
         try:
             payload = _payload(request, body)
             action = read_action(payload)
-            event, change = event_of(name, action, payload), read_change(name, action, payload)
+            event, removal = event_of(name, action, payload), read_removal(name, action, payload)
         except PayloadError as error:
             log.warning("a signed %s delivery was refused: %s", name, error)
             return _reply(400, "invalid", str(error))
-        if change:
-            self._note_change(change)
+        if removal and not await self._intake.remove(removal):
+            return _reply(503, "unavailable", "The database is not available. This is stored once it is back.")
         if isinstance(event, Ignored):
-            return _reply(200, "ignored", f"Ignored: {event.reason}." + (" Noted for the index." if change else ""))
+            return _reply(200, "ignored", f"Ignored: {event.reason}." + (" Noted for the index." if removal else ""))
         if not self._serves(event.issue.repository.name):
             return _reply(200, "ignored", "Ignored: the repository is not in TRIAGE_REPOSITORIES.")
-        if not await self._intake.store(event):
+        if not await self._intake.add_job(event):
             return _reply(503, "unavailable", "The database is not available. Catch-up will find this issue.")
         return _reply(202, "stored", "Queued.")
 

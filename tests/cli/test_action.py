@@ -102,7 +102,7 @@ def test_a_scheduled_run_builds_the_index_and_an_issues_run_adds_what_is_newer(g
     repo, sibling = github.repository(), github.repository("acme/sibling")
     repo.files[CONFIG] = 'related_repositories = ["acme/sibling", "acme/absent"]'
     solved(sibling)
-    assert "acme/absent: not indexed" in schedule().stdout
+    assert "acme/absent: not indexed" in schedule().stderr
     assert "paddle-triage" in (tmp_path / "index/stats.html").read_text("utf-8")
     repo.open_issue(*TWIN, author="li")
     issue = repo.open_issue(*TWIN)

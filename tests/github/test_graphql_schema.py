@@ -9,6 +9,7 @@ from tests.support.standin.graphql import schema
 
 
 def every_query():
+    yield pytest.param(queries.threads_by_number(3), id="threads_by_number")
     for name, value in vars(queries).items():
         if name.isupper() and not name.startswith("_"):
             for kind, query in value.items() if isinstance(value, dict) else [("", value)]:
@@ -23,12 +24,13 @@ def page_size(field):
     return None
 
 
-def connections(selection, parents=1):
+def connections(selection, fragments, parents=1):
     """GitHub's measure of cost: a point for each hundred."""
     for field in selection.selections if selection else ():
         size = page_size(field)
         yield parents if size else 0
-        yield from connections(field.selection_set, parents * (size or 1))
+        inner = fragments[field.name.value] if field.kind == "fragment_spread" else field
+        yield from connections(inner.selection_set, fragments, parents * (size or 1))
 
 
 @pytest.mark.parametrize("query", list(every_query()))
@@ -36,4 +38,5 @@ def test_a_query_is_valid_current_and_cheap(query):
     require(GRAPHQL_SCHEMA)
     document = parse(query)
     assert validate(schema(), document, [*specified_rules, NoDeprecatedCustomRule]) == []
-    assert sum(connections(document.definitions[0].selection_set)) <= 1500
+    fragments = {fragment.name.value: fragment for fragment in document.definitions[1:]}
+    assert sum(connections(document.definitions[0].selection_set, fragments)) <= 1500

@@ -4,9 +4,9 @@ from itertools import count
 
 import pytest
 
-from tests.cli.replay.history import export
+from tests.cli.replay.history import crash, export
 from tests.support.indexed import ADVICE, OLD, TWIN, Commands, fill, solved, stored_threads
-from tests.support.server import wait_for
+from tests.support.server import execute, wait_for
 from tests.support.standin.discussions import Discussion
 from tests.triage.reports import CONFIG, KNOWN
 
@@ -25,7 +25,7 @@ def deliver(github, server):
     server.settle()
 
 
-def loaded(server, threads):
+def indexed(server, threads):
     wait_for(lambda: server.metric("triage_index_threads") == threads)
 
 
@@ -40,11 +40,11 @@ def test_it_indexes_a_repository_by_itself_and_a_new_issue_costs_no_query(github
     _, fix = solved(repo)
     server = start(DATABASE_URL=database_url)
     wait_for(lambda: "indexed 1 threads" in server.log)
-    loaded(server, 1)
+    indexed(server, 1)
     queries = len(github.graphql.requests)
     assert f"acme/ocr/issues/1#issuecomment-{fix.id}" in answer_to(github, server, repo)
     deliver(github, server)  # Our own comment and label.
-    loaded(server, 2)
+    indexed(server, 2)
     assert len(github.graphql.requests) == queries
     assert server.metric("triage_answers", rule="related") == 1
 
@@ -56,60 +56,81 @@ def test_an_answer_does_not_wait_for_the_index(github, repo, start):
     assert RULE in answer_to(github, server, repo, KNOWN)
 
 
-def test_events_keep_it_current(github, repo, start, sqlite_url):
-    (first, fix), (second, _), (third, _) = solved(repo), solved(repo), solved(repo)
+def test_an_issue_that_arrives_at_a_restart_gets_its_links_and_is_found_by_the_next(github, repo, start, database_url):
+    _, fix = solved(repo)
+    server = start(DATABASE_URL=database_url)
+    indexed(server, 1)
+    server.kill()
+    github.take_deliveries()
+    missed = repo.open_issue(*TWIN, author="early")
+    github.graphql.operations.clear()
+    github.hold(path="graphql")  # The sync is stuck at its first request, so only what was stored can serve.
+    server = start(DATABASE_URL=database_url, TRIAGE_TAKEOVER_SECONDS=3600)
+    deliver(github, server)
+    assert f"acme/ocr/issues/1#issuecomment-{fix.id}" in missed.answers[0].body
+
+    new = "Reader stops with KeyError", crash("KeyError: 'kerning_pair_table'")
+    answer_to(github, server, repo, new, "first")
+    assert "acme/ocr/issues/3" in answer_to(github, server, repo, new, "second")
+    assert "Issues" not in github.graphql.operations
+
+
+def test_what_is_deleted_is_gone_by_the_time_that_its_delivery_is_answered(github, repo, start, sqlite_url):
+    (_, fix), (second, _), (third, _) = solved(repo), solved(repo), solved(repo)
+    discussion = Discussion(repo, *TWIN)
+    remark = discussion.comment(ADVICE, "li")
     github.take_deliveries()
     server = start(DATABASE_URL=sqlite_url)
-    loaded(server, 3)
+    indexed(server, 4)
     second.delete()
+    third.emit("transferred", "maintainer")
     third.transfer(github.repository("acme/other"))
-    # GitHub lists this as no change, so only the event can tell.
     fix.delete()
-    first.updated_at = first.created_at
-    Discussion(repo, *TWIN).comment(ADVICE, "li").accept()
-    deliver(github, server)
-
-    def comments():
-        return {number: len(thread.comments) for number, thread in stored_threads(sqlite_url).items()}
-
-    wait_for(lambda: comments() == {1: 1, 4: 1})
+    remark.delete()
+    server.send(*github.take_deliveries())
+    assert {number: len(thread.comments) for number, thread in stored_threads(sqlite_url).items()} == {1: 1, 4: 0}
 
 
 def test_the_periodic_sync_finds_what_no_delivery_told(github, repo, start, sqlite_url):
-    (_, fix), (second, _) = solved(repo), solved(repo)
+    (first, _), (second, _) = solved(repo), solved(repo)
     server = start(DATABASE_URL=sqlite_url, TRIAGE_CATCH_UP_SECONDS=0.2)
-    loaded(server, 2)
+    indexed(server, 2)
     second.delete()
-    fix.hide()
-    loaded(server, 1)
-    wait_for(lambda: len(stored_threads(sqlite_url)[1].comments) == 1)
-    # Changes are loaded in order, so this one's arrival shows that the hidden comment is gone from memory too.
-    repo.open_issue("Note", "", "someone")
-    loaded(server, 2)
-    answer = answer_to(github, server, repo)
-    assert ("issues/1" in answer, "issuecomment" in answer, "issues/2" in answer) == (True, False, False)
+    first.comment("Any news?")
+    indexed(server, 1)
+    wait_for(lambda: len(stored_threads(sqlite_url)[1].comments) == 3)
+
+
+def test_syncs_send_one_request_at_a_time_in_all_processes(github, repo, start, postgres_url):
+    github.repository("acme/other")
+    gate = github.hold(path="graphql")
+    servers = [start(DATABASE_URL=postgres_url, TRIAGE_CATCH_UP_SECONDS=0.2) for _ in range(2)]
+    github.wait_for(lambda: gate.held)
+    servers[0].scan()
+    assert len(github.graphql.requests) == 1
+    assert len(execute(postgres_url, "SELECT 1 FROM dbos.workflow_status")) <= 5
 
 
 def test_after_kill_9_it_goes_on_where_it_was(github, repo, start, sqlite_url):
     fill(repo, 130)
-    gates = [github.hold(path="graphql") for _ in range(4)]
-    for gate in gates[:3]:
+    gates = [github.hold(path="graphql") for _ in range(5)]
+    for gate in gates[:4]:
         gate.open()
     server = start(DATABASE_URL=sqlite_url)
-    github.wait_for(lambda: gates[3].held, 120)
+    github.wait_for(lambda: gates[4].held, 120)
     server.kill()
-    loaded(start(DATABASE_URL=sqlite_url), 130)
+    indexed(start(DATABASE_URL=sqlite_url), 130)
     assert github.graphql.operations.count("Issues") == 3
 
 
 def test_a_spent_graphql_limit_stops_no_answer_and_the_index_resumes(github, repo, start):
     fill(repo, 60)
-    github.graphql.remaining, github.graphql.reset_seconds = 3, 3
-    server = start()
+    github.graphql.remaining, github.graphql.reset_seconds = 3, 2
+    server = start(TRIAGE_CATCH_UP_SECONDS=0.5)
     wait_for(lambda: "the index waits" in server.log)
     assert RULE in answer_to(github, server, repo, KNOWN)
     github.graphql.remaining = None
-    loaded(server, 61)
+    indexed(server, 61)
 
 
 def test_without_graphql_it_asks_once_and_uses_an_export_that_is_indexed_beside_it(
@@ -178,19 +199,17 @@ def test_only_a_public_repositorys_threads_show_in_another(github, repo, start, 
     public, secret = github.repository("acme/public"), github.repository("acme/secret")
     secret.private = True
     solved(public)
-    secret_issue, _ = solved(secret)
+    solved(secret)
     repo.files[CONFIG] = 'related_repositories = ["acme/secret", "ACME/public", "acme/absent"]'
     server = start(DATABASE_URL=sqlite_url)
-    loaded(server, 2)
+    indexed(server, 2)
     answer = answer_to(github, server, repo)
     assert ("acme/public/issues/1" in answer, "secret" in answer) == (True, False)
     assert "acme/secret/issues/1" in answer_to(github, server, secret)
 
-    loaded(server, 4)
+    indexed(server, 4)
     public.make_private()
-    secret_issue.delete()  # Its going shows that the event before it has been taken in.
     deliver(github, server)
-    loaded(server, 3)
     assert "acme/public" not in answer_to(github, server, repo, author="another")
 
 
@@ -199,9 +218,9 @@ def test_a_related_repository_that_is_not_served_is_indexed_while_it_is_public(g
     solved(sibling)
     repo.files[CONFIG] = 'related_repositories = ["other/sibling"]'
     server = start(TRIAGE_CATCH_UP_SECONDS=0.2)
-    loaded(server, 1)
+    indexed(server, 1)
     sibling.private = True
-    loaded(server, 0)
+    indexed(server, 0)
 
 
 def test_feedback_is_counted_and_mutes_a_rule_until_the_config_says_otherwise(github, repo, start):
@@ -228,45 +247,44 @@ def test_a_repository_that_is_gone_is_dropped_until_it_returns(github, repo, sta
     solved(repo)
     server = start(credentials=credentials, DATABASE_URL=sqlite_url, TRIAGE_CATCH_UP_SECONDS=0.2)
     answer_to(github, server, repo, KNOWN)
-    loaded(server, 2)
+    indexed(server, 2)
     if fate == "deleted":
         repo.delete()
     else:
         repo.installation = None
     wait_for(lambda: "acme/ocr: dropped" in server.log)
-    loaded(server, 0)
+    indexed(server, 0)
     assert stored_threads(sqlite_url) == {}
     assert server.metric("triage_catch_up_scans_total", result="failed") == 0
 
     github.by_id[repo.id] = github.repositories["acme/ocr"] = repo
     repo.installation = 1
     assert RULE in answer_to(github, server, repo, KNOWN)
-    loaded(server, 3)
+    indexed(server, 3)
 
 
 def test_a_sync_that_is_under_way_does_not_bring_a_dropped_index_back(github, repo, start, sqlite_url):
     github.repository("acme/other")
     solved(repo)
-    gates = [github.hold(path="graphql") for _ in range(2)]
+    gate = github.hold(path="graphql")
     server = start(credentials="app", DATABASE_URL=sqlite_url, TRIAGE_CATCH_UP_SECONDS=0.2)
-    github.wait_for(lambda: all(gate.held for gate in gates))
+    github.wait_for(lambda: gate.held)
     repo.installation = None
     wait_for(lambda: "acme/ocr: dropped" in server.log)
-    for gate in gates:
-        gate.open()
+    gate.open()
     wait_for(lambda: "acme/ocr: indexed" in server.log)
     wait_for(lambda: stored_threads(sqlite_url) == {})
-    loaded(server, 0)
+    indexed(server, 0)
 
 
 def test_a_sync_that_lost_its_database_is_soon_run_again(github, repo, start, postgres):
     solved(repo)
     gate = github.hold(path="graphql")
-    server = start(DATABASE_URL=postgres.new_database(), TRIAGE_TAKEOVER_SECONDS=3)
+    server = start(DATABASE_URL=postgres.new_database(), TRIAGE_TAKEOVER_SECONDS=3, TRIAGE_CATCH_UP_SECONDS=1)
     github.wait_for(lambda: gate.held)
     postgres.stop()
     gate.open()
-    wait_for(lambda: gate.passed and "index cannot use the database" in server.log)
+    wait_for(lambda: gate.passed and "indexing failed" in server.log)
     postgres.start()
     wait_for(lambda: "indexed 1 threads" in server.log)
 
@@ -276,5 +294,5 @@ def test_a_scan_that_fails_for_another_reason_drops_nothing(github, repo, start)
     github.fail("404", path="/issues$", times=None)
     server = start(TRIAGE_CATCH_UP_SECONDS=0.2)
     wait_for(lambda: server.metric("triage_catch_up_scans_total", result="failed") >= 3)
-    loaded(server, 1)
+    indexed(server, 1)
     assert "dropped" not in server.log

@@ -2,20 +2,9 @@
 
 import math
 
-import sqlalchemy as sa
-
-from bot.server.storage.database import parse_url
-from tests.support.server import report, wait_for
+from tests.support.server import execute, report, wait_for
 
 TITLE, BODY = "训练报错", report("evaluator")
-
-
-def execute(database_url, statement):
-    """Run a statement in which {dbos} stands for the prefix of DBOS's tables."""
-    engine = sa.create_engine(parse_url(database_url), poolclass=sa.NullPool)
-    with engine.begin() as connection:
-        result = connection.execute(sa.text(statement.format(dbos="" if engine.name == "sqlite" else "dbos.")))
-        return result.all() if result.returns_rows else None
 
 
 def test_metrics_count_the_work_and_finished_jobs_are_purged(start, github, repo, database_url):

@@ -9,8 +9,7 @@ import pytest
 
 from bot.server.storage.database import parse_url
 from bot.server.storage.probes import probe_database
-from tests.server.test_operations import execute
-from tests.support.server import report, wait_for
+from tests.support.server import execute, report, wait_for
 
 TITLE, BODY = "训练报错", report("evaluator")
 
@@ -51,9 +50,9 @@ def test_a_full_disk_is_reported_and_nothing_is_lost_once_there_is_room(start, g
     assert server.metric("triage_database_up") == 1
 
 
-@pytest.mark.parametrize("table", ["triage_backlog", "triage_repositories", "workflow_status"])
-def test_a_damaged_page_is_reported_before_any_delivery_meets_it(start, sqlite_url, table):
-    server = start(DATABASE_URL=sqlite_url)
+@pytest.mark.parametrize("table", ["triage_backlog", "triage_repositories"])
+def test_a_damaged_page_is_reported_once_it_is_met(start, repo, sqlite_url, table):
+    server = start(DATABASE_URL=sqlite_url, TRIAGE_CATCH_UP_SECONDS=0.2)
     path = Path(parse_url(sqlite_url).database)
     with closing(sqlite3.connect(path, timeout=30)) as database:
         wait_for(lambda: database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0] == 0)

@@ -2,7 +2,8 @@
 
 import psycopg  # noqa: F401
 
-import bot.cli.serve  # noqa: F401
+import bot.cli.serve
+import bot.server.app  # noqa: F401
 import tests.support.forked  # noqa: F401
 from bot.rules.catalog import Catalog, load_catalog
 

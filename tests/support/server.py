@@ -9,7 +9,10 @@ import uuid
 from pathlib import Path
 
 import requests
+import sqlalchemy as sa
 from prometheus_client.parser import text_string_to_metric_families
+
+from bot.server.storage.database import parse_url
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 120
@@ -37,6 +40,14 @@ def wait_for(condition, seconds=PATIENCE):
             raise TimeoutError(f"the condition at {code.co_filename}:{code.co_firstlineno} never came true")
         time.sleep(0.05)
     return value
+
+
+def execute(database_url, statement):
+    """Run a statement in which {dbos} stands for the prefix of DBOS's tables."""
+    engine = sa.create_engine(parse_url(database_url), poolclass=sa.NullPool)
+    with engine.begin() as connection:
+        result = connection.execute(sa.text(statement.format(dbos="" if engine.name == "sqlite" else "dbos.")))
+        return result.all() if result.returns_rows else None
 
 
 class Server:

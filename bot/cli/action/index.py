@@ -1,6 +1,7 @@
 """The Action's index: a SQLite file that a scheduled run builds, and that issue runs restore from the cache."""
 
 import os
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -8,9 +9,9 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from bot.cli.action.log import say
-from bot.cli.index.github import GitHubRun, explained
+from bot.cli.index.github import explained, summary, sync_to_the_end
 from bot.cli.options import UsageError, catalog_or_exit
-from bot.cli.patience import Retrying
+from bot.cli.retrying import Retrying
 from bot.cli.stats.page import write_stats_page
 from bot.cli.stored import opened_store
 from bot.github.client import GitHub
@@ -22,12 +23,13 @@ from bot.history.store import HistoryStore
 from bot.patterns import contains
 from bot.server.feedback.store import AnswerStore
 from bot.server.storage import database
-from bot.server.sync.indexer import Indexer
+from bot.server.sync.sync import open_sync
+from bot.triage.diagnoser import MutedRules
 from bot.triage.update import Triage
 
 DATABASE = "index.sqlite"
 STATS_PAGE = "stats.html"
-_PATIENCE = 300
+_LONGEST_PAUSE = 300
 
 
 def build_index(settings: Settings, folder: Path) -> None:
@@ -38,10 +40,11 @@ def build_index(settings: Settings, folder: Path) -> None:
     url = _prepared(folder)
     catalog = catalog_or_exit(settings.triage_responses)
     with closing(Triage(settings, catalog)) as triage, opened_store(url, create=True) as store, explained(name):
-        run = GitHubRun(triage, store, Retrying(_PATIENCE, partial(say, err=True)))
+        retrying = Retrying(_LONGEST_PAUSE, partial(say, err=True))
         try:
-            for line in run.index(name, with_related=True).splitlines():
-                say(line)
+            for sync in sync_to_the_end(triage, store, name, retrying, lambda text, done: None):
+                for line in summary(store, sync):
+                    say(line)
         except RetryLater:
             say(f"{name}: GitHub's rate limit is spent. The next run goes on from here.")
         history = store.named(name)
@@ -69,39 +72,31 @@ def _url(folder: Path) -> sa.URL:
     return sa.URL.create("sqlite", database=str((folder / DATABASE).resolve()))
 
 
-class RestoredIndex:
-    """What an issue run knows of the past. Whatever is wrong with it, the issue is still answered from the rules."""
+def use_restored_index(
+    settings: Settings, folder: Path, repository: Repository, update: Callable[[SearchIndex, MutedRules], None]
+) -> bool:
+    """Call `update` with what the folder knows of the past. False if it has no index, or one that fails."""
+    if not (folder / DATABASE).is_file():
+        say("No index was restored, so no earlier thread is linked. A scheduled or manual run builds it.", err=True)
+        return False
+    try:
+        with database.open_store(_url(folder), create=False) as store:
+            _read_latest(settings, store, repository)
+            index = SearchIndex(store)
+            index.register(repository.name, repository.id)
+            muted = AnswerStore(store.engine).muted_rules(repository.id)
+            update(index, lambda _: muted)
+    except database.DatabaseError as error:
+        say(f"Going on without the index: {error.problem}", err=True)
+        return False
+    return True
 
-    def __init__(self, folder: Path) -> None:
-        self._is_present = (folder / DATABASE).is_file()
-        self._store = HistoryStore(database.connect(_url(folder)))
-        self.library = SearchIndex(self._store)
-        self._muted: frozenset[str] = frozenset()
 
-    def load(self, github: GitHub, repository: Repository) -> None:
-        """Add the issues that changed since the index was saved, and load it."""
-        if not self._is_present:
-            say("No index was restored, so no earlier thread is linked. A scheduled or manual run builds it.", err=True)
-            return
-        try:
-            with database.explained(self._store.engine.url):
-                self._read_latest(github, repository)
-                self._muted = AnswerStore(self._store.engine).muted_rules(repository.id)
-                self.library.register(repository.name, repository.id)
-                self.library.refresh()
-        except database.DatabaseError as error:
-            say(f"Going on without the index: {error.problem}", err=True)
-
-    def muted_rules(self, _repository: Repository) -> frozenset[str]:
-        return self._muted
-
-    def close(self) -> None:
-        self.library.close()
-        self._store.engine.dispose()
-
-    def _read_latest(self, github: GitHub, repository: Repository) -> None:
-        try:
-            if sync := Indexer(github, self._store).open(github.api(repository), repository.name, repository.id):
+def _read_latest(settings: Settings, store: HistoryStore, repository: Repository) -> None:
+    """Add the issues that changed since the index was saved."""
+    try:
+        with closing(GitHub(settings)) as github:
+            if sync := open_sync(github.api(repository), store, repository, github.login()):
                 sync.read_latest()
-        except GitHubError as error:
-            say(f"Using the index as it was saved: {error}", err=True)
+    except GitHubError as error:
+        say(f"Using the index as it was saved: {error}", err=True)

@@ -1,78 +1,90 @@
 """Indexes a repository from GitHub in one run, for the `index` command and the Action."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 
 import click
 
-from bot.cli.patience import Retrying
+from bot.cli.console import ShowProgress, progress_bar
+from bot.cli.options import UsageError, catalog_or_exit
+from bot.cli.retrying import Retrying
+from bot.cli.stored import database_url, opened_store
 from bot.cli.terminal import counted, shown
-from bot.github.client import Api
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.graphql.client import NoGraphQL
+from bot.github.settings import SettingsError, load_settings
 from bot.history.store import HistoryStore
 from bot.history.thread_store import ThreadStore
 from bot.server.feedback.polling import poll_reactions
 from bot.server.feedback.store import AnswerStore
-from bot.server.sync.indexer import Indexer
-from bot.server.sync.sync import Sync
+from bot.server.sync.sync import Sync, follow_config, open_related_sync, open_sync
 from bot.triage.update import Triage
 
 _RESUME = "What was read is kept, and the same command goes on from there."
 
 
-@dataclass(frozen=True)
-class GitHubRun:
-    """Syncs to the end, and waits out faults for as long as it makes progress."""
+def index_repository(name: str, longest_pause: float) -> None:
+    """The `index` command for OWNER/REPO."""
+    try:
+        settings = load_settings()
+    except SettingsError as error:
+        advice = f"Without credentials, index an export: paddle-triage index FILE --repo {name}"
+        raise UsageError(f"{error}\n{advice}") from None
+    with (
+        closing(Triage(settings, catalog_or_exit(settings.triage_responses))) as triage,
+        opened_store(database_url(), create=True) as store,
+        explained(name),
+        progress_bar("Indexing") as show_progress,
+    ):
+        sync = next(sync_to_the_end(triage, store, name, Retrying(longest_pause, _warn), show_progress))
+        lines = summary(store, sync)
+    click.echo("\n".join(lines))
+    _warn(f"It cost {counted(sync.points, 'point')} of GitHub's hourly GraphQL limit.")
+    sys.exit(1 if sync.failed else 0)
 
-    triage: Triage
-    store: HistoryStore
-    patience: Retrying
-    show_progress: Callable[[str, float | None], None] = lambda text, done: None
 
-    def index(self, name: str, *, with_related: bool = False) -> str:
-        """Bring the repository's threads and feedback up to date. Returns a summary."""
-        repository = self.patience.run(partial(self.triage.github.repository, name))
-        api = self.triage.github.api(repository)
-        indexer = Indexer(self.triage.github, self.store)
-        sync = self.patience.run(partial(indexer.open, api, repository.name))
-        if sync is None:
-            raise Permanent(f"{name} was not found", 404)
-        self._finish(sync)
-        self.patience.run(partial(self._poll, api, sync))
-        config = self.patience.run(partial(self.triage.policy, repository)).config
-        self.store.set_enabled_rules(sync.history, config.enabled_rules)
-        lines = [self._summary(sync)]
-        for related in config.related_repositories if with_related and config.related else ():
-            if sync := self.patience.run(partial(indexer.open_related, api, related)):
-                self._finish(sync)
-                lines.append(self._summary(sync))
-            else:
-                lines.append(f"{related}: not indexed, because it is not a public repository.")
-        return "\n".join(lines)
+def sync_to_the_end(
+    triage: Triage, store: HistoryStore, name: str, retrying: Retrying, show_progress: ShowProgress
+) -> Iterator[Sync]:
+    """Sync the repository with its feedback, and then each related one. Yields each sync when it is done."""
 
-    def _finish(self, sync: Sync) -> None:
-        def attempt() -> None:
-            for step in sync.run():
-                self.patience.renew()
-                self.show_progress(f"{step.done:,} {step.what}", step.done / step.total if step.total else None)
+    def finish(sync: Sync) -> None:
+        for step in sync.run():
+            retrying.renew()
+            show_progress(counted(step.done, step.kind), step.done / step.total if step.total else None)
 
-        self.patience.run(attempt)
+    def poll(sync: Sync) -> None:
+        for done in poll_reactions(api, AnswerStore(store.engine), sync.history):
+            show_progress(f"reactions on {counted(done, 'answer')}", None)
 
-    def _poll(self, api: Api, sync: Sync) -> None:
-        for done in poll_reactions(api, AnswerStore(self.store.engine), sync.history):
-            self.show_progress(f"reactions on {counted(done, 'answer')}", None)
+    repository = retrying.run(partial(triage.github.repository, name))
+    login = retrying.run(triage.github.login)
+    api = triage.github.api(repository)
+    sync = retrying.run(partial(open_sync, api, store, repository, login))
+    if sync is None:
+        raise Permanent(f"{name} was not found", 404)
+    retrying.run(partial(finish, sync))
+    retrying.run(partial(poll, sync))
+    related_names = retrying.run(partial(follow_config, triage, store, repository))
+    yield sync
+    for related in related_names:
+        if sync := retrying.run(partial(open_related_sync, api, store, related, login)):
+            retrying.run(partial(finish, sync))
+            yield sync
+        else:
+            retrying.tell(f"{related}: not indexed, because it is not a public repository.")
 
-    def _summary(self, sync: Sync) -> str:
-        threads = ThreadStore(self.store.engine, sync.history)
-        held = " and ".join(counted(threads.count(kind), kind) for kind in ("issue", "discussion"))
-        lines = [
-            f"{sync.history.name}: {held} in the index; {sync.changed:,} new or changed, {sync.removed:,} removed."
-        ]
-        lines += [f"These credentials may not read its {kind}s." for kind in sorted(sync.forbidden)]
-        return "\n".join(lines)
+
+def summary(store: HistoryStore, sync: Sync) -> list[str]:
+    threads = ThreadStore(store.engine, sync.history)
+    held = " and ".join(counted(threads.count(kind), kind) for kind in ("issue", "discussion"))
+    lines = [f"{sync.history.name}: {held} in the index; {sync.changed:,} new or changed, {sync.removed:,} removed."]
+    lines += [f"These credentials may not read its {kind}s." for kind in sorted(sync.forbidden)]
+    if sync.failed:
+        lines.append(sync.describe_failed())
+    return lines
 
 
 @contextmanager
@@ -97,3 +109,7 @@ def _explanation(name: str, error: GitHubError) -> str:
         case Permanent():
             return str(error)
     return f"{error}. {_RESUME}"
+
+
+def _warn(line: str) -> None:
+    print(shown(line), file=sys.stderr)  # The progress bar redirects it, and stays below.

@@ -7,7 +7,7 @@ from itertools import count
 from bot.cli.inputs.export import PastIssue, Problem, issue_or_reason
 from bot.cli.inputs.record import IssueRecord
 from bot.cli.options import UsageError
-from bot.cli.patience import Retrying
+from bot.cli.retrying import Retrying
 from bot.cli.terminal import shown
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized

@@ -1,11 +1,11 @@
-"""The GraphQL objects that we read, under GitHub's field names in snake case."""
+"""The GraphQL objects that we read. Threads and comments extend REST's models, whose names the queries give them."""
 
-from typing import Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 from pydantic.alias_generators import to_camel
 
-from bot.github.models import Text
+from bot.github import models
 
 Item = TypeVar("Item")
 
@@ -26,7 +26,7 @@ class Connection(Node, Generic[Item]):
 
     total_count: int = 0
     page_info: PageInfo = Field(default_factory=PageInfo)
-    # Null stands in for whatever GitHub failed to load, or may not show.
+    # Null stands in for whatever GitHub may not show.
     nodes: list[Item | None] | None = None
 
     @property
@@ -38,22 +38,9 @@ class Connection(Node, Generic[Item]):
         return self.page_info.end_cursor if self.page_info.has_next_page else None
 
 
-class Actor(Node):
-    typename: str = Field(default="User", alias="__typename")
-    login: str
-
-    @property
-    def rest_login(self) -> str:
-        """The login as REST and webhooks spell it. GraphQL leaves out a bot's suffix."""
-        return f"{self.login}[bot]" if self.typename == "Bot" else self.login
-
-
-class Repository(Node):
-    database_id: int
-
-
-class Overview(Repository):
-    name_with_owner: str
+class RepositoryNode(Node):
+    id: int = Field(alias="databaseId")
+    name: str = Field(alias="nameWithOwner")
     visibility: str
     has_discussions_enabled: bool
 
@@ -62,68 +49,30 @@ class Overview(Repository):
         return self.visibility == "PUBLIC"
 
 
-class Updated(Node):
-    updated_at: AwareDatetime
-
-
-class Numbered(Node):
+class ListedThread(Node):
     id: str
     number: int
-
-
-class Reactors(Node):
-    total_count: int
+    updated_at: AwareDatetime
 
 
 class ReactionGroup(Node):
     content: str
-    reactors: Reactors
+    reactors: Connection[None]
 
 
-class Reaction(Node):
+class ReactionNode(Node):
     content: str
     created_at: AwareDatetime
     # Null for a bot, and once the account is deleted.
-    user: Actor | None = None
+    user: models.User | None = None
+
+
+Reaction = ReactionNode
 
 
 class Reacted(Node):
     id: str
-    reactions: Connection[Reaction]
-
-
-class Hideable(Node):
-    id: str
-    is_minimized: bool = False
-    # A discussion's comment that has replies stays as an empty shell when it is deleted.
-    deleted_at: AwareDatetime | None = None
-
-    @property
-    def is_visible(self) -> bool:
-        return not self.is_minimized and self.deleted_at is None
-
-
-class Post(Updated):
-    id: str
-    url: str
-    body: Text = ""
-    created_at: AwareDatetime
-    author: Actor | None = None
-
-
-class Comment(Post, Hideable):
-    # The id that REST uses. Only an issue's comments have one.
-    full_database_id: int | None = None
-    author_association: str = "NONE"
-    reaction_groups: list[ReactionGroup] | None = None
-    is_answer: bool = False
-
-    def count_reactions(self, *contents: str) -> int:
-        return sum(group.reactors.total_count for group in self.reaction_groups or () if group.content in contents)
-
-
-class TopComment(Comment):
-    replies: Connection[Comment] | None = None
+    reactions: Connection[ReactionNode]
 
 
 class PullRequest(Node):
@@ -131,14 +80,52 @@ class PullRequest(Node):
     merged: bool
 
 
-class Thread(Post):
+class PostNode(models.Authored):
+    """What a thread and a comment have alike."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    updated_at: AwareDatetime
+    html_url: str
+
+    @field_validator("user")
+    @classmethod
+    def _with_bot_suffix(cls, user: models.User | None) -> models.User | None:
+        """REST and webhooks end a bot's login so, and GraphQL does not."""
+        if user and user.type == "Bot":
+            return models.User(login=f"{user.login}[bot]", type=user.type)
+        return user
+
+
+class CommentNode(PostNode, models.Comment):
+    # A discussion's comments have none.
+    id: int = 0
+    minimized: Annotated[dict[str, object] | None, BeforeValidator(lambda hidden: {} if hidden else None)] = None
+    edited_at: AwareDatetime | None = None
+    # A discussion's comment that has replies stays as an empty shell when it is deleted.
+    deleted_at: AwareDatetime | None = None
+    is_answer: bool = False
+    reaction_groups: list[ReactionGroup] | None = None
+
+    @property
+    def is_visible(self) -> bool:
+        return self.minimized is None and self.deleted_at is None
+
+    def count_reactions(self, *contents: str) -> int:
+        return sum(group.reactors.total_count for group in self.reaction_groups or () if group.content in contents)
+
+
+class TopCommentNode(CommentNode):
+    replies: Connection[CommentNode] | None = None
+
+
+class ThreadNode(PostNode, models.Issue):
     """An issue or a discussion, with the first page of its comments."""
 
-    typename: Literal["Issue", "Discussion"] = Field(alias="__typename")
-    number: int
-    title: Text
-    closed: bool
+    type: Literal["Issue", "Discussion"]
+    state: Annotated[str, BeforeValidator(lambda closed: "closed" if closed else "open")] = Field(alias="closed")
     closed_at: AwareDatetime | None = None
-    repository: Repository
-    comments: Connection[TopComment]
-    closed_by_pull_requests_references: Connection[PullRequest] | None = None
+    answer_chosen_at: AwareDatetime | None = None
+    repository: RepositoryNode
+    first_comments: Connection[TopCommentNode]
+    linked_pull_requests: Connection[PullRequest] | None = None

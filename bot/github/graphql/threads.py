@@ -1,125 +1,123 @@
-"""Reads a repository's issues and discussions with all their comments."""
+"""Reads issues and discussions with all their comments: a few by number, or a repository's in bulk."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from functools import partial
 from typing import Literal
 
 from bot.github.client import Api
-from bot.github.errors import Permanent, Transient, Unauthorized
-from bot.github.graphql import nodes, queries
-from bot.github.graphql.client import BadCursor, read_all, read_nodes, read_object
+from bot.github.errors import Permanent
+from bot.github.graphql import queries
+from bot.github.graphql.client import GraphQLClient, PageSize, PartialReply
+from bot.github.graphql.nodes import CommentNode, Connection, ListedThread, RepositoryNode, ThreadNode
 
 Kind = Literal["issue", "discussion"]
 
-# GitHub gives a query ten seconds, and a page of 50 issues takes about half of that.
-_LARGEST_PAGE = 50
-THREADS_A_REQUEST = 20
-_LIST = ("repository", "threads")
+# GitHub gives a query ten seconds, and 50 issues take about half of that.
+THREADS_A_REQUEST = 50
 
 
 @dataclass(frozen=True)
 class WholeThread:
     """A thread with every comment, oldest first. A discussion's replies follow the comment that they are under."""
 
-    node: nodes.Thread
-    comments: tuple[nodes.Comment, ...]
+    thread: ThreadNode
+    comments: tuple[CommentNode, ...]
 
 
 @dataclass(frozen=True)
-class Totals:
-    """How many threads of one kind there are, and when the last change to one was."""
+class ThreadBatch:
+    """What came of one request. A thread that is in `ids` alone no longer exists."""
 
-    count: int
-    changed_at: float
-
-
-@dataclass(frozen=True)
-class Page:
-    """Threads, the last changed first. `cursor` is None at the end."""
-
+    ids: Sequence[str]
     threads: list[WholeThread]
-    cursor: str | None
-    # The length of the whole list, where GitHub knows it.
-    total: int | None
+    # The ids of those that GitHub failed to load whole.
+    failed: set[str]
+
+
+def read_threads(api: Api, wanted: Sequence[tuple[str, int]]) -> dict[tuple[str, int], WholeThread]:
+    """A few threads, by repository name and number. One that is deleted, transferred or not ours to read is absent."""
+    if not wanted:
+        return {}
+    variables: dict[str, object] = {}
+    for position, (repository, number) in enumerate(wanted):
+        owner, _, name = repository.partition("/")
+        variables |= {f"owner{position}": owner, f"name{position}": name, f"number{position}": number}
+    client = GraphQLClient(api)
+    result = client.send(queries.threads_by_number(len(wanted)), **variables)
+    found = {}
+    for position, key in enumerate(wanted):
+        for kind in ("issue", "discussion"):
+            if thread := result.read(ThreadNode, f"thread{position}", kind):
+                found[key] = _whole(client, thread)
+    return found
 
 
 class ThreadSource:
-    """One repository's threads."""
+    """One repository's threads in bulk. Lists are light, and the heavy threads are then read by id."""
 
     def __init__(self, api: Api, repository: str) -> None:
-        self._api = api
-        self._name = repository
-        owner, _, name = repository.partition("/")
-        self._variables: dict[str, object] = {"owner": owner, "name": name}
-        self._page_size = _LARGEST_PAGE
+        self.client = GraphQLClient(api, pause=True)
+        self._owner, _, self._name = repository.partition("/")
+        self._batch_size = PageSize(THREADS_A_REQUEST)
 
-    def overview(self) -> nodes.Overview | None:
+    def overview(self) -> RepositoryNode | None:
         """The repository under its present name, or None if it is not there for us."""
-        return read_object(self._api, queries.OVERVIEW, self._variables, ("repository",), nodes.Overview)
+        return self.client.send(queries.OVERVIEW, owner=self._owner, name=self._name).read(RepositoryNode, "repository")
 
-    def totals(self, kind: Kind) -> Totals | None:
-        """None if we may not read threads of this kind."""
-        found = read_object(self._api, queries.TOTALS[kind], self._variables, _LIST, nodes.Connection[nodes.Updated])
-        if found is None:
-            return None
-        return Totals(found.total_count, max((node.updated_at.timestamp() for node in found.items), default=0))
+    def last_changed(self, kind: Kind) -> Connection[ListedThread] | None:
+        """The first page of the threads, the last changed first. None if we may not read threads of this kind."""
+        return self._list(queries.LAST_CHANGED[kind], None)
 
-    def changed_since(self, kind: Kind, since: float, cursor: str | None) -> Page:
-        """The next page of the threads that changed at or after `since`."""
-        page = self._read_page(kind, since, cursor)
-        changed = [node for node in page.items if node.updated_at.timestamp() >= since]
-        # Discussions cannot be filtered by time, so their list goes on past the changes.
-        next_cursor = page.next_cursor if len(changed) == len(page.items) else None
-        total = None if kind == "discussion" and since else page.total_count
-        return Page([self._whole(node) for node in changed], next_cursor, total)
+    def changed_before(self, kind: Kind, cursor: str) -> Connection[ListedThread]:
+        """A further page of that list."""
+        return self._list_or_raise(queries.LAST_CHANGED, kind, cursor)
 
-    def numbers(self, kind: Kind) -> dict[int, str]:
-        """The number and the node id of every thread."""
+    def node_ids(self, kind: Kind) -> dict[int, str]:
+        """The node id of every thread, by number."""
         found: dict[int, str] = {}
         cursor = None
         while True:
-            variables = self._variables | {"after": cursor}
-            page = read_object(self._api, queries.NUMBERS[kind], variables, _LIST, nodes.Connection[nodes.Numbered])
-            if page is None:
-                raise self._vanished(kind)
-            found.update((node.number, node.id) for node in page.items)
+            page = self._list_or_raise(queries.OLDEST, kind, cursor)
+            found.update((thread.number, thread.id) for thread in page.items)
             if not (cursor := page.next_cursor):
                 return found
 
-    def threads(self, ids: Sequence[str]) -> list[WholeThread]:
-        """Those of up to THREADS_A_REQUEST threads that still exist, wherever they now are."""
-        return [self._whole(node) for node in read_nodes(self._api, queries.THREADS, ids, nodes.Thread, partial=True)]
+    def read(self, kind: Kind, ids: Sequence[str]) -> ThreadBatch:
+        """As many of the first of these threads as one request can bring, wherever they now are."""
+        return self._batch_size.request(partial(self._read_batch, kind, ids), len(ids))
 
-    def _read_page(self, kind: Kind, since: float, cursor: str | None) -> nodes.Connection[nodes.Thread]:
-        """A page too heavy for GitHub is asked for again in smaller parts, and a thread that fails alone is skipped."""
-        query, variables = queries.DISCUSSIONS, self._variables | {"after": cursor}
-        if kind == "issue":
-            query = queries.ISSUES
-            variables["since"] = datetime.fromtimestamp(since, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        while True:
-            variables["first"] = self._page_size
-            alone = self._page_size == 1
+    def _read_batch(self, kind: Kind, ids: Sequence[str], size: int) -> ThreadBatch:
+        ids = list(ids[:size])
+        found, positions = self.client.send(queries.THREADS[kind], ids=ids).read_nodes(ThreadNode)
+        # A query that takes too much fails in all that is left. One thread that fails alone is no reason to shrink.
+        if len(positions) > 1:
+            raise PartialReply(f"GraphQL: {len(positions)} of {size} threads failed to load")
+        threads, failed = [], {ids[position] for position in positions}
+        for thread in found:
             try:
-                page = read_object(self._api, query, variables, _LIST, nodes.Connection[nodes.Thread], partial=alone)
-            except Transient as error:
-                if alone or isinstance(error, Unauthorized | BadCursor):
-                    raise
-                self._page_size = max(self._page_size // 5, 1)
-                continue
-            if page is None:
-                raise self._vanished(kind)
-            self._page_size = min(2 * self._page_size, _LARGEST_PAGE)
-            return page
+                threads.append(_whole(self.client, thread))
+            except PartialReply:
+                failed.add(thread.node_id)
+        return ThreadBatch(ids, threads, failed)
 
-    def _whole(self, node: nodes.Thread) -> WholeThread:
-        return WholeThread(node, tuple(self._comments(node)))
+    def _list(self, query: str, cursor: str | None) -> Connection[ListedThread] | None:
+        result = self.client.send(query, owner=self._owner, name=self._name, after=cursor)
+        return result.read(Connection[ListedThread], "repository", "threads")
 
-    def _comments(self, node: nodes.Thread) -> Iterator[nodes.Comment]:
-        for comment in read_all(self._api, queries.MORE_COMMENTS, node.id, node.comments):
-            yield comment
-            if comment.replies:
-                yield from read_all(self._api, queries.MORE_COMMENTS, comment.id, comment.replies)
+    def _list_or_raise(self, query: Mapping[str, str], kind: Kind, cursor: str | None) -> Connection[ListedThread]:
+        page = self._list(query[kind], cursor)
+        if page is None:
+            raise Permanent(f"the {kind}s of {self._owner}/{self._name} can no longer be read")
+        return page
 
-    def _vanished(self, kind: Kind) -> Permanent:
-        return Permanent(f"the {kind}s of {self._name} can no longer be read")
+
+def _whole(client: GraphQLClient, thread: ThreadNode) -> WholeThread:
+    return WholeThread(thread, tuple(_comments(client, thread)))
+
+
+def _comments(client: GraphQLClient, thread: ThreadNode) -> Iterator[CommentNode]:
+    for comment in client.read_all(queries.MORE_COMMENTS, thread.node_id, thread.first_comments):
+        yield comment
+        if comment.replies:
+            yield from client.read_all(queries.MORE_COMMENTS, comment.node_id, comment.replies)

@@ -24,9 +24,9 @@ JOB_VERSION = "1"
 QUEUE = "issues"
 WORKFLOW = "update_issue"
 STEP = "run"
-# DBOS runs one job at a time in a lane, and serves the lanes at random. So an issue's jobs never overlap, and a
+# DBOS runs one job at a time in a partition, and serves them at random. So an issue's jobs never overlap, and a
 # repository that is slow or flooded holds this many workers at most.
-LANES = 4
+PARTITIONS = 4
 _RECHECK = "-recheck"
 
 _THE_ISSUE = (backlog.c.repository_id == sa.bindparam("of"), backlog.c.number == sa.bindparam("issue"))
@@ -34,7 +34,7 @@ _THE_JOB = (*_THE_ISSUE, backlog.c.job_id == sa.bindparam("job"))
 
 
 class Priority(IntEnum):
-    """The order of jobs within a lane, lowest first."""
+    """The order of jobs within a partition, lowest first."""
 
     DELIVERED = 1
     CAUGHT_UP = 2
@@ -60,9 +60,6 @@ class Job:
     task: Task
     # An earlier run of it was cut short.
     resumed: bool = False
-
-
-_REHEARSAL = Task(IssueRef(repository=Repository(name="no/repository", id=2**63 - 1), number=1), Priority.FLOODED)
 
 
 class Backlog:
@@ -109,14 +106,6 @@ class Backlog:
         with self._engine.begin() as connection:
             self._enqueue(connection, Task(issue, Priority.CAUGHT_UP), _new_job_id() + _RECHECK, seconds)
 
-    def rehearse(self) -> None:
-        """Go through all that storing a delivery takes, and leave nothing behind."""
-        with self._engine.begin() as connection:
-            rehearse_row(connection)
-            with connection.begin_nested() as savepoint:
-                self._enqueue(connection, _REHEARSAL, _new_job_id(), 0)
-                savepoint.rollback()
-
     def start(self, job_id: str, repository_id: int, number: int) -> Job | None:
         """Mark the job as running, so that a later delivery gets a job of its own. None if it has been superseded."""
         values = {"of": repository_id, "issue": number, "job": job_id, "state": "running"}
@@ -162,7 +151,7 @@ class Backlog:
         row = connection.execute(self._add, _identity(task) | values).one()
         if row.job_id != values["job_id"]:
             if row.state == "waiting":
-                if not _hastens(task, row, now):
+                if not _replaces(task, row, now):
                     return
                 values["asked_at"] = row.asked_at
             connection.execute(self._update_issue, _issue_keys(task.issue) | values)
@@ -175,7 +164,7 @@ class Backlog:
             "queue_name": QUEUE,
             "app_version": JOB_VERSION,
             "workflow_id": job_id,
-            "queue_partition_key": f"{repository_id}/{number % LANES}",
+            "queue_partition_key": f"{repository_id}/{number % PARTITIONS}",
             "priority": int(task.priority),
         }
         if delay:
@@ -188,19 +177,13 @@ def is_recheck(job_id: str) -> bool:
     return job_id.endswith(_RECHECK)
 
 
-def rehearse_row(connection: sa.Connection) -> None:
-    """Add a row and delete it. Committing that needs the rights and the disk that a real row would."""
-    connection.execute(backlog.insert(), _identity(_REHEARSAL) | _waiting(_REHEARSAL, time.time()))
-    connection.execute(backlog.delete().where(*_THE_ISSUE), _issue_keys(_REHEARSAL.issue))
-
-
 def failures(connection: sa.Connection) -> list[tuple[IssueRef, str]]:
     """The issues that ran out of attempts, each with its last error, newest first."""
     query = sa.select(backlog).where(backlog.c.state == "failed").order_by(backlog.c.due_at.desc())
     return [(_job(row).task.issue, row.reason) for row in connection.execute(query)]
 
 
-def _hastens(task: Task, waiting: sa.Row[Any], now: float) -> bool:
+def _replaces(task: Task, waiting: sa.Row[Any], now: float) -> bool:
     """Whether a task replaces the waiting job. Only a delivery does: it may be Redeliver, or a command."""
     if task.priority != Priority.DELIVERED:
         return False

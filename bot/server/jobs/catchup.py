@@ -9,12 +9,14 @@ import sqlalchemy as sa
 
 from bot.github.errors import GitHubError, Permanent
 from bot.github.refs import IssueRef, Repository
+from bot.history.store import HistoryStore
 from bot.server import metrics
 from bot.server.jobs.backlog import Backlog, Priority, Task
 from bot.server.jobs.queue import Queue
 from bot.server.settings import ServiceSettings
 from bot.server.storage.repositories import Record, Repositories, as_datetime
-from bot.server.sync.uninstalled import Departures
+from bot.server.sync.changes import history_of
+from bot.server.sync.uninstalled import is_gone
 from bot.triage.discovery import missed_issues, served_repositories
 from bot.triage.update import Triage
 
@@ -26,21 +28,15 @@ LONGEST_OVERLAP = 60
 
 
 class CatchUp:
-    """Queues a job for each issue that has changed since its repository was last scanned."""
+    """Queues a job for each issue that has changed since its repository was last scanned, and then a sync."""
 
     def __init__(
-        self,
-        settings: ServiceSettings,
-        triage: Triage,
-        repositories: Repositories,
-        departures: Departures,
-        backlog: Backlog,
-        queue: Queue,
+        self, settings: ServiceSettings, triage: Triage, store: HistoryStore, backlog: Backlog, queue: Queue
     ) -> None:
         self._settings = settings
         self._triage = triage
-        self._repositories = repositories
-        self._departures = departures
+        self._store = store
+        self._repositories = Repositories(store.engine)
         self._backlog = backlog
         self._queue = queue
         self._starting = True
@@ -65,6 +61,7 @@ class CatchUp:
                 metrics.scans.labels("failed").inc()
                 unexpected = not isinstance(error, GitHubError)
                 log.warning("%s: catch-up failed: %s", record.repository.name, error, exc_info=unexpected)
+            self._queue.add_sync(record.repository.id)
 
     def _discover(self) -> set[int] | None:
         """Note the repositories that we serve. Returns the ids of an App's, or None where there is no such list."""
@@ -78,15 +75,26 @@ class CatchUp:
         return {repository.id for repository in listed} if self._triage.github.is_app else None
 
     def _scan_or_drop(self, record: Record, *, unlisted: bool) -> None:
-        if unlisted and self._departures.drop_if_gone(record):
+        if unlisted and self._remove_uninstalled(record):
             return
         try:
             self._scan(record)
         except Permanent:
-            if not self._departures.drop_if_gone(record):
+            if not self._remove_uninstalled(record):
                 raise
         else:
             metrics.scans.labels("done").inc()
+
+    def _remove_uninstalled(self, record: Record) -> bool:
+        """Drop a repository that is gone. GitHub is asked about it: any other request may fail for its own reasons."""
+        repository = record.repository
+        if not is_gone(self._triage.github, repository):
+            return False
+        self._repositories.remove(record)
+        if history := history_of(self._store, repository):
+            self._store.drop(history)
+        log.warning("%s: dropped with its index: it is deleted, or no longer open to us", repository.name)
+        return True
 
     def _scan(self, record: Record) -> None:
         repository, began = record.repository, time.time()

@@ -31,7 +31,7 @@ class Heartbeat:
         self._watched: dict[str, tuple[int, int]] = {}
 
     def beat(self) -> None:
-        """Show that we are alive, and strike off the processes that are not."""
+        """Show that we are alive, and mark as dead the processes that are not."""
         watched, self._watched = self._watched, {}  # A beat that fails leaves the count at nothing.
         with self._engine.begin() as connection:
             mine = upsert(connection, processes).values(id=self._id, beats=0)
@@ -44,19 +44,19 @@ class Heartbeat:
             seen, missed = watched.get(other, (None, 0))
             missed = missed + 1 if beats == seen else 0
             self._watched[other] = (beats, missed)
-            if missed >= BEATS_TO_TAKEOVER and self._strike_off(other, processes.c.beats == beats):
+            if missed >= BEATS_TO_TAKEOVER and self._mark_dead(other, processes.c.beats == beats):
                 log.warning("process %s has stopped beating", other)
 
     def leave(self) -> None:
         """Hand any unfinished jobs over at once."""
-        self._strike_off(self._id)
+        self._mark_dead(self._id)
 
-    def _strike_off(self, process_id: str, *conditions: sa.ColumnElement[bool]) -> bool:
+    def _mark_dead(self, process_id: str, *conditions: sa.ColumnElement[bool]) -> bool:
         with self._engine.begin() as connection:
             return connection.execute(processes.delete().where(processes.c.id == process_id, *conditions)).rowcount > 0
 
 
 def living(engine: sa.Engine) -> set[str]:
-    """The ids of the processes that have not been struck off."""
+    """The ids of the processes that have not been marked dead."""
     with engine.connect() as connection:
         return set(connection.scalars(sa.select(processes.c.id)))

@@ -7,11 +7,10 @@ from datetime import UTC, datetime, timedelta
 import sqlalchemy as sa
 from dbos import DBOS, WorkflowStatus
 
-from bot.server.jobs.backlog import QUEUE, Backlog
+from bot.server.jobs.backlog import Backlog
 from bot.server.jobs.heartbeat import living
 from bot.server.jobs.queue import CRASHES, Queue
 from bot.server.jobs.worker import Worker
-from bot.server.sync.schedule import Schedule
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +22,7 @@ _CRASHED = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 
 
 def take_over(engine: sa.Engine, queue: Queue) -> None:
-    """Put back in the queue the running jobs whose process has been struck off, or has left."""
+    """Put back in the queue the running jobs whose process has been marked dead, or has left."""
     # Jobs first: a process beats before it claims any, so a live owner cannot be missing from the later read.
     owners = {job.executor_id for job in _list(queue, ["PENDING"]) if job.executor_id}
     if dead := sorted(owners - {queue.process_id} - living(engine)):
@@ -35,7 +34,7 @@ def take_over(engine: sa.Engine, queue: Queue) -> None:
 class StrandedJobs:
     """Our own jobs that the database shows as running, though no thread is in them.
 
-    DBOS leaves one behind when it cannot record the job's end, as on a full disk. It would block its lane for good.
+    DBOS leaves one behind when it cannot record the job's end, as on a full disk. It blocks its partition.
     """
 
     def __init__(self, queue: Queue) -> None:
@@ -46,17 +45,19 @@ class StrandedJobs:
         """Put those that have stayed so for a while back in the queue."""
         now = time.monotonic()
         claimed = self._queue.client.list_workflows(
-            status="PENDING", queue_name=QUEUE, executor_id=self._queue.process_id, load_input=False, load_output=False
+            status="PENDING", executor_id=self._queue.process_id, load_input=False, load_output=False
         )
         idle = [job for job in claimed if job.workflow_id not in self._queue.running]
         self._first_seen = {job.workflow_id: self._first_seen.get(job.workflow_id, now) for job in idle}
         for job in idle:
             if now - self._first_seen[job.workflow_id] > _STRANDED_SECONDS:
-                DBOS.resume_workflow(job.workflow_id, queue_name=QUEUE, queue_partition_key=job.queue_partition_key)
+                DBOS.resume_workflow(
+                    job.workflow_id, queue_name=job.queue_name, queue_partition_key=job.queue_partition_key
+                )
                 log.warning("job %s ended unrecorded, and runs again", job.workflow_id)
 
 
-def rescue(queue: Queue, backlog: Backlog, worker: Worker, schedule: Schedule) -> None:
+def rescue(queue: Queue, backlog: Backlog, worker: Worker) -> None:
     """Settle the jobs that ended without recording how, or their issues would wait for them for ever."""
     ended = {job.workflow_id: job.status for job in _list(queue, ["ERROR", "CANCELLED", _CRASHED])}
     if not ended:
@@ -66,8 +67,6 @@ def rescue(queue: Queue, backlog: Backlog, worker: Worker, schedule: Schedule) -
             worker.give_up(job, f"its process died more than {CRASHES} times while it ran")
         else:
             worker.retry(job, "the job was cut off from the database")
-    # A sync that kills its process is tried again only when the schedule takes it for lost.
-    schedule.stop_waiting_for(job_id for job_id, status in ended.items() if status != _CRASHED)
     queue.client.delete_workflows(list(ended))
 
 

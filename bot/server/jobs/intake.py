@@ -1,61 +1,60 @@
-"""Stores deliveries, on one thread and many to a commit, so that the event loop never waits for the database."""
+"""Stores deliveries, on a thread of its own, so that the event loop never waits for the database."""
 
 import asyncio
 import logging
-import threading
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import sqlalchemy as sa
 
+from bot.history.store import HistoryStore
 from bot.server.jobs.backlog import Backlog, Priority, Task
+from bot.server.jobs.queue import Queue
 from bot.server.storage.database import explain
-from bot.server.storage.watch import StorageFault, fault_of
+from bot.server.storage.watch import fault_of
+from bot.server.sync.changes import Removal, apply_removal
 from bot.triage.events import Event
 
 log = logging.getLogger(__name__)
 
 DEADLINE = 4
-BATCH = 200
 MOST_HELD = 10_000
 # Beyond this many deliveries in a minute, a person's jobs go behind everyone else's.
 FLOOD = 10
-
-_Held = tuple[Task, "asyncio.Future[bool]"]
+_OUTAGE_PAUSE = 0.5
 
 
 class Intake:
-    """The deliveries on their way to the database.
+    """The deliveries on their way to the database. Each method says whether one was stored within the deadline.
 
-    One that misses its deadline is still held, and stored once the database is back. Catch-up would find it too, but
-    not if it was the opening that starts a repository's service.
+    One that misses it is still held, and stored once the database is back. Catch-up would find most, but not a deleted
+    comment, nor the opening that starts a repository's service.
     """
 
-    def __init__(self, backlog: Backlog, on_stored: Callable[[int], None]) -> None:
-        self._backlog = backlog
-        self._on_stored = on_stored
-        self._held: deque[_Held] = deque()
-        self._arrived = threading.Event()
+    def __init__(self, engine: sa.Engine, queue: Queue) -> None:
+        self._backlog = Backlog(engine, queue.client)
+        self._store = HistoryStore(engine)
+        self._queue = queue
+        self._writer = ThreadPoolExecutor(1, "intake")
+        self._held: set[asyncio.Future[bool]] = set()
         self._senders: Counter[str] = Counter()
         self._minute = 0.0
-        # Why the held deliveries are not being stored.
-        self.fault: StorageFault | None = None
-        self.thread = threading.Thread(target=self._write_for_ever, name="intake", daemon=True)
+        # A delivery has missed its deadline, and none has been stored since.
+        self.is_blocked = False
 
-    async def store(self, event: Event) -> bool:
-        """Whether the event's job was safely stored within the deadline."""
-        if len(self._held) >= MOST_HELD:
-            return False
+    async def add_job(self, event: Event) -> bool:
         opened_at = event.opened_at.timestamp() if event.opened_at else None
-        stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._held.append((Task(event.issue, self._priority(event.sender), opened_at), stored))
-        self._arrived.set()
-        try:
-            async with asyncio.timeout(DEADLINE):
-                return await stored
-        except TimeoutError:
-            return False
+        return await self._write(partial(self._add, Task(event.issue, self._priority(event.sender), opened_at)))
+
+    async def remove(self, removal: Removal) -> bool:
+        return await self._write(partial(apply_removal, self._store, removal))
+
+    def _add(self, task: Task) -> None:
+        self._backlog.add([task])
+        self._queue.wake()
 
     def _priority(self, sender: str) -> Priority:
         if (minute := time.monotonic() // 60) != self._minute:
@@ -63,46 +62,32 @@ class Intake:
         self._senders[sender] += 1
         return Priority.FLOODED if self._senders[sender] > FLOOD else Priority.DELIVERED
 
-    def _write_for_ever(self) -> None:
-        while self._arrived.wait():
-            self._arrived.clear()
-            while batch := [self._held.popleft() for _ in range(min(len(self._held), BATCH))]:
-                self._write(batch)
-                self._on_stored(len(batch))
+    async def _write(self, write: Callable[[], None]) -> bool:
+        if len(self._held) >= MOST_HELD:
+            return False
+        written = asyncio.get_running_loop().run_in_executor(self._writer, self._write_when_possible, write)
+        self._held.add(written)
+        written.add_done_callback(self._release)
+        await asyncio.wait([written], timeout=DEADLINE)
+        self.is_blocked = not written.done()
+        return written.done() and written.result()
 
-    def _write(self, batch: list[_Held]) -> None:
-        try:
-            self._add_when_possible([task for task, _ in batch])
-        except Exception as error:
-            if len(batch) > 1:  # One task that cannot be stored must not take the others with it.
-                for held in batch:
-                    self._write([held])
-                return
-            log.error("%s: cannot be stored: %s", batch[0][0].issue, explain(error))
-            _answer(batch, stored=False)
-        else:
-            _answer(batch, stored=True)
+    def _release(self, written: asyncio.Future[bool]) -> None:
+        self._held.discard(written)
+        self.is_blocked = False
 
-    def _add_when_possible(self, tasks: list[Task]) -> None:
+    def _write_when_possible(self, write: Callable[[], None]) -> bool:
+        is_first_failure = True
         while True:
             try:
-                self._backlog.add(tasks)
-            except sa.exc.DBAPIError as error:
-                earlier, self.fault = self.fault, fault_of(error)
-                if self.fault is None:
-                    raise
-                if earlier is None:
+                write()
+            except Exception as error:
+                if fault_of(error) is None:
+                    log.error("a delivery cannot be stored: %s", explain(error))
+                    return False
+                if is_first_failure:
                     log.error("deliveries cannot be stored until the database is back: %s", explain(error))
-                time.sleep(0.5)
+                is_first_failure = False
+                time.sleep(_OUTAGE_PAUSE)
             else:
-                self.fault = None
-                return
-
-
-def _answer(batch: list[_Held], *, stored: bool) -> None:
-    def resolve() -> None:
-        for _, future in batch:
-            if not future.done():
-                future.set_result(stored)
-
-    batch[0][1].get_loop().call_soon_threadsafe(resolve)
+                return True

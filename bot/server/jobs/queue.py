@@ -6,21 +6,18 @@ import uuid
 from collections.abc import Callable
 
 import sqlalchemy as sa
-from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
 
-from bot.server.jobs.backlog import APPLICATION, JOB_VERSION, LANES, QUEUE, STEP, WORKFLOW
-from bot.server.sync.schedule import SYNC_QUEUE, SYNC_WORKFLOW
+from bot.server.jobs.backlog import APPLICATION, JOB_VERSION, PARTITIONS, QUEUE, STEP, WORKFLOW
 
-WORKERS = 3 * LANES
-# Syncs have a queue and threads of their own, so no answer waits behind one.
-SYNC_WORKERS = 2
+# Syncs have a queue of their own, so no answer waits behind one. Stored jobs refer to both names.
+SYNC_QUEUE = "history"
+SYNC_WORKFLOW = "sync_history"
+WORKERS = 3 * PARTITIONS
 # A job that has been running at this many deaths of a process is taken to be their cause.
 CRASHES = 10
-# Pauses between looks for the next job. DBOS's own are a second apart, and a look costs about as much as a job.
-_NUDGES = (0.01, 0.05, 0.25)
-# This many deliveries in one commit are a burst, which lasts until none has come for the lull.
-_BURST = 4
-_LULL_SECONDS = 0.1
+# A new job is started at once. This is how long the next in its partition may wait.
+_POLL_SECONDS = 0.5
 
 RunJob = Callable[[str, int, int], None]
 
@@ -42,8 +39,6 @@ class Queue:
         self.last_progress = time.monotonic()
         # The ids of the jobs that our threads are in.
         self.running: set[str] = set()
-        self._nudge_due = threading.Event()
-        self._burst_ends = 0.0
         self._open = False
         self._waking = threading.Lock()
 
@@ -61,42 +56,40 @@ class Queue:
             }
         )
 
-        # A job is safe to repeat from its start, so it is a single step. Its code may then change freely: there is
-        # no recorded history for a later release to replay.
         @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=CRASHES)
         def update_issue(repository_id: int, number: int) -> None:
             self.last_progress = time.monotonic()
-            job_id = str(DBOS.workflow_id)
-            self.running.add(job_id)
-            try:
-                DBOS.run_step({"name": STEP}, run, job_id, repository_id, number)
-            finally:
-                self.running.discard(job_id)
-                self._nudge_due.set()
+            self._run_step(run, DBOS.workflow_id, repository_id, number)
 
         @DBOS.workflow(name=SYNC_WORKFLOW, max_recovery_attempts=CRASHES)
         def sync_history(repository_id: int) -> None:
-            DBOS.run_step({"name": STEP}, sync, repository_id)
+            self._run_step(sync, repository_id)
 
         DBOS.launch()
-        DBOS.register_queue(SYNC_QUEUE, worker_concurrency=SYNC_WORKERS, on_conflict="always_update")
-        DBOS.register_queue(QUEUE, worker_concurrency=WORKERS, partition_concurrency=1, on_conflict="always_update")
+        # One at a time in all processes together: GitHub asks that heavy requests be sent one after another.
+        DBOS.register_queue(SYNC_QUEUE, global_concurrency=1, on_conflict="always_update")
+        DBOS.register_queue(
+            QUEUE,
+            worker_concurrency=WORKERS,
+            partition_concurrency=1,
+            polling_interval_sec=_POLL_SECONDS,
+            on_conflict="always_update",
+        )
         self._open = True
-        threading.Thread(target=self._nudge, name="nudge", daemon=True).start()
 
-    def take_up(self, deliveries: int) -> None:
-        """Look for the jobs of the deliveries that one commit has stored.
-
-        GitHub waits 10 s for a delivery to be stored, and no one for a job's first second. They share one interpreter,
-        so during a burst jobs start only at DBOS's own pace.
-        """
-        now = time.monotonic()
-        if deliveries >= _BURST:
-            self._burst_ends = now + _LULL_SECONDS
-        if now < self._burst_ends:
-            self._nudge_due.set()
-        else:
-            self.wake()
+    def add_sync(self, repository_id: int) -> None:
+        """Queue a sync of the repository, unless one is waiting."""
+        prefix = f"sync-{repository_id}-"
+        if self.client.list_workflows(workflow_id_prefix=prefix, status="ENQUEUED", limit=1, load_input=False):
+            return
+        options: EnqueueOptions = {
+            "workflow_name": SYNC_WORKFLOW,
+            "queue_name": SYNC_QUEUE,
+            "workflow_id": prefix + uuid.uuid4().hex,
+            "app_version": JOB_VERSION,
+        }
+        self.client.enqueue(options, repository_id)
+        self.wake(SYNC_QUEUE)
 
     def wake(self, queue: str = QUEUE) -> None:
         """Look for jobs now."""
@@ -110,15 +103,14 @@ class Queue:
             self._open = False
         DBOS.destroy(workflow_completion_timeout_sec=seconds)
 
-    def _nudge(self) -> None:
-        """Start a lane's next job promptly. DBOS frees the lane a moment after our code ends, and does not say when."""
-        while self._open:
-            self._nudge_due.wait()
-            self._nudge_due.clear()
-            for pause in _NUDGES:
-                time.sleep(pause)
-                while (rest_of_burst := self._burst_ends - time.monotonic()) > 0:
-                    time.sleep(rest_of_burst)
-                self.wake()
-                if self._nudge_due.is_set():
-                    break
+    def _run_step(self, step: Callable[..., None], *arguments: object) -> None:
+        """A job is safe to repeat from its start, so it is a single step.
+
+        Its code may then change freely: there is no recorded history for a later release to replay.
+        """
+        job_id = str(DBOS.workflow_id)
+        self.running.add(job_id)
+        try:
+            DBOS.run_step({"name": STEP}, step, *arguments)
+        finally:
+            self.running.discard(job_id)

@@ -10,12 +10,15 @@ import sqlalchemy as sa
 from bot.github.errors import Permanent, RetryLater, Transient, UnconfirmedWrite
 from bot.github.issues import read_issue
 from bot.github.refs import IssueRef
+from bot.history.index import SearchIndex
+from bot.history.store import HistoryStore
 from bot.server import metrics
 from bot.server.jobs.backlog import Backlog, Job, Priority, Task, is_recheck
+from bot.server.jobs.queue import Queue
 from bot.server.settings import ServiceSettings
 from bot.server.storage.database import explain
 from bot.server.storage.repositories import Repositories, as_datetime
-from bot.server.sync.live import LiveIndex
+from bot.server.sync.changes import store_result
 from bot.triage.update import Result, Triage
 
 log = logging.getLogger(__name__)
@@ -25,7 +28,7 @@ LONGEST_DELAY = 3600
 _SETTLING_DELAYS = 5
 
 
-def retry_delay(first: float, failures: int) -> float:
+def _retry_delay(first: float, failures: int) -> float:
     """A delay that doubles with each failure. The jitter keeps jobs that failed together from returning together."""
     return min(first * 2.0 ** (failures - 1), LONGEST_DELAY) * random.uniform(0.8, 1)
 
@@ -34,12 +37,20 @@ class Worker:
     """Runs jobs. A retry is a new job with a delay, which holds no thread and survives a restart."""
 
     def __init__(
-        self, settings: ServiceSettings, triage: Triage, backlog: Backlog, repositories: Repositories, index: LiveIndex
+        self,
+        settings: ServiceSettings,
+        triage: Triage,
+        store: HistoryStore,
+        index: SearchIndex,
+        backlog: Backlog,
+        queue: Queue,
     ) -> None:
         self._settings = settings
         self._triage = triage
         self._backlog = backlog
-        self._repositories = repositories
+        self._queue = queue
+        self._repositories = Repositories(store.engine)
+        self._store = store
         self._index = index
         # When service would have begun in each repository that is not live. Never stored, so going live starts afresh.
         self._dry_run_since: dict[int, float] = {}
@@ -82,7 +93,7 @@ class Worker:
         if failures >= attempts:
             self.give_up(job, f"{reason} (attempt {failures} of {attempts})")
             return
-        delay = max(retry_delay(self._settings.triage_retry_seconds, failures), min(least_delay, LONGEST_DELAY))
+        delay = max(_retry_delay(self._settings.triage_retry_seconds, failures), min(least_delay, LONGEST_DELAY))
         line = f"attempt {failures} of {attempts} failed, next in {delay:.1f} s: {reason}"
         _report(job, "retried", line, logging.WARNING)
         self._backlog.postpone(Job(job.id, replace(job.task, failures=failures)), delay, reason)
@@ -107,12 +118,15 @@ class Worker:
 
     def _update(self, task: Task) -> Result:
         repository = task.issue.repository
-        # Noted before any request, so that catch-up knows the repository even if GitHub refuses this job.
-        record = self._repositories.get(repository.id) or self._repositories.note(repository)
+        record = self._repositories.get(repository.id)
+        if record is None:
+            # Before any request, so that catch-up knows the repository even if GitHub refuses this job.
+            record = self._repositories.note(repository)
+            self._queue.add_sync(repository.id)
+        self._index.register(repository.name, repository.id)
         began = time.time()
-        with self._index.answering(repository):
-            result = self._triage.update(task.issue, as_datetime(self._service_start(task, record.served_since)))
-        self._index.record(repository, result, began)
+        result = self._triage.update(task.issue, as_datetime(self._service_start(task, record.served_since)))
+        store_result(self._store, repository, result, began)
         # Only now, when GitHub has accepted them, do a delivery's name and installation replace the known ones.
         if record.repository != repository:
             self._repositories.note(repository)

@@ -9,8 +9,8 @@ from typing import Literal
 import sqlalchemy as sa
 
 from bot.server.jobs import backlog
-from bot.server.storage import database, migrations
-from bot.server.storage.watch import StorageFault, fault_of, is_damaged
+from bot.server.storage import database, migrations, schema
+from bot.server.storage.watch import StorageFault, fault_of
 from bot.triage.probes import Probe
 
 MOST_FAILURES_SHOWN = 20
@@ -64,10 +64,13 @@ def _inspect(connection: sa.Connection, url: sa.URL) -> Iterator[Probe]:
             fix = "Make the user in DATABASE_URL its owner: ALTER DATABASE name OWNER TO user."
             yield _probe("fail", f"the user may not create tables in the {name}", fix)
         return
-    if is_damaged(connection):
+    # This reads every page. PostgreSQL has no such check built in.
+    if connection.dialect.name == "sqlite" and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
         yield _failure(url, StorageFault.DAMAGED)
         return
-    backlog.rehearse_row(connection)
+    # Committing this needs the rights and the disk that a delivery would.
+    connection.execute(schema.processes.insert().values(id="check", beats=0))
+    connection.execute(schema.processes.delete().where(schema.processes.c.id == "check"))
     connection.commit()
     yield _probe("ok", f"{name} is ready")
     if failures := backlog.failures(connection):

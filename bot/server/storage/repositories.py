@@ -1,6 +1,5 @@
 """What is remembered about each repository: that it exists, when its service began, and how far catch-up has got."""
 
-import time
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -10,8 +9,6 @@ import sqlalchemy as sa
 from bot.github.refs import Repository
 from bot.server.storage.database import upsert
 from bot.server.storage.schema import departures, repositories
-
-_CLOCK_SKEW = 86400
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +61,13 @@ class Repositories:
         with self._engine.begin() as connection:
             return connection.execute(update.returning(since)).scalar()
 
-    def forget_impossible_starts(self) -> None:
-        """Release 0.1 stored whatever time a delivery named. The next opening starts such a service anew."""
-        impossible = ~repositories.c.served_since.between(0, time.time() + _CLOCK_SKEW)
+    def remove(self, record: Record) -> None:
+        """Keep only the start of service, which holds again if a delivery or the App's list brings it back."""
+        start = {"served_since": record.served_since}
+        remember = upsert(self._engine, departures).values(repository_id=record.repository.id, **start)
         with self._engine.begin() as connection:
-            connection.execute(repositories.update().where(impossible).values(served_since=None))
+            connection.execute(remember.on_conflict_do_update(index_elements=["repository_id"], set_=start))
+            connection.execute(repositories.delete().where(repositories.c.id == record.repository.id))
 
     def mark_scanned(self, repository: Repository, until: float, served_since: float | None) -> None:
         """Record that catch-up has queued all that changed before `until`."""

@@ -3,17 +3,12 @@
 import logging
 import sqlite3
 import time
+from collections.abc import Iterable
 from enum import Enum
 
 import sqlalchemy as sa
 
-from bot.server.jobs.backlog import Backlog
-
 log = logging.getLogger(__name__)
-
-PROBE_SECONDS = 2
-# Reading every page of a large file takes a while, so that gets this share of the time at most.
-_SCAN_SHARE = 0.01
 
 
 class StorageFault(Enum):
@@ -68,46 +63,28 @@ def fault_of(error: BaseException | None) -> StorageFault | None:
     return None
 
 
-def is_damaged(connection: sa.Connection) -> bool:
-    """Read every page of a SQLite file. PostgreSQL has no such check built in."""
-    if connection.dialect.name != "sqlite":
-        return False
-    return bool(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok")
-
-
 class StorageWatch:
-    """Tries the database as a delivery would. `fault` is what the last try found."""
+    """Hears of every statement that fails. The heartbeat always writes, so a lasting fault is met again and again."""
 
-    def __init__(self, backlog: Backlog, scan_engine: sa.Engine) -> None:
-        self.fault: StorageFault | None = None
-        self._backlog = backlog
-        self._scan_engine = scan_engine
-        self._damaged = False
-        self._next_scan = 0.0
+    def __init__(self, engines: Iterable[sa.Engine], quiet_seconds: float) -> None:
+        self._quiet_seconds = quiet_seconds
+        self._last: StorageFault | None = None
+        self._last_at = 0.0
+        for engine in engines:
+            sa.event.listen(engine, "handle_error", self._note)
 
-    def probe(self) -> None:
-        """Try once, and log a change."""
-        fault = self._find_fault()
-        if fault is StorageFault.UNREACHABLE:
-            fault = None  # Each scrape finds that out for itself, and so also sees the recovery at once.
-        if fault and fault is not self.fault:
-            log.error("%s. %s", fault.cause, fault.fix)
-        if self.fault and not fault:
-            log.info("the database stores again")
-        self.fault = fault
+    @property
+    def fault(self) -> StorageFault | None:
+        """The last fault, until it has not been met for `quiet_seconds`. Damage does not heal."""
+        if self._last is StorageFault.DAMAGED or time.monotonic() - self._last_at < self._quiet_seconds:
+            return self._last
+        return None
 
-    def _find_fault(self) -> StorageFault | None:
-        try:
-            self._backlog.rehearse()
-            self._scan_if_due()
-        except sa.exc.DBAPIError as error:
-            return fault_of(error) or StorageFault.UNWRITABLE
-        return StorageFault.DAMAGED if self._damaged else None
-
-    def _scan_if_due(self) -> None:
-        if self._scan_engine.dialect.name != "sqlite" or time.monotonic() < self._next_scan:
+    def _note(self, context: sa.engine.ExceptionContext) -> None:
+        fault = fault_of(context.sqlalchemy_exception)
+        # Each scrape finds an unreachable database for itself, and so also sees the recovery at once.
+        if fault is None or fault is StorageFault.UNREACHABLE or self._last is StorageFault.DAMAGED:
             return
-        began = time.thread_time()
-        with self._scan_engine.connect() as connection:
-            self._damaged = is_damaged(connection)
-        self._next_scan = time.monotonic() + (time.thread_time() - began) / _SCAN_SHARE
+        if fault is not self.fault:
+            log.error("%s. %s", fault.cause, fault.fix)
+        self._last, self._last_at = fault, time.monotonic()

@@ -1,78 +1,103 @@
-"""What a webhook delivery means for the index."""
+"""What cannot wait for the next sync: a new issue enters the index, and what is deleted or made private leaves it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 
 from bot.github import models
-from bot.github.refs import Id
+from bot.github.refs import Id, Repository
+from bot.history.store import HistoryDropped, HistoryStore, IndexedRepository
+from bot.history.thread_store import StoredThread, ThreadStore
+from bot.server.feedback.store import AnsweredIssue, AnswerStore
 from bot.triage.events import validate_payload
-from bot.triage.markers import read_marker
+from bot.triage.past import opening_post
+from bot.triage.update import Result
 
-Effect = Literal["changed", "removed", "privatized"]
-
-_THREAD_ACTIONS: dict[str, Effect] = {
-    **dict.fromkeys(("created", "edited", "closed", "reopened", "answered", "unanswered"), "changed"),
-    **dict.fromkeys(("deleted", "transferred"), "removed"),
+# By event, the actions that take something out of sight.
+REMOVING_ACTIONS = {
+    "issues": ("deleted", "transferred"),
+    "discussion": ("deleted", "transferred"),
+    "issue_comment": ("deleted",),
+    "discussion_comment": ("deleted",),
+    "repository": ("privatized",),
 }
-_COMMENT_ACTIONS: dict[str, Effect] = dict.fromkeys(("created", "edited", "deleted"), "changed")
-# `issues.opened` is missing: the job that answers a new issue stores it too, at no further request.
-_EFFECTS: dict[str, dict[str, Effect]] = {
-    "issues": _THREAD_ACTIONS,
-    "discussion": _THREAD_ACTIONS,
-    "issue_comment": _COMMENT_ACTIONS,
-    "discussion_comment": _COMMENT_ACTIONS,
-    "repository": {"privatized": "privatized", **dict.fromkeys(("publicized", "renamed", "transferred"), "changed")},
-}
-INDEX_EVENTS = frozenset(_EFFECTS)
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
-    """Something happened to a thread, or to the repository as a whole if `number` is None."""
+class Removal:
+    """A comment or a thread is gone. Without a `number`, the repository has turned private."""
 
-    repository_id: int
-    repository_name: str
+    repository: Repository
     number: int | None
-    effect: Effect
-    deleted_comment_id: int | None = None
+    comment_id: int | None
 
 
-class _Thread(BaseModel):
+class _DeliveredThread(BaseModel):
     number: Id
     pull_request: Any = None
 
 
-class _Comment(models.CommentText):
-    id: int | None = None
+class _DeliveredComment(BaseModel):
+    id: Id
 
 
-class _Delivery(BaseModel):
+class _RemovalDelivery(BaseModel):
     repository: models.Repository
-    issue: _Thread | None = None
-    discussion: _Thread | None = None
-    comment: _Comment | None = None
+    issue: _DeliveredThread | None = None
+    discussion: _DeliveredThread | None = None
+    comment: _DeliveredComment | None = None
 
 
-def read_change(name: str, action: str, payload: bytes) -> Change | None:
-    """The change in a delivery whose `X-GitHub-Event` is `name`, if it holds one. Raises PayloadError."""
-    effect = _EFFECTS.get(name, {}).get(action)
-    if effect is None:
+def read_removal(name: str, action: str, payload: bytes) -> Removal | None:
+    """The removal in a delivery whose `X-GitHub-Event` is `name`, if it holds one. Raises PayloadError."""
+    if action not in REMOVING_ACTIONS.get(name, ()):
         return None
-    delivery = validate_payload(_Delivery, payload)
+    delivery = validate_payload(_RemovalDelivery, payload)
     thread = delivery.issue or delivery.discussion
     if thread and thread.pull_request:
         return None
-    deleted_comment_id = None
-    if delivery.comment and action == "deleted":
-        deleted_comment_id = delivery.comment.id
-    elif delivery.comment and _is_automatic(delivery.comment):
-        return None
-    repository = delivery.repository
-    return Change(repository.id, repository.full_name, thread.number if thread else None, effect, deleted_comment_id)
+    return Removal(
+        repository=Repository(name=delivery.repository.full_name, id=delivery.repository.id),
+        number=thread.number if thread else None,
+        comment_id=delivery.comment.id if delivery.comment else None,
+    )
 
 
-def _is_automatic(comment: models.CommentText) -> bool:
-    """A bot's comment is never a fix, and our own must not bring about a request."""
-    return comment.by_bot or read_marker(comment.body) is not None
+def history_of(store: HistoryStore, repository: Repository) -> IndexedRepository | None:
+    """The repository's history. One that was made from an export is known by its name alone."""
+    history = store.with_id(repository.id) or store.named(repository.name)
+    return history if history and history.github_id in (None, repository.id) else None
+
+
+def apply_removal(store: HistoryStore, removal: Removal) -> None:
+    history = history_of(store, removal.repository)
+    if history is None:
+        return
+    threads = ThreadStore(store.engine, history)
+    with suppress(HistoryDropped):
+        if removal.number is None:
+            store.set_public(history, False)
+        elif removal.comment_id:
+            threads.remove_comment(removal.number, removal.comment_id)
+        else:
+            AnswerStore(store.engine).forget(history, [removal.number])
+            threads.remove([removal.number])
+
+
+def store_result(store: HistoryStore, repository: Repository, result: Result, read_at: float) -> None:
+    """Keep what a job has read: the answers on its issue, and the issue itself, for the next one to find."""
+    issue = result.issue
+    if issue is None:
+        return
+    history = store.with_id(repository.id) or store.open(repository.name, repository.id)
+    with suppress(HistoryDropped):
+        if result.answers is not None:
+            answered = AnsweredIssue(issue.number, issue.title, issue.html_url, result.answers)
+            AnswerStore(store.engine).record(history, [answered], read_at)
+        # Where nothing was ever indexed there may be no GraphQL, and nothing would keep this issue's entry true.
+        if history.was_indexed:
+            # With no time of change, so that any reading of the whole thread replaces it.
+            stored = StoredThread(thread=opening_post(history.name, issue), node_id=issue.node_id, updated_at=0)
+            ThreadStore(store.engine, history).note_opening_post(stored)

@@ -1,33 +1,38 @@
 """Brings one repository's stored threads up to date, in steps after any of which it can be stopped and resumed."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from bot.github.client import Api
+from bot.github.client import ACTIONS_LOGIN, Api
 from bot.github.graphql.client import BadCursor
-from bot.github.graphql.comments import COMMENTS_A_REQUEST, visible_comments
-from bot.github.graphql.nodes import Overview
-from bot.github.graphql.threads import THREADS_A_REQUEST, Kind, ThreadSource, Totals, WholeThread
-from bot.history.batches import batches
+from bot.github.graphql.nodes import Connection, ListedThread, RepositoryNode
+from bot.github.graphql.threads import THREADS_A_REQUEST, Kind, ThreadSource, WholeThread
+from bot.github.refs import Repository
 from bot.history.store import HistoryStore
-from bot.history.thread_store import ThreadStore
+from bot.history.thread_store import StoredThread, ThreadStore
 from bot.server.feedback.store import AnsweredIssue, AnswerStore
-from bot.server.sync.conversion import answers_in, stored_thread
+from bot.server.storage.repositories import Repositories
+from bot.triage.past import past_thread
+from bot.triage.thread.feedback import Answer, read_answers
+from bot.triage.update import Triage
 
 # Reactions and hidden comments do not count as a change of their thread, so all is read again this often.
 REREAD_SECONDS = 7 * 24 * 3600
 # A change that is made as we read may carry the same second as the last one that we saw, or be listed a little late.
 _OVERLAP_SECONDS = 5
+_MOST_FAILED_SHOWN = 10
 
 
 class ListProgress(BaseModel):
     """How far the issues, or the discussions, have been read."""
 
-    # Every change before this time is stored.
+    # Every change before this time is stored, but for those of the `failed` threads.
     since: float = 0
+    # The node ids of the threads that GitHub failed to load, by number. Each sync asks for them again.
+    failed: dict[int, str] = {}
     # A walk that is under way: its place in the list, what `since` becomes at its end, and how much it has read.
     cursor: str | None = None
     next_since: float = 0
@@ -44,157 +49,167 @@ class ListProgress(BaseModel):
         self.since, self.reread_at = 0, now
 
 
-class Progress(BaseModel):
+class SyncProgress(BaseModel):
     """What a history's row keeps for the next sync."""
 
     lists: dict[Kind, ListProgress] = {}
-    # A first reading has just seen every comment.
-    fixes_checked_at: float = Field(default_factory=time.time)
     finished_at: float = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
-    """Work that is now stored: so many of a total, if that is known."""
+class SyncStep:
+    """How many threads a walk has stored, and of how many if it reads them all."""
 
-    what: str
+    kind: Kind
     done: int
     total: int | None
 
 
 class Sync:
-    """One run over one repository. `logins` are those under which our answers may have been posted."""
+    """One run over one repository. `login` is ours."""
 
-    def __init__(
-        self,
-        api: Api,
-        store: HistoryStore,
-        overview: Overview,
-        logins: Collection[str],
-        give_way: Callable[[], object] = lambda: None,
-    ) -> None:
-        history = store.open(overview.name_with_owner, overview.database_id)
-        store.set_public(history, overview.is_public)
-        self.history = history
-        self._api = api
+    def __init__(self, source: ThreadSource, store: HistoryStore, repository: RepositoryNode, login: str) -> None:
+        self.history = store.open(repository.name, repository.id)
+        store.set_public(self.history, repository.is_public)
+        self._source = source
         self._store = store
-        self._has_discussions = overview.has_discussions_enabled
-        self._logins = logins
-        self._source = ThreadSource(api, history.name)
-        self._threads = ThreadStore(store.engine, history, give_way)
+        self._has_discussions = repository.has_discussions_enabled
+        # A maintainer who runs `index` with a token of their own wants the feedback on the Action's answers.
+        self._logins = {login.lower(), ACTIONS_LOGIN}
+        self._threads = ThreadStore(store.engine, self.history)
         self._answers = AnswerStore(store.engine)
-        self._progress = Progress.model_validate_json(history.progress)
+        self._progress = SyncProgress.model_validate_json(self.history.progress)
         self.changed = 0
         self.removed = 0
         # The kinds of thread that our credentials may not read.
         self.forbidden: set[Kind] = set()
 
-    def run(self, *, check_fixes_every: float = 0) -> Iterator[Step]:
+    @property
+    def failed(self) -> list[int]:
+        """The numbers of the threads that GitHub failed to load. Their stored copies are as they were."""
+        return sorted(number for progress in self._progress.lists.values() for number in progress.failed)
+
+    @property
+    def points(self) -> int:
+        """What this run has cost of GraphQL's hourly limit."""
+        return self._source.client.points
+
+    def describe_failed(self) -> str:
+        shown = ", ".join(f"#{number}" for number in self.failed[:_MOST_FAILED_SHOWN])
+        return f"GitHub failed to load {len(self.failed)} of the threads ({shown}). The next run asks for them again."
+
+    def run(self) -> Iterator[SyncStep]:
         """Read what has changed, and remove what has gone."""
-        for done in self._threads.rebuild_outdated():
-            yield Step("entries of another release", done, None)
-        yield from self._sync_list("issue", enabled=True)
-        yield from self._sync_list("discussion", enabled=self._has_discussions)
-        if time.time() - self._progress.fixes_checked_at >= check_fixes_every:
-            self._check_fixes()
-        yield from self._read_by_id(self._threads.stale())
+        yield from self._sync_list("issue")
+        if self._has_discussions:
+            yield from self._sync_list("discussion")
+        else:
+            self._forget_list("discussion")
         self._progress.finished_at = time.time()
         self._save_progress()
 
     def read_latest(self) -> None:
-        """Read one page of the issues that changed since the last run, and leave the rest to the next."""
-        progress = self._progress.lists.get("issue", ListProgress())
-        began = time.time()
-        self._save(self._source.changed_since("issue", max(progress.since, progress.next_since), None).threads, began)
+        """Read the issues that changed last, as many as one request brings, and leave the rest to the next run."""
+        progress = self._progress.lists.setdefault("issue", ListProgress())
+        if page := self._source.last_changed("issue"):
+            latest = page.items[:THREADS_A_REQUEST]
+            self._read("issue", _changed_since(latest, max(progress.since, progress.next_since)))
 
-    def _sync_list(self, kind: Kind, *, enabled: bool) -> Iterator[Step]:
+    def _sync_list(self, kind: Kind) -> Iterator[SyncStep]:
         progress = self._progress.lists.setdefault(kind, ListProgress())
-        if enabled and progress.cursor:
-            yield from self._walk(kind, progress)
+        if progress.cursor:
+            yield from self._walk(kind, self._next_page(kind, progress.cursor))
         began = time.time()
-        totals = self._source.totals(kind) if enabled else None
-        if totals is None:
+        page = self._source.last_changed(kind)
+        if page is None:
+            self.forbidden.add(kind)
             self._forget_list(kind)
-            if enabled:
-                self.forbidden.add(kind)
             return
         if began - progress.reread_at > REREAD_SECONDS:
             progress.start_over(began)
-        if totals.changed_at >= progress.since:
-            progress.next_since = min(totals.changed_at + 1, began - _OVERLAP_SECONDS)
+        if _changed_since(page.items, progress.since):
+            progress.next_since = min(page.items[0].updated_at.timestamp() + 1, began - _OVERLAP_SECONDS)
             progress.read = 0
-            yield from self._walk(kind, progress)
-        if not self._counts_agree(kind, totals):
-            yield from self._compare_lists(kind, progress)
+            yield from self._walk(kind, page)
+        self._read(kind, dict(progress.failed))
+        if not self._counts_agree(kind, page):
+            self._compare_lists(kind)
 
-    def _walk(self, kind: Kind, progress: ListProgress) -> Iterator[Step]:
+    def _walk(self, kind: Kind, page: Connection[ListedThread]) -> Iterator[SyncStep]:
         """Newest first, so that half an index is the more useful half. What changes meanwhile is the next walk's."""
+        progress = self._progress.lists[kind]
+        total = None if progress.since else page.total_count
         while True:
-            began = time.time()
-            try:
-                page = self._source.changed_since(kind, progress.since, progress.cursor)
-            except BadCursor:
-                progress.cursor = None
-                self._save_progress()
-                raise
-            self._save(page.threads, began)
-            progress.cursor = page.cursor
-            progress.read += len(page.threads)
-            if page.cursor is None:
+            changed = _changed_since(page.items, progress.since)
+            self._read(kind, changed)
+            progress.read += len(changed)
+            progress.cursor = page.next_cursor if len(changed) == len(page.items) else None
+            if progress.cursor is None:
                 progress.since = progress.next_since
             self._save_progress()
-            yield Step(f"{kind}s", progress.read, page.total)
-            if page.cursor is None:
+            yield SyncStep(kind, progress.read, total)
+            if progress.cursor is None:
                 return
+            page = self._next_page(kind, progress.cursor)
 
-    def _counts_agree(self, kind: Kind, totals: Totals) -> bool:
+    def _next_page(self, kind: Kind, cursor: str) -> Connection[ListedThread]:
+        try:
+            return self._source.changed_before(kind, cursor)
+        except BadCursor:
+            self._progress.lists[kind].cursor = None
+            self._save_progress()
+            raise
+
+    def _counts_agree(self, kind: Kind, page: Connection[ListedThread]) -> bool:
         """GitHub lists no deletions, but after a walk a count that differs from ours gives them away."""
-        return totals.count - self._threads.count(kind) == self._progress.lists[kind].unlisted
+        return page.total_count - self._threads.count(kind) == self._progress.lists[kind].unlisted
 
-    def _compare_lists(self, kind: Kind, progress: ListProgress) -> Iterator[Step]:
+    def _compare_lists(self, kind: Kind) -> None:
         # A thread that was opened during the walk is a cheaper explanation.
-        totals = self._source.totals(kind)
-        if totals is None or self._counts_agree(kind, totals):
+        page = self._source.last_changed(kind)
+        if page is None or self._counts_agree(kind, page):
             return
         stored = self._threads.numbers(kind)
-        listed = self._source.numbers(kind)
+        listed = self._source.node_ids(kind)
         self._remove(stored - listed.keys())
-        yield from self._read_by_id({number: listed[number] for number in listed.keys() - stored})
-        progress.unlisted = totals.count - self._threads.count(kind)
-        self._save_progress()
+        self._read(kind, {number: listed[number] for number in listed.keys() - stored})
+        self._progress.lists[kind].unlisted = page.total_count - self._threads.count(kind)
 
     def _forget_list(self, kind: Kind) -> None:
         """What was read from GitHub can no longer be kept true, so it goes."""
-        if self._progress.lists.pop(kind) != ListProgress():
+        if self._progress.lists.pop(kind, ListProgress()) != ListProgress():
             self._remove(self._threads.numbers(kind))
-            self._save_progress()
 
-    def _check_fixes(self) -> None:
-        """A comment that is hidden as spam must not stay the fix that we link to."""
-        fixes = self._threads.fixes()
-        for batch in batches(fixes, COMMENTS_A_REQUEST):
-            if gone := set(batch) - visible_comments(self._api, batch):
-                self._threads.mark_stale([fixes[node_id] for node_id in gone])
-        self._progress.fixes_checked_at = time.time()
-        self._save_progress()
-
-    def _read_by_id(self, node_ids: Mapping[int, str]) -> Iterator[Step]:
-        done = 0
-        for batch in batches(node_ids, THREADS_A_REQUEST):
+    def _read(self, kind: Kind, node_ids: Mapping[int, str]) -> None:
+        """Read these threads whole and store them, and note those that GitHub fails to load."""
+        failed = self._progress.lists[kind].failed
+        numbers = {node_id: number for number, node_id in node_ids.items()}
+        while numbers:
             began = time.time()
-            found = self._source.threads([node_ids[number] for number in batch])
-            self._save([whole for whole in found if whole.node.repository.database_id == self.history.github_id], began)
-            self._threads.mark_fresh(batch, began)
-            done += len(batch)
-            yield Step("single threads", done, len(node_ids))
+            batch = self._source.read(kind, list(numbers))
+            self._save([each for each in batch.threads if each.thread.repository.id == self.history.github_id], began)
+            for node_id in batch.ids:
+                number = numbers.pop(node_id)
+                if node_id in batch.failed:
+                    failed[number] = node_id
+                else:
+                    failed.pop(number, None)
 
     def _save(self, found: Sequence[WholeThread], read_at: float) -> None:
-        self.changed += self._threads.save([stored_thread(self.history.name, whole) for whole in found], read_at)
-        issues = [
-            AnsweredIssue(whole.node.number, whole.node.title, whole.node.url, answers_in(whole, self._logins))
-            for whole in found
-        ]
+        stored, issues = [], []
+        for whole in found:
+            thread = whole.thread
+            updated_at = thread.updated_at.timestamp()
+            stored.append(StoredThread(thread=past_thread(whole), node_id=thread.node_id, updated_at=updated_at))
+            issues.append(AnsweredIssue(thread.number, thread.title, thread.html_url, self._answers_in(whole)))
+        self.changed += self._threads.save(stored, read_at)
         self._answers.record(self.history, issues, read_at)
+
+    def _answers_in(self, whole: WholeThread) -> list[Answer]:
+        if whole.thread.type != "Issue":
+            return []
+        logins = self._logins.intersection(comment.author for comment in whole.comments)
+        return [answer for login in logins for answer in read_answers(whole.thread, whole.comments, login)]
 
     def _remove(self, numbers: Collection[int]) -> None:
         self._answers.forget(self.history, numbers)
@@ -203,3 +218,43 @@ class Sync:
 
     def _save_progress(self) -> None:
         self._store.set_progress(self.history, self._progress.model_dump_json())
+
+
+def open_sync(api: Api, store: HistoryStore, repository: Repository, login: str) -> Sync | None:
+    """None if the repository is not there for us, or if its name has passed to one with another id."""
+    source = ThreadSource(api, repository.name)
+    found = source.overview()
+    if found is None or found.id != repository.id:
+        return None
+    return Sync(source, store, found, login)
+
+
+def open_related_sync(api: Api, store: HistoryStore, name: str, login: str) -> Sync | None:
+    """None unless the repository is public. Anyone may name it in a config, so our credentials give no right."""
+    source = ThreadSource(api, name)
+    repository = source.overview()
+    if repository and repository.is_public:
+        return Sync(source, store, repository, login)
+    history = store.named(name)
+    if history is None or history.public_at is None:
+        return None
+    is_served = history.github_id and Repositories(store.engine).get(history.github_id)
+    if is_served:
+        store.set_public(history, False)
+    else:
+        store.drop(history)
+    return None
+
+
+def follow_config(triage: Triage, store: HistoryStore, repository: Repository) -> Sequence[str]:
+    """Store which rules the repository's config keeps on, and return the related repositories that it has indexed."""
+    policy = triage.policy(repository)
+    if policy.broken:
+        return ()
+    if history := store.with_id(repository.id):
+        store.set_enabled_rules(history, policy.config.enabled_rules)
+    return policy.config.related_repositories if policy.config.related else ()
+
+
+def _changed_since(threads: Sequence[ListedThread], since: float) -> dict[int, str]:
+    return {thread.number: thread.id for thread in threads if thread.updated_at.timestamp() >= since}

@@ -94,23 +94,23 @@ def test_a_second_run_fetches_only_what_changed(github, repo, commands):
     commands.index()
     github.graphql.operations.clear()
     assert "0 new or changed" in commands.index()
-    assert github.graphql.operations == ["Overview", "Totals", "Totals"]
+    assert github.graphql.operations == ["Overview", "LastChanged", "LastChanged"]
 
     issues[3].comment("Any news?")
     discussions[3].comment("Any news?")
     github.graphql.operations.clear()
     assert "2 new or changed" in commands.index()
-    assert github.graphql.operations == ["Overview", "Totals", "Issues", "Totals", "Discussions"]
+    assert github.graphql.operations == ["Overview", "LastChanged", "Issues", "LastChanged", "Discussions"]
 
 
-def test_what_is_deleted_moved_or_hidden_leaves_the_index(github, repo, commands):
+def test_what_is_deleted_or_moved_leaves_the_index(github, repo, commands):
     (_, fix), (deleted, _), (moved, _) = solved(repo), solved(repo), solved(repo)
     discussion = Discussion(repo, *TWIN, age=OLD)
     commands.index()
     deleted.delete()
     moved.transfer(github.repository("acme/other"))
     discussion.delete()
-    fix.hide()
+    fix.delete()
     repo.open_issue("Opened since, with an old date", "", age=2 * OLD)
     assert "3 removed" in commands.index()
     assert sorted(commands.threads()) == [1, 5]
@@ -160,33 +160,79 @@ def test_kill_9_loses_nothing(github, repo, commands):
     assert "130 issues and 0 discussions in the index; 80 new or changed" in commands.index()
 
 
-def test_a_page_that_is_too_heavy_is_read_in_parts(github, repo, commands):
-    fill(repo, 30)
+def failed_requests(github):
+    return sum(request.status == 502 for request in github.graphql.requests)
+
+
+def test_a_page_that_is_too_heavy_is_read_in_parts_and_does_not_grow_straight_back(github, repo, commands):
+    fill(repo, 200)
     github.graphql.heaviest_page = 12
     commands.index()
-    assert len(commands.threads()) == 30
+    assert (len(commands.threads()), failed_requests(github)) == (200, 2)
 
 
-def test_a_thread_that_github_cannot_load_hides_no_other(github, repo, commands):
-    github.graphql.broken.append(fill(repo, 12)[4])
+def test_further_comments_and_threads_that_no_walk_lists_are_read_in_parts_too(github, repo, commands):
+    long = repo.open_issue(*TWIN)
+    for number in range(60):
+        long.comment(f"comment {number}")
+    github.graphql.heaviest_page = 12
     commands.index()
-    assert sorted(commands.threads()) == [1, 2, 3, 4, *range(6, 13)]
-    github.graphql.operations.clear()
+    fill(repo, 20)  # With old dates, as when they are imported.
     commands.index()
-    assert "Numbers" not in github.graphql.operations
+    assert (len(commands.threads()), len(commands.threads()[1].comments)) == (21, 60)
+
+
+def test_a_reply_that_ran_out_of_resources_is_asked_for_again_in_parts(github, repo, commands):
+    for issue in fill(repo, 20):
+        issue.linked_pull_requests.append((99, True))
+        issue.close()
+    github.graphql.resource_limit = 4
+    commands.index()
+    assert [bool(thread.closing_pull_request_url) for thread in commands.threads().values()] == [True] * 20
+
+
+def test_a_thread_that_github_cannot_load_keeps_its_stored_copy_and_is_asked_for_again(github, repo, commands):
+    issues = fill(repo, 3)
+    commands.index()
+    issues.append(repo.open_issue("Never read", ""))
+    for issue in issues:
+        issue.comment("Any news?", age=OLD / 2)
+    issues[2].comment("Later.")
+    issues[3].updated_at -= OLD / 2
+    github.graphql.broken += [issues[0], issues[3]]
+    failed = commands.run("index", "acme/ocr")
+    assert (failed.exit_code, "failed to load 2 of the threads (#1, #4)" in failed.stdout) == (1, True)
+    assert {number: len(thread.comments) for number, thread in commands.threads().items()} == {1: 0, 2: 1, 3: 2}
+    github.graphql.broken.clear()
+    commands.index()
+    assert {number: len(thread.comments) for number, thread in commands.threads().items()} == {1: 1, 2: 1, 3: 2, 4: 1}
+
+
+def test_each_request_is_followed_by_a_pause_as_long_as_itself(github, repo, commands):
+    fill(repo, 1)
+    github.fail("slow", path="graphql", seconds=0.3)
+    commands.index()
+    first, second, *_ = github.graphql.requests
+    assert second.at - first.at >= 0.6
+
+
+def test_it_says_what_github_charged(github, repo, commands):
+    fill(repo, 1)
+    github.graphql.cost = 7
+    assert "It cost 21 points" in commands.succeed("index", "acme/ocr").stderr
 
 
 def test_a_cursor_that_has_expired_starts_the_walk_again(github, repo, commands, monkeypatch):
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
-    fill(repo, 60)
-    github.graphql.remaining = 3
+    fill(repo, 110)
+    github.graphql.remaining = 4
     commands.run("index", "acme/ocr")
     github.graphql.remaining = None
     execute(
         commands, histories.update().values(progress=sa.func.replace(histories.c.progress, '"cursor":"', '"cursor":"x'))
     )
     commands.index()
-    assert len(commands.threads()) == 60
+    assert len(commands.threads()) == 110
 
 
 def test_another_releases_entries_are_rebuilt_without_reading_github_again(github, repo, commands):

@@ -16,7 +16,7 @@ class DiscussionComment(Comment):
 
     @atomic
     def accept(self, by="maintainer"):
-        self.issue.answer = self
+        self.issue.answer, self.issue.answered_at = self, now()
         self.issue.emit("answered", by)
 
     @atomic

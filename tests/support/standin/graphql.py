@@ -42,10 +42,14 @@ class GraphQL:
         self.requests, self.operations = [], []
         # How many more queries the rate limit allows, and for how long it then lasts. None is no limit.
         self.remaining, self.reset_seconds = None, 3600
-        # The most threads that a page may ask for without running out of time.
+        # The most threads, or further comments, that a query may ask for without running out of time.
         self.heaviest_page = 100
+        # How many threads of a reply come whole. The rest lack their pull requests, with an error each.
+        self.resource_limit = 100
         # Threads whose body fails to load.
         self.broken = []
+        # What each query is said to cost.
+        self.cost = 1
 
     def answer(self, call):
         """The status and the JSON."""
@@ -59,7 +63,7 @@ class GraphQL:
             return 200, {"errors": [{"type": "RATE_LIMIT", "message": "API rate limit already exceeded."}]}
         self.remaining = self.remaining and self.remaining - 1
         variables = call.body.get("variables") or {}
-        if variables.get("first", 0) > self.heaviest_page:
+        if variables.get("first", len(variables.get("ids", ()))) > self.heaviest_page:
             raise Refused(502, "We couldn't respond to your request in time.")
         document, problems = _prepared(call.body["query"])
         if problems:
@@ -109,6 +113,12 @@ def _actor(login):
     return {"__typename": "Bot" if login.endswith("[bot]") else "User", "login": login.removesuffix("[bot]")}
 
 
+def _association(repository, login):
+    if login in repository.private_members:
+        return "CONTRIBUTOR"
+    return _ASSOCIATIONS.get(repository.roles.get(login), "NONE")
+
+
 def _reaction(reaction):
     login, content = reaction
     return {"content": _CONTENTS[content], "createdAt": EPOCH, "user": None if "[bot]" in login else {"login": login}}
@@ -119,9 +129,15 @@ class _Graph:
 
     def __init__(self, endpoint, call):
         self.endpoint, self.github, self.call = endpoint, endpoint.github, call
+        self.threads_sent = 0
 
     def root(self):
-        return {"repository": self._named, "node": lambda _info, id: self._node(id), "nodes": self._nodes}
+        return {
+            "repository": self._named,
+            "node": lambda _info, id: self._node(id),
+            "nodes": self._nodes,
+            "rateLimit": {"cost": self.endpoint.cost},
+        }
 
     def _sees(self, repository):
         if repository is None or repository.id not in self.github.by_id:
@@ -155,14 +171,23 @@ class _Graph:
             "hasDiscussionsEnabled": repository.has_discussions,
             "issues": partial(self._issues, repository),
             "discussions": partial(self._discussions, repository),
+            "issue": partial(self._numbered, repository, repository.issues),
+            "discussion": partial(self._numbered, repository, repository.discussions),
         }
+
+    def _numbered(self, repository, threads, _info, number):
+        thread = threads.get(number)
+        if not thread or thread.deleted or thread.repository is not repository or getattr(thread, "pull_request", None):
+            raise _refusal("NOT_FOUND", f"Could not resolve to a thread with the number of {number}.")
+        return self._thread(thread)
 
     def _issues(self, repository, _info, filterBy=None, **arguments):
         issues = [issue for issue in repository.issues.values() if issue.repository is repository]
         issues = [issue for issue in issues if not issue.pull_request]
         if since := (filterBy or {}).get("since"):
             start = datetime.fromisoformat(since)
-            issues = [issue for issue in issues if issue.updated_at >= start]
+            # For exactly the epoch, GitHub lists nothing.
+            issues = [issue for issue in issues if issue.updated_at >= start and start.timestamp()]
         return self._threads(issues, **arguments)
 
     def _discussions(self, repository, _info, **arguments):
@@ -187,6 +212,7 @@ class _Graph:
             "url": url,
             "body": post.body or "",
             "author": _actor(post.author),
+            "authorAssociation": _association(getattr(post, "issue", post).repository, post.author),
             "createdAt": stamp(post.created_at),
             "updatedAt": stamp(post.updated_at),
         }
@@ -205,10 +231,14 @@ class _Graph:
             "title": thread.title,
             "closed": thread.state == "closed",
             "closedAt": thread.closed_at and stamp(thread.closed_at),
-            "repository": {"databaseId": thread.repository.id},
+            "repository": self._repository(thread.repository),
+            "answerChosenAt": stamp(thread.answered_at) if getattr(thread, "answer", None) else None,
             "comments": _listing(thread.comments, self._comment),
             "closedByPullRequestsReferences": _listing(getattr(thread, "linked_pull_requests", ()), pull_request),
         }
+        self.threads_sent += 1
+        if self.threads_sent > self.endpoint.resource_limit:
+            fields["closedByPullRequestsReferences"] = _refusal("RESOURCE_LIMITS_EXCEEDED", "Resource limits exceeded.")
         if thread in self.endpoint.broken:
             fields["body"] = GraphQLError("Something went wrong while executing your query.")
         return fields
@@ -220,7 +250,7 @@ class _Graph:
         fields = self._post(comment, f"{self._url(thread)}#{anchor}-{comment.id}") | {
             "__typename": "DiscussionComment" if in_discussion else "IssueComment",
             "fullDatabaseId": str(comment.id),
-            "authorAssociation": _ASSOCIATIONS.get(thread.repository.roles.get(comment.author), "NONE"),
+            "lastEditedAt": stamp(comment.updated_at) if comment.updated_at != comment.created_at else None,
             "isMinimized": comment.hidden is not None,
             "reactions": _listing(comment.reactions, _reaction),
             "reactionGroups": [

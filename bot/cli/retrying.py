@@ -20,7 +20,7 @@ class Retrying:
 
     def __init__(self, seconds: float, tell: Callable[[str], None]) -> None:
         self._seconds = seconds
-        self._tell = tell
+        self.tell = tell
         self.renew()
 
     def renew(self) -> None:
@@ -29,7 +29,7 @@ class Retrying:
         self._pauses = iter(_PAUSES)
 
     def run(self, attempt: Callable[[], Value]) -> Value:
-        """The result of the first attempt that works. The last error is raised once patience has run out."""
+        """The result of the first attempt that works. The last error is raised once either has run out."""
         while True:
             try:
                 return attempt()
@@ -39,7 +39,7 @@ class Retrying:
                 pause = self._pause_after(error)
                 if pause is None or time.monotonic() + pause > self._deadline:
                     raise
-                self._tell(f"waiting {pause:.0f} s: {error}")
+                self.tell(f"waiting {pause:.0f} s: {error}")
                 time.sleep(pause)
 
     def _pause_after(self, error: GitHubError) -> float | None:
