@@ -1,16 +1,18 @@
 """Downloads a file that is attached to an issue, from GitHub's attachment hosts and no others."""
 
-import asyncio
 import html
+import time
+import urllib.request
 from collections.abc import Iterable, Sequence
-from urllib.request import getproxies, proxy_bypass
+from http.client import HTTPException, HTTPResponse
+from typing import IO
 
-import aiohttp
 from yarl import URL
 
 from bot.patterns import pattern
 
 MAX_REDIRECTS = 4
+_CHUNK_BYTES = 1 << 16
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 _Origin = tuple[str, str | None, int | None]
@@ -31,7 +33,7 @@ _FILE_STORE_PATH = pattern(r"/github-production-repository-file-5c1aeb/\d+/\d+")
 
 _FILE_ADDRESS = pattern(r"https?://[\w.:/-]+/files/\d+/[\w.%+~-]*\w")
 _PICTURE_ID = pattern(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_SIGNED_PICTURE = pattern(r'<img [^<>]*?src="(https?://[^"?]+\?jwt=[^"]+)"')
+_SIGNED_PICTURE = pattern(r'<img [^<>]*?src="(https?://[^"?]+\?[^"]+)"')
 
 
 class AttachmentError(Exception):
@@ -73,13 +75,18 @@ class Attachments:
     def __init__(self, api_url: str, *, seconds: float = 15) -> None:
         api = URL(api_url).origin()
         self._seconds = seconds
-        self._is_dot_com = api.host == "api.github.com"
+        host = api.raw_host or ""
+        self._is_dot_com = host == "api.github.com"
         if self._is_dot_com:
             self._site = _origin(api.with_host("github.com"))
-            self.stores: set[_Origin] = {("https", host, 443) for host in _DOT_COM_STORES}
+            self.stores: set[_Origin] = {("https", store, 443) for store in _DOT_COM_STORES}
+        elif host.startswith("api.") and host.endswith(".ghe.com"):
+            site = api.with_host(host.removeprefix("api."))
+            self._site = _origin(site)
+            self.stores = {("https", f"objects-origin.{site.raw_host}", 443)}
         else:
             self._site = _origin(api)
-            self.stores = {(api.scheme, f"media.{api.raw_host}", api.port)}
+            self.stores = {(api.scheme, f"media.{host}", api.port)}
 
     def allows(self, address: str) -> bool:
         """Whether `address` is that of an attachment."""
@@ -88,34 +95,30 @@ class Attachments:
         except ValueError:
             return False
 
-    async def download(self, address: str, token: str | None = None, *, max_bytes: int) -> bytes:
-        """The file at `address`. Raises AttachmentError."""
+    def download(self, address: str, file: IO[bytes], token: str | None = None, *, max_bytes: int) -> None:
+        """Write the file at `address` to `file`. Raises AttachmentError."""
+        deadline = time.monotonic() + self._seconds
         try:
-            async with asyncio.timeout(self._seconds):
-                # Without compression, the size that we count is the size that we hold.
-                async with aiohttp.ClientSession(
-                    auto_decompress=False, headers={"Accept-Encoding": "identity", "User-Agent": "paddle-triage"}
-                ) as session:
-                    return await self._follow(session, URL(address), token, max_bytes)
-        except TimeoutError:
-            raise AttachmentError(f"the download took more than {self._seconds:g} s") from None
-        except (aiohttp.ClientError, ValueError) as error:
+            with self._follow(URL(address), token, deadline) as response:
+                _copy_body(response, file, max_bytes, deadline)
+        except (OSError, HTTPException, ValueError) as error:
+            if time.monotonic() >= deadline:
+                raise AttachmentError(f"the download took more than {self._seconds:g} s") from None
             # Only the class: the message may hold a signed address.
-            raise AttachmentError(f"the download failed ({type(error).__name__})") from None
+            cause = error.__context__ or error
+            raise AttachmentError(f"the download failed ({type(cause).__name__})") from None
 
-    async def _follow(self, session: aiohttp.ClientSession, url: URL, token: str | None, max_bytes: int) -> bytes:
+    def _follow(self, url: URL, token: str | None, deadline: float) -> HTTPResponse:
         for _ in range(MAX_REDIRECTS + 1):
             if not self._allows(url):
                 raise AttachmentError(f"{url.with_query(None).with_user(None)} is not a GitHub attachment")
             if _origin(url) != self._site:
                 token = None
-            headers = {"Authorization": f"token {token}"} if token else {}
-            # Not trust_env, which would also send what ~/.netrc holds.
-            proxy = None if proxy_bypass(url.host or "") else getproxies().get(url.scheme)
-            async with session.get(url, headers=headers, proxy=proxy, allow_redirects=False) as response:
-                if response.status not in _REDIRECTS or "Location" not in response.headers:
-                    return await _body(response, max_bytes)
-                url = _redirected(url, response.headers["Location"])
+            response = _get(url, token, deadline)
+            if response.status not in _REDIRECTS or "Location" not in response.headers:
+                return response
+            response.close()
+            url = _redirected(url, response.headers["Location"])
         raise AttachmentError("the download was redirected too often")
 
     def _allows(self, url: URL) -> bool:
@@ -139,15 +142,35 @@ def _redirected(url: URL, location: str) -> URL:
     return URL(f"{target}?{query}", encoded=True)
 
 
-async def _body(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
+def _get(url: URL, token: str | None, deadline: float) -> HTTPResponse:
+    # With these handlers alone, nothing follows a redirect, reads ~/.netrc or unpacks what we count.
+    opener = urllib.request.OpenerDirector()
+    for handler in (urllib.request.ProxyHandler, urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
+        opener.add_handler(handler())
+    opener.addheaders = [("User-Agent", "paddle-triage")]
+    if token:
+        opener.addheaders.append(("Authorization", f"token {token}"))
+    response: HTTPResponse = opener.open(str(url), timeout=_time_left(deadline))
+    return response
+
+
+def _copy_body(response: HTTPResponse, file: IO[bytes], max_bytes: int, deadline: float) -> None:
     if response.status != 200:
         raise AttachmentError(f"the download got status {response.status}")
-    too_large = AttachmentTooLarge(f"the file is larger than {max_bytes // 2**20} MB")
-    if (response.content_length or 0) > max_bytes:
-        raise too_large
-    data = bytearray()
-    async for chunk in response.content.iter_any():
-        data += chunk
-        if len(data) > max_bytes:
-            raise too_large
-    return bytes(data)
+    # `length` is what the server has announced and not yet sent.
+    while file.tell() + (response.length or 0) <= max_bytes:
+        _time_left(deadline)
+        if chunk := response.read1(_CHUNK_BYTES):
+            file.write(chunk)
+        elif response.length:
+            raise AttachmentError("the download failed (cut short)")
+        else:
+            return
+    raise AttachmentTooLarge(f"the file is larger than {max_bytes // 2**20} MB")
+
+
+def _time_left(deadline: float) -> float:
+    seconds = deadline - time.monotonic()
+    if seconds <= 0:
+        raise TimeoutError
+    return seconds

@@ -1,17 +1,17 @@
 """Downloads and reads attachments in the background, and remembers recent readings."""
 
-import asyncio
 import logging
 import math
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
-from itertools import islice
-from typing import NamedTuple, Self
+from tempfile import SpooledTemporaryFile
+from typing import IO, NamedTuple, Self
 
 from cachetools import TLRUCache
 
 from bot.attachments.fetch import AttachmentError, Attachments, AttachmentTooLarge
+from bot.attachments.logs.blame import BLAMELESS, Blame
 from bot.attachments.logs.errors import InputError
 from bot.attachments.ocr.pictures import PictureError
 from bot.report.files import FileProblem
@@ -19,8 +19,9 @@ from bot.report.files import FileProblem
 logger = logging.getLogger(__name__)
 
 MAX_ATTACHMENTS = 3
-# A slow download holds up no other, and only this many files are in memory.
-_AT_ONCE = 4
+# Any number of files may be on their way, so a large one waits in a nameless temporary file, and few are read at once.
+_BYTES_IN_MEMORY = 1 << 20
+_READ_AT_ONCE = 4
 # In the cache, a reading counts once more for each of these.
 _CHARACTERS_A_UNIT = 1 << 14
 
@@ -32,6 +33,8 @@ class AttachmentText(NamedTuple):
     problem: FileProblem | None = None
     # Of a picture: the lines in which a character may be misread.
     unsure_lines: tuple[str, ...] = ()
+    # Of a log: how it compares with the issue's other logs.
+    blame: Blame = BLAMELESS
 
 
 class PrivateAccess(NamedTuple):
@@ -55,7 +58,7 @@ class BackgroundReader:
     def __init__(
         self,
         attachments: Attachments,
-        read: Callable[[bytes], AttachmentText],
+        read: Callable[[IO[bytes]], AttachmentText],
         *,
         max_bytes: int,
         remembered: int = 512,
@@ -65,39 +68,28 @@ class BackgroundReader:
         self._retry_seconds = retry_seconds
         self._lock = threading.Lock()
         self._readings: TLRUCache[_Key, AttachmentText] = TLRUCache(remembered, self._expiry, getsizeof=_size)
-        self._under_way: dict[_Key, asyncio.Task[AttachmentText]] = {}
-        self._slots = asyncio.Semaphore(_AT_ONCE)
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._thread: threading.Thread | None = None
+        self._under_way: dict[_Key, Future[AttachmentText]] = {}
+        self._slots = threading.Semaphore(_READ_AT_ONCE)
         self._closed = False
 
-    def start(self, addresses: Iterable[str], access: PrivateAccess | None = None) -> Future[dict[str, AttachmentText]]:
-        """The readings of the first three attachments, by address. Done if all are remembered; cancelled by close()."""
-        keys = self._keys(addresses, access)
-        known = {key.address: reading for key in keys if (reading := self._recall(key))}
-        result: Future[dict[str, AttachmentText]] = Future()
-        if len(known) == len(keys):
-            result.set_result(known)
-            return result
-        is_new = any(key.address not in known and key not in self._under_way for key in keys)
+    def start(self, addresses: Iterable[str], access: PrivateAccess | None = None) -> dict[str, Future[AttachmentText]]:
+        """Each attachment's reading, by address. One that is remembered is done; any after the third is skipped."""
+        allowed = list(filter(self._attachments.allows, dict.fromkeys(addresses)))
+        keys = [_Key(address, access.repository_id if access else None) for address in allowed[:MAX_ATTACHMENTS]]
+        with self._lock:
+            is_new = any(key not in self._readings and key not in self._under_way for key in keys)
         signed = access.sign() if access and is_new else {}
         token = access.token if access else None
         with self._lock:
-            if self._closed:
-                result.cancel()
-                return result
-            return asyncio.run_coroutine_threadsafe(self._read_all(keys, signed, token), self._running_loop())
+            readings = {key.address: self._reading(key, signed.get(key.address, key.address), token) for key in keys}
+        return readings | {address: _done(AttachmentText(problem="skipped")) for address in allowed[MAX_ATTACHMENTS:]}
 
     def close(self) -> None:
-        """Cancel what is unfinished, and end the thread."""
+        """Cancel what is unfinished. A stalled thread ends at its deadline, or with the process."""
         with self._lock:
             self._closed = True
-            loop, self._loop = self._loop, None
-        if loop and self._thread:
-            asyncio.run_coroutine_threadsafe(_cancel_others(), loop).result()
-            loop.call_soon_threadsafe(loop.stop)
-            self._thread.join()
-            loop.close()
+            for reading in self._under_way.values():
+                reading.cancel()
 
     def __enter__(self) -> Self:
         return self
@@ -105,46 +97,37 @@ class BackgroundReader:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _keys(self, addresses: Iterable[str], access: PrivateAccess | None) -> list[_Key]:
-        allowed = filter(self._attachments.allows, dict.fromkeys(addresses))
-        private_to = access.repository_id if access else None
-        return [_Key(address, private_to) for address in islice(allowed, MAX_ATTACHMENTS)]
-
-    def _running_loop(self) -> asyncio.AbstractEventLoop:
-        if not self._loop:
-            self._loop = asyncio.new_event_loop()
-            self._thread = threading.Thread(target=self._loop.run_forever, name="attachments", daemon=True)
-            self._thread.start()
-        return self._loop
-
-    async def _read_all(
-        self, keys: list[_Key], signed: Mapping[str, str], token: str | None
-    ) -> dict[str, AttachmentText]:
-        for key in keys:
-            if key not in self._under_way:
-                source = signed.get(key.address, key.address)
-                self._under_way[key] = asyncio.create_task(self._read_once(key, source, token))
-        # Shielded: other callers may be waiting for the same attachments.
-        readings = await asyncio.gather(*(asyncio.shield(self._under_way[key]) for key in keys))
-        return {key.address: reading for key, reading in zip(keys, readings, strict=True)}
-
-    async def _read_once(self, key: _Key, source: str, token: str | None) -> AttachmentText:
-        try:
-            if known := self._recall(key):
-                return known
-            reading = await self._download_and_read(source, token)
-            with self._lock:
-                self._readings[key] = reading
+    def _reading(self, key: _Key, source: str, token: str | None) -> Future[AttachmentText]:
+        """The reading that is remembered or under way, or else a new one. The caller holds the lock."""
+        if known := self._readings.get(key):
+            return _done(known)
+        if key in self._under_way:
+            return self._under_way[key]
+        reading: Future[AttachmentText] = Future()
+        if self._closed:
+            reading.cancel()
             return reading
-        finally:
-            del self._under_way[key]
+        # A thread each: stalled downloads would fill a pool of any size. The deadline bounds how many there are.
+        threading.Thread(target=self._finish, args=(key, source, token), name="attachment", daemon=True).start()
+        self._under_way[key] = reading
+        return reading
 
-    async def _download_and_read(self, address: str, token: str | None) -> AttachmentText:
+    def _finish(self, key: _Key, source: str, token: str | None) -> None:
+        text = self._download_and_read(source, token)
+        with self._lock:
+            reading = self._under_way.pop(key)
+            if not reading.cancelled():
+                reading.set_result(text)
+                self._readings[key] = text
+
+    def _download_and_read(self, address: str, token: str | None) -> AttachmentText:
         name = address.partition("?")[0]  # The query may be a signature.
         try:
-            async with self._slots:
-                data = await self._attachments.download(address, token, max_bytes=self._max_bytes)
-                reading = await asyncio.to_thread(self._read, data)
+            with SpooledTemporaryFile(_BYTES_IN_MEMORY) as file:
+                self._attachments.download(address, file, token, max_bytes=self._max_bytes)
+                file.seek(0)
+                with self._slots:
+                    reading = self._read(file)
         except Exception as error:
             # Whatever went wrong, the issue must still get its answer.
             is_bug = not isinstance(error, AttachmentError | InputError | PictureError)
@@ -153,12 +136,15 @@ class BackgroundReader:
         logger.info("Attachment %r shows %s", name, "a log" if reading.texts else "no legible log")
         return reading
 
-    def _recall(self, key: _Key) -> AttachmentText | None:
-        with self._lock:
-            return self._readings.get(key)
-
     def _expiry(self, _: _Key, reading: AttachmentText, now: float) -> float:
-        return now + self._retry_seconds if reading.problem else math.inf
+        has_failed = reading.problem and not reading.texts
+        return now + self._retry_seconds if has_failed else math.inf
+
+
+def _done(text: AttachmentText) -> Future[AttachmentText]:
+    reading: Future[AttachmentText] = Future()
+    reading.set_result(text)
+    return reading
 
 
 def _size(reading: AttachmentText) -> int:
@@ -174,10 +160,3 @@ def _problem(error: Exception) -> FileProblem:
         case InputError():
             return error.reason
     return "unreadable"
-
-
-async def _cancel_others() -> None:
-    while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)

@@ -1,8 +1,8 @@
 """The texts of what is attached to an issue: log files and screenshots."""
 
-import io
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
+from typing import IO
 
 from bot.attachments.fetch import Attachments, file_addresses, signed_addresses
 from bot.attachments.logs import reader as logfiles
@@ -14,8 +14,6 @@ from bot.github.cache import LockedTTLCache
 from bot.github.errors import RetryLater
 from bot.github.issues import IssueApi
 
-# Every update of the issue reads the text again, so less is kept than of a file on the command line.
-_END_BYTES = 128 * 2**10
 _FILE_SECONDS = 30
 
 
@@ -34,11 +32,13 @@ class Downloads:
         self._delays: LockedTTLCache[tuple[str, str], float] = LockedTTLCache(2048, 300)
 
     def files(self, issue_api: IssueApi, texts: Sequence[str]) -> dict[str, AttachmentText]:
-        """The logs that the reporter's `texts` link to, by address, the newest first."""
+        """The files that the reporter's `texts` link to, by address, the newest first. Only the root log has text."""
         addresses = [address for text in texts for address in file_addresses(text) if may_hold_log(address)]
         if not addresses:
             return {}
-        return self._read(self._files, "attached files", issue_api, addresses[::-1])
+        files = self._read(self._files, "attached files", issue_api, addresses[::-1])
+        root = max((file for file in files.values() if file.texts), key=lambda file: file.blame, default=None)
+        return {address: file if file is root else file._replace(texts=()) for address, file in files.items()}
 
     def screenshots(self, issue_api: IssueApi, addresses: Sequence[str]) -> list[AttachmentText]:
         """The logs that pictures show. There are none without the `ocr` extra."""
@@ -55,15 +55,15 @@ class Downloads:
     def _read(
         self, reader: BackgroundReader, what: str, issue_api: IssueApi, addresses: Sequence[str]
     ) -> dict[str, AttachmentText]:
-        result = reader.start(addresses, self._access(issue_api, addresses))
+        readings = reader.start(addresses, self._access(issue_api, addresses))
         key = issue_api.ref.key, what
-        if not self._wait and not result.done():
+        if not self._wait and not all(reading.done() for reading in readings.values()):
             # Each return costs requests, so a long line is polled ever more slowly.
             delay = self._delays.put(key, min(2 * (self._delays.get(key) or 1), 60))
             raise RetryLater(f"reading {what}", delay)
         self._delays.forget(key)
         try:
-            return result.result()
+            return {address: reading.result() for address, reading in readings.items()}
         except CancelledError:
             raise RetryLater(f"stopped while reading {what}", 5) from None
 
@@ -75,12 +75,11 @@ class Downloads:
         token = issue_api.api.token()
         return PrivateAccess(repository_id, token, lambda: signed_addresses(addresses, issue_api.rendered_bodies()))
 
-    def _read_picture(self, data: bytes) -> AttachmentText:
-        text, unsure_lines = self._ocr.read(data)
+    def _read_picture(self, file: IO[bytes]) -> AttachmentText:
+        text, unsure_lines = self._ocr.read(file.read())
         return AttachmentText((text,) if text else (), unsure_lines=unsure_lines)
 
 
-def _read_file(data: bytes) -> AttachmentText:
-    stream = io.BytesIO(data)
-    logs = logfiles.read_logs(stream.read(_END_BYTES), stream, _END_BYTES)
-    return AttachmentText(tuple(log.text for log in logs))
+def _read_file(file: IO[bytes]) -> AttachmentText:
+    log = logfiles.read_log(file)
+    return AttachmentText((log.text,), "in_part" if log.truncated else None, blame=log.blame)

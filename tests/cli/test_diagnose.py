@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
-from tests.attachments.logs.files import LOG, SAVED, zipped
+from tests.attachments.logs.files import LOG, SAVED, STEPS, launch, zipped
 from tests.support.samples import FIRST, FIXTURES
 
 REPORT = FIRST["dynamic-rnn"]
@@ -53,6 +53,7 @@ def test_a_pipe_gets_plain_markdown():
     assert output.endswith("Labels: `triage/tensor-not-initialized`, `triage/known-bug`\n")
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_it_rendered():
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
@@ -70,6 +71,7 @@ def test_explain_shows_lines_and_reasons():
     assert "`frames has: fluid/evaluator.py`" in output
 
 
+@pytest.mark.slow
 def test_it_loads_nothing_of_the_server():
     file = FIXTURES / "first/evaluator.txt"
     imports = subprocess.run(
@@ -110,9 +112,27 @@ def test_a_file_that_could_be_attached_gets_its_logs_answer(tmp_path, name):
         assert found["signature"]["fingerprint"] == expected["signature"]["fingerprint"]
 
 
-def test_of_several_logs_in_an_archive_the_one_with_the_error_counts(tmp_path):
-    archive = zipped({"workerlog.0": "step 1 loss 0.5", "workerlog.1": LOG, "workerlog.2": "step 1 loss 0.4"})
-    assert result_for(tmp_path / "log.zip", archive)["findings"][0]["family"] == "tensor-not-initialized"
+def test_of_a_launch_in_an_archive_the_root_error_counts(tmp_path):
+    result = result_for(tmp_path / "log.zip", zipped(launch()))
+    assert (result["findings"][0]["family"], result["truncated"]) == ("tensor-not-initialized", False)
+
+
+def test_the_workers_of_one_folder_get_one_reply(tmp_path):
+    (tmp_path / "log").mkdir()
+    for name, content in launch().items():
+        (tmp_path / name).write_bytes(content)
+    files, root = [str(tmp_path / name) for name in launch()], str(tmp_path / "log/workerlog.41")
+    output = run("--lang", "en", *files).stdout
+    assert output.startswith(f"## `{root}`\n\n**A tensor holds no data**")
+    assert output.count("Labels: ") == 1
+    lines = map(json.loads, run("--json", *files).stdout.splitlines())
+    assert [(line["file"], line["root_file"]) for line in lines] == [(file, root) for file in files]
+
+
+@pytest.mark.xfail(reason="not yet supported by the reader")
+def test_an_error_in_the_middle_of_a_long_log_is_found(tmp_path):
+    result = result_for(tmp_path / "a.log", (STEPS * 20_000 + LOG + STEPS * 20_000).encode())
+    assert (result["findings"][0]["family"], result["truncated"]) == ("tensor-not-initialized", True)
 
 
 def test_a_docker_log_may_be_called_json(tmp_path):
@@ -136,6 +156,7 @@ def test_only_the_reporters_comments_count(tmp_path):
         assert (found["paddle_version"], found["cuda_version"]) == (None, "11.8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
 @pytest.mark.parametrize("through", ["file", "pipe"])
 def test_of_a_whole_training_log_the_start_and_the_end_are_read(tmp_path, encoding, through):
@@ -148,14 +169,14 @@ def test_of_a_whole_training_log_the_start_and_the_end_are_read(tmp_path, encodi
     result = json.loads(done.stdout)
     assert (result["environment"]["gpu_model"], result["signature"]["message"]) == ("V100", "'图片'")
     assert result["truncated"]
-    assert b"only its start and its end were read" in done.stderr
+    assert b"read only in part" in done.stderr
 
 
 BAD_FILES = {
     "missing.txt": (None, "no such file"),
     "empty.txt": (b" \n", "empty"),
     "binary.txt": (bytes(range(256)) * 9, "binary"),
-    "zeros.txt": (bytes(999), "binary"),
+    "zeros.txt": (bytes(999), "empty"),
     "model.zip": (zipped({"model.onnx": "x"}), "holds no log"),
     "empty.json": (b"", "empty"),
     "broken.json": (b'{"title": ', "broken JSON: Expecting value: line 1"),

@@ -8,7 +8,7 @@ from bot.attachments.fetch import signed_addresses
 from bot.attachments.logs import archives
 from bot.github.errors import RetryLater
 from bot.github.issues import IssueApi
-from tests.attachments.logs.files import LOG, SAVED, zipped
+from tests.attachments.logs.files import ECHO, LOG, SAVED, STEPS, launch, zipped
 from tests.triage.reports import CONFIG, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, STRANGE, said
 
 ANSWER, ASK = ("issue", "tensor-not-initialized"), ("issue", "ask")
@@ -50,9 +50,21 @@ def test_an_attached_log_is_answered_and_downloaded_once(github, repo, settle, n
 
 
 def test_the_worker_that_failed_is_found_among_the_others(github, repo, settle):
-    logs = {"log/workerlog.0": "step 1 loss 0.5\n" * 50, "log/workerlog.1": LOG, "log/workerlog.2": "step 1 loss 0.4\n"}
-    notice = "```\nABORT!!! Out of all 3 trainers, the trainer process with rank=[1] was aborted.\n```"
-    issue = report(repo, notice, link(github, "log.zip", zipped(logs)))
+    notice = "```\nABORT!!! Out of all 64 trainers, the trainer process with rank=[41] was aborted.\n```"
+    issue = report(repo, notice, link(github, "log.zip", zipped(launch())))
+    settle(issue)
+    assert said(issue) == [ANSWER]
+
+
+def test_of_logs_attached_one_by_one_the_root_error_wins(github, repo, settle):
+    issue = report(repo, link(github, "workerlog.0", LOG.encode()), link(github, "workerlog.1", ECHO.encode()))
+    settle(issue)
+    assert said(issue) == [ANSWER]
+
+
+@pytest.mark.xfail(reason="not yet supported by the reader")
+def test_an_error_in_the_middle_of_a_log_is_answered(github, repo, settle):
+    issue = report(repo, link(github, "train.log", (STEPS * 3000 + LOG + STEPS * 3000).encode()))
     settle(issue)
     assert said(issue) == [ANSWER]
 
@@ -91,6 +103,28 @@ def test_the_question_says_what_became_of_a_file(github, repo, settle, monkeypat
     assert words in issue.answers[0].body
 
 
+@pytest.mark.parametrize(
+    ("language", "error", "words"),
+    [
+        ("en", "", "I read only part of `a.log`"),
+        ("zh", "", "附件 `a.log` 只读取了一部分"),
+        ("en", LOG, "I read only part of the log"),
+        ("zh", LOG, "日志只读取了一部分"),
+        ("en", "KeyError: 'my_own_setting'\n", "I read only part of the log"),
+    ],
+    ids=["ask", "ask in Chinese", "answer", "answer in Chinese", "unknown"],
+)
+@pytest.mark.slow
+@pytest.mark.xfail(reason="not yet supported by the reader")
+def test_the_reply_says_that_a_log_was_read_in_part(github, repo, settle, language, error, words):
+    repo.files[CONFIG] = f'language = "{language}"'
+    issue = report(repo, link(github, "a.log", (STEPS * 20_000 + error).encode()))
+    issue.comment("/diagnose")
+    settle(issue)
+    assert words in issue.answers[0].body
+    assert not any(claim in issue.answers[0].body for claim in ("I found no error in", "没有找到报错"))
+
+
 def test_an_answer_outlasts_a_failed_download_but_not_the_link(github, repo, start, settle):
     issue = report(repo, link(github, "train.log", LOG.encode()))
     settle(issue)
@@ -108,6 +142,7 @@ def test_only_the_reporters_three_newest_logs_are_fetched(github, repo, settle):
     issue.comment("/diagnose")
     settle(issue)
     assert sorted(downloads(github)) == ["2.log", "3.log", "4.log"]
+    assert "I read only the three newest files." in issue.answers[0].body
 
 
 def test_nothing_is_fetched_for_a_known_error_or_where_it_is_switched_off(github, repo, start, update):

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from bot.attachments.logs.errors import InputError
-from bot.attachments.logs.names import is_log_name
+from bot.attachments.logs.names import is_packed_log_name
 from bot.patterns import encodable
 
-MAX_UNPACKED_BYTES = 100 * 2**20
+MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_MEMBERS = 5000
 
 _ZIP, _EMPTY_ZIP, _ZIP_ENTRY, _GZIP = b"PK\x03\x04", b"PK\x05\x06", b"PK\x01\x02", b"\x1f\x8b\x08"
@@ -44,7 +44,7 @@ def _zip_logs(data: bytes) -> Iterator[IO[bytes]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         unpacked = 0
         for member in archive.infolist():
-            if not is_log_name(member.filename):
+            if not is_packed_log_name(member.filename):
                 continue
             if member.flag_bits & _ENCRYPTED:
                 raise InputError("the archive needs a password")
@@ -67,7 +67,7 @@ def _gzip_logs(data: bytes) -> Iterator[IO[bytes]]:
             _check_count(count)
             # A sparse member's holes would not be counted.
             is_plain_file = member.isfile() and not member.issparse()
-            if is_plain_file and is_log_name(encodable(member.name)) and (log := archive.extractfile(member)):
+            if is_plain_file and is_packed_log_name(encodable(member.name)) and (log := archive.extractfile(member)):
                 yield log
 
 

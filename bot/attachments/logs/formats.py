@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from bot.attachments.logs.errors import InputError
 from bot.patterns import contains
+from bot.validation import first_problem
 
 _NOTEBOOK_START = r'(?s)^\s*\{.*"cells"\s*:\s*\[\s*\{.*"cell_type"\s*:'
 _DOCKER_START = r'^\s*\{(?:\s*"log"\s*:\s*"|.*"stream"\s*:\s*"std.*"log"\s*:)'
@@ -56,7 +57,7 @@ def notebook_text(source: str) -> str:
     try:
         notebook = _Notebook.model_validate_json(source)
     except ValidationError as error:
-        raise InputError(f"the notebook is damaged: {error.errors()[0]['msg']}") from None
+        raise InputError(f"the notebook is damaged: {first_problem(error)}") from None
     blocks = [block for cell in notebook.cells for block in _blocks(cell)]
     if not blocks:
         raise InputError("the notebook was saved without its output", "no_log")
@@ -77,7 +78,7 @@ def is_docker_log(start: str) -> bool:
 
 def docker_text(source: str) -> str:
     """What the container printed. A line that is not Docker's, such as one that was cut, stays as it is."""
-    return "".join(map(_printed, source.split("\n")))
+    return "".join(map(_printed, source.removesuffix("\n").split("\n")))
 
 
 def _printed(line: str) -> str:

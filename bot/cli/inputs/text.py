@@ -11,17 +11,15 @@ from pydantic import ValidationError
 
 from bot.attachments.logs import formats
 from bot.attachments.logs.errors import InputError
-from bot.attachments.logs.reader import read_logs
+from bot.attachments.logs.excerpt import Excerpt
+from bot.attachments.logs.reader import BLOCK_BYTES, read_log
 from bot.attachments.logs.text import decode
 from bot.attachments.ocr.pictures import is_picture
 from bot.cli.inputs.record import IssueRecord, is_issue
 from bot.history.threads import PastThread
-from bot.report.text.cleanup import MAX_CHARACTERS
 
 MAX_JSON_BYTES = 25_000_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-# Of a text that is too long, this many bytes are kept from each end.
-_END_BYTES = MAX_CHARACTERS // 2
 
 
 class IssueText(NamedTuple):
@@ -30,9 +28,9 @@ class IssueText(NamedTuple):
     title: str
     body: str
     comments: tuple[str, ...] = ()
-    truncated: bool = False
     picture: bytes | None = None
-    # An archive's logs, if it has several. A single one is the body.
+    # What the body was taken from, unless the file is JSON or a picture.
+    log: Excerpt | None = None
     logs: tuple[str, ...] = ()
     thread: PastThread | None = None
 
@@ -41,17 +39,14 @@ def read_issue(path: str | Path) -> IssueText:
     """Read a file, or `-`: an issue or a webhook payload as `.json`, a picture, or else a report or logs."""
     suffix = Path(path).suffix.lower()
     with _opened(path) as stream:
-        head = stream.read(_END_BYTES)
+        head = stream.read(BLOCK_BYTES)
         if suffix == ".json" and not formats.holds_log(decode(head)):
             return _issue_from(_parse_json(head + stream.read(MAX_JSON_BYTES)))
         if suffix in _PICTURE_SUFFIXES or is_picture(head):
             # Far more than a picture may have, so that the OCR can name its own limit.
             return IssueText("", "", picture=head + stream.read(MAX_JSON_BYTES))
-        logs = read_logs(head, stream, _END_BYTES)
-    truncated = any(log.truncated for log in logs)
-    if len(logs) == 1:
-        return IssueText("", logs[0].text, truncated=truncated)
-    return IssueText("", "", truncated=truncated, logs=tuple(log.text for log in logs))
+        log = read_log(stream, head)
+    return IssueText("", log.text, log=log)
 
 
 @contextmanager

@@ -57,3 +57,24 @@ SAVED = {
     "run.ipynb": notebook(PICTURE_OUTPUT, {"output_type": "stream", "text": LOG.splitlines(True)}),
     "run.ipynb.txt": notebook({"output_type": "error", "traceback": f"\x1b[0;31m{LOG}\x1b[0m".splitlines()}),
 }
+SAVED |= {
+    "rotated.log": bytes(5000) + LOG.encode(),
+    "padded.log": LOG.replace("\n", "\0\n").encode(),
+    "terminal.log": ("\x01\x1b[0;10m\x0f\x02$ python train.py\x0f\n" * 9 + LOG).encode(),
+    "appended.log": "开始训练\r\n".encode() + LOG.encode("utf-16-le"),
+    "appended-to.log": LOG.encode() + "step 1, loss 0.5\r\n".encode("utf-16-le") * 99,
+    "pip.debug": LOG.encode(),
+    "error.md": LOG.encode(),
+}
+
+STEPS = "[train] epoch 1, step 20, loss 0.51234, lr 0.001, 35.2 samples/s\n"
+ECHO = """Traceback (most recent call last):
+  File "/home/user/train.py", line 9, in <module>
+    loss.backward()
+OSError: (External) NCCL error(6), remote process exited or there was a network error.
+"""
+
+
+def launch(root=LOG, echo=ECHO, rank=41):
+    """The logs of 64 workers, one of which failed and brought down the others."""
+    return {f"log/workerlog.{each}": (STEPS * 3 + (root if each == rank else echo)).encode() for each in range(64)}

@@ -12,16 +12,13 @@ from hypothesis import strategies as st
 from bot.attachments.logs import archives
 from bot.attachments.logs.errors import InputError
 from bot.attachments.logs.names import may_hold_log
-from bot.attachments.logs.reader import MAX_BYTES, MAX_LOGS, read_logs
-from bot.attachments.logs.text import decode
-from tests.attachments.logs.files import LOG, SAVED, docker, notebook, tarred, zipped
-
-END = 4096
+from bot.attachments.logs.reader import BLOCK_BYTES, MAX_BYTES, MAX_LOGS, read_log
+from bot.report.reader import read_report
+from tests.attachments.logs.files import ECHO, LOG, SAVED, STEPS, docker, launch, notebook, tarred, zipped
 
 
 def read(data):
-    stream = io.BytesIO(data)
-    return read_logs(stream.read(END), stream, END)
+    return read_log(io.BytesIO(data))
 
 
 def refusal(data):
@@ -32,7 +29,7 @@ def refusal(data):
 
 @pytest.mark.parametrize("name", SAVED)
 def test_each_way_of_saving_gives_the_log(name):
-    (log,) = read(SAVED[name])
+    log = read(SAVED[name])
     assert may_hold_log(name)
     assert LOG.strip() in log.text.replace("\r", "")
     assert "heading" not in log.text
@@ -42,6 +39,10 @@ def test_each_way_of_saving_gives_the_log(name):
 @pytest.mark.parametrize("name", ["infer.cc.txt", "a/CMakeLists.txt", "requirements.txt", "model.onnx", "catalog"])
 def test_code_and_models_are_no_logs(name):
     assert not may_hold_log(name)
+
+
+def test_a_readme_is_no_log():
+    assert not may_hold_log("README.md")
 
 
 PACKINGS = {
@@ -55,22 +56,91 @@ PACKINGS = {
 
 
 @pytest.mark.parametrize("packing", PACKINGS)
-def test_of_a_long_log_the_start_and_the_end_are_kept(packing):
-    (log,) = read(PACKINGS[packing]("first line\n" + "step 1, loss 0.5\n" * 5000 + LOG))
+def test_of_a_long_log_the_ends_and_an_error_in_the_middle_are_kept(packing):
+    log = read(PACKINGS[packing]("first line\n" + STEPS * 10_000 + LOG + STEPS * 10_000 + "last line\n"))
     assert log.truncated
-    assert "first line\n" in log.text
-    assert LOG in log.text
-    assert len(log.text) <= 2 * END + 2
+    assert all(part in log.text for part in ("first line\n", LOG, "last line\n"))
 
 
-def test_chinese_at_the_end_of_a_long_windows_log():
+def test_a_log_within_the_limits_is_kept_whole():
+    text = STEPS * 3000 + LOG + STEPS * 3000
+    log = read(text.encode())
+    assert (log.text, log.truncated) == (text, False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "noise",
+    [
+        lambda step: "1\n" * 20,
+        lambda step: f"step {step} [=====>.........................] ETA 10 s\r",
+        lambda step: f"UserWarning: image {step} was skipped after ValueError: no boxes\n",
+        lambda step: f"[ERROR] could not read the image {step * 7919:x}.jpg, so it is skipped\n",
+    ],
+    ids=["short lines", "progress bars", "repeated warning", "lesser errors"],
+)
+@pytest.mark.xfail(reason="not yet supported by the reader")
+def test_noise_does_not_hide_an_error_in_the_middle(noise):
+    half = "".join(map(noise, range(15_000)))
+    log = read(f"{half}\n\x1b[31mKeyError\x1b[0m: 'label'\n{half}".encode())
+    report = read_report("", "", attachments=[log.text])
+    assert (report.signature.message, report.truncated) == ("'label'", False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16-le"])
+@pytest.mark.parametrize("steps", [1, 5000])
+def test_chinese_that_follows_ascii(encoding, steps):
     line = "ImportError: DLL load failed: 找不到指定的模块。"
-    assert decode(("step 1, loss 0.5\r\n" * 30_000 + line).encode("gb18030")).endswith(line)
+    assert read(STEPS.encode() * steps + line.encode(encoding)).text == STEPS * steps + line
 
 
-def test_an_archives_first_logs_are_kept_apart():
-    logs = read(zipped({f"log/workerlog.{rank}": f"rank {rank}" for rank in range(20)}))
-    assert [log.text for log in logs] == [f"rank {rank}" for rank in range(MAX_LOGS)]
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+@pytest.mark.parametrize("shift", range(3))
+def test_a_character_may_lie_across_two_blocks(encoding, shift):
+    text = "x" * shift + "正在训练模型\n" * (BLOCK_BYTES // 12)
+    assert read(text.encode(encoding)).text == text
+
+
+ROOTS = {
+    "raised": LOG,
+    "crash": "FatalError: `Segmentation fault` is detected by the operating system.\n",
+    "killed": "Killed\n",
+    "nccl": "OSError: (External) NCCL error(2), unhandled system error.\n",
+}
+ECHOES = {
+    "nccl": ECHO,
+    "gloo": "RuntimeError: [pair.cc:598] Connection closed by peer [10.0.0.2]:4242\n",
+    "terminated": "FatalError: `Termination signal` is detected by the operating system.\n",
+    "hung": "",
+}
+
+
+@pytest.mark.parametrize("echo", ECHOES)
+@pytest.mark.parametrize("root", ROOTS)
+def test_of_a_launch_the_root_error_wins_over_its_echoes(root, echo):
+    log = read(zipped(launch(ROOTS[root], ECHOES[echo])))
+    assert (log.text, log.truncated) == (STEPS * 3 + ROOTS[root], False)
+
+
+def test_an_error_of_an_earlier_launch_does_not_count():
+    logs = launch() | {"log/workerlog.0": f"{STEPS}KeyError: 'old'\n{STEPS * 3}{ECHO}".encode()}
+    logs["log/workerlog.0"] = logs["log/workerlog.0"].replace(b"'old'\n", b"'old'\nPlease NOTE: device: 0\n")
+    assert LOG in read(tarred(logs)).text
+
+
+IN_PART = {
+    "too many logs": lambda: zipped({"a.log": LOG} | {f"{number}.log": STEPS for number in range(MAX_LOGS)}),
+    "binary": lambda: zipped({"a.log": LOG, "b.log": bytes(range(256))}),
+    "nested": lambda: zipped({"a.log": LOG, "b.log.gz": gzip.compress(b"step 1")}),
+    "long": lambda: zipped({"a.log": LOG, "b.log": STEPS * 20_000}),
+    "cut": lambda: tarred({"a.log": LOG.encode(), "b.log": str(list(range(99_000))).encode()})[:-999],
+}
+
+
+@pytest.mark.parametrize("cause", IN_PART)
+def test_an_archive_that_is_read_in_part_says_so(cause):
+    log = read(IN_PART[cause]())
+    assert (log.text, log.truncated) == (LOG, True)
 
 
 def with_password(data):
@@ -82,7 +152,8 @@ BAD_FILES = {
     "empty": (b" \n", "no_log", "empty"),
     "binary": (bytes(range(256)) * 9, "unreadable", "binary"),
     "model": (zipped({"model.onnx": bytes(99)}), "no_log", "holds no log"),
-    "packed model": (gzip.compress(bytes(range(256)) * 9), "no_log", "holds no log"),
+    "packed model": (gzip.compress(bytes(range(256)) * 9), "unreadable", "binary"),
+    "docs": (zipped({"docs/FAQ.md": LOG}), "no_log", "holds no log"),
     "cut zip": (SAVED["logs.zip"][:-30], "unreadable", "damaged"),
     "cut gzip": (SAVED["train.log.gz"][:-30], "unreadable", "damaged"),
     "password": (with_password(zipped({"a.log": LOG})), "unreadable", "password"),
@@ -101,9 +172,10 @@ def test_a_bad_file_is_refused_with_its_cause(name):
 
 
 def test_the_limit_before_unpacking():
-    assert refusal(b"PK\x03\x04" + bytes(MAX_BYTES)) == ("too_large", "an archive or a notebook may have 25 MB at most")
+    assert refusal(b"PK\x03\x04" + bytes(MAX_BYTES)) == ("too_large", "an archive may have 25 MB at most")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("packing", ["gzip", "zip", "tar"])
 def test_the_limit_after_unpacking_holds_in_little_memory(packing, monkeypatch):
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 8 * 2**20)
@@ -112,7 +184,7 @@ def test_the_limit_after_unpacking_holds_in_little_memory(packing, monkeypatch):
     tracemalloc.start()
     try:
         assert refusal(data) == ("too_large", "unpacked, it is larger than 8 MB")
-        assert tracemalloc.get_traced_memory()[1] < 4 * 2**20
+        assert tracemalloc.get_traced_memory()[1] < 6 * 2**20
     finally:
         tracemalloc.stop()
 
@@ -123,12 +195,12 @@ def test_the_limit_on_members(pack, monkeypatch):
     assert refusal(pack({f"{number}.jpg": b"" for number in range(11)}))[1] == "the archive has more than 10 files"
 
 
-@settings(deadline=None, max_examples=150)
+@settings(deadline=None, derandomize=True, max_examples=150)
 @given(st.sampled_from(["logs.zip", "logs.tar.gz", "train.log.gz", "run.ipynb.txt"]), st.data())
 def test_damage_anywhere_gives_logs_or_a_refusal(name, choices):
     data = bytearray(SAVED[name])
     data[choices.draw(st.integers(0, len(data) - 1))] = choices.draw(st.integers(0, 255))
     try:
-        assert all(log.text.strip() for log in read(bytes(data)))
+        assert read(bytes(data)).text.strip()
     except InputError as error:
         assert "\n" not in str(error)

@@ -1,16 +1,13 @@
-"""Skips the tests that need the models where those are missing, except in CI; and serves files on loopback."""
+"""Skips the tests that need the models where those are missing, except in CI."""
 
 import os
 
 import pytest
 
 from bot.attachments.ocr.ocr import Ocr
-from tests.attachments.ocr.host import Host
 from tests.attachments.ocr.needs import missing
 
 _NEED_NOTHING = {
-    "test_attachments",
-    "test_background_reader",
     "test_layout",
     "test_mending",
     "test_pictures",
@@ -37,15 +34,3 @@ def pytest_pycollect_makemodule(module_path, parent):
 def ocr():
     with Ocr() as ocr:
         yield ocr
-
-
-@pytest.fixture
-def host():
-    with Host() as host:
-        yield host
-
-
-@pytest.fixture
-def other_host():
-    with Host() as host:
-        yield host

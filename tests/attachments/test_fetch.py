@@ -1,4 +1,9 @@
+"""Which addresses are fetched, and how."""
+
+import io
+import itertools
 import socket
+import time
 
 import pytest
 
@@ -8,7 +13,13 @@ from bot.attachments.ocr.pictures import MAX_BYTES
 ID = "0bec7adc-0000-4000-8000-c9a3186649b4"
 
 
-# These two only judge an address: nothing is fetched.
+def download(attachments, address, token=None):
+    file = io.BytesIO()
+    attachments.download(address, file, token, max_bytes=MAX_BYTES)
+    return file.getvalue()
+
+
+# These three only judge an address: nothing is fetched.
 @pytest.mark.parametrize(
     ("address", "allowed"),
     [
@@ -62,46 +73,62 @@ def test_addresses_on_enterprise_server(address, allowed):
     assert Attachments("https://git.example.org/api/v3").allows(address) is allowed
 
 
+@pytest.mark.parametrize(
+    ("address", "allowed"),
+    [
+        (f"https://acme.ghe.com/user-attachments/assets/{ID}", True),
+        ("https://acme.ghe.com/user-attachments/files/5/train.log", True),
+        (f"https://objects-origin.acme.ghe.com/github-production-user-asset-6210df/1/2-{ID}.png?signed", True),
+        ("https://acme.ghe.com/settings", False),
+        ("https://api.acme.ghe.com/user-attachments/files/5/train.log", False),
+        ("https://other.ghe.com/user-attachments/files/5/train.log", False),
+        ("https://objects-origin.other.ghe.com/a", False),
+    ],
+)
+def test_addresses_on_ghe_com(address, allowed):
+    assert Attachments("https://api.acme.ghe.com").allows(address) is allowed
+
+
 @pytest.mark.parametrize(("token", "header"), [(None, None), ("secret", "token secret")])
-async def test_follows_a_redirect_and_keeps_its_signature_as_written(host, token, header):
+def test_follows_a_redirect_and_keeps_its_signature_as_written(host, token, header):
     host.attach(b"picture", path="/storage/user/1/files/a")
     target = "/storage/user/1/files/a?Credential=key%2F2026%2Fs3&type=image%2Fpng"
-    assert await Attachments(host.url).download(host.redirect(target), token, max_bytes=MAX_BYTES) == b"picture"
+    assert download(Attachments(host.url), host.redirect(target), token) == b"picture"
     assert host.requests[-1] == (target, header)
 
 
-async def test_the_token_does_not_follow_a_redirect_to_the_store_or_back(host, other_host):
+def test_the_token_does_not_follow_a_redirect_to_the_store_or_back(host, other_host):
     attachments = Attachments(host.url)
     attachments.stores = {("http", "127.0.0.1", other_host.server_port)}
     address = host.redirect(other_host.redirect(host.attach(b"picture")))
-    assert await attachments.download(address, "secret", max_bytes=MAX_BYTES) == b"picture"
+    assert download(attachments, address, "secret") == b"picture"
     assert [header for _, header in host.requests + other_host.requests] == ["token secret", None, None]
 
 
-async def test_another_host_is_never_asked(host, other_host):
+def test_another_host_is_never_asked(host, other_host):
     elsewhere = other_host.attach(b"picture")
     for address in (elsewhere, host.redirect(elsewhere), host.redirect(host.redirect(elsewhere + "?key=signed"))):
         with pytest.raises(AttachmentError, match=r"assets/0 is not a GitHub attachment"):
-            await Attachments(host.url).download(address, "secret", max_bytes=MAX_BYTES)
+            download(Attachments(host.url), address, "secret")
     assert other_host.requests == []
 
 
-async def test_a_redirect_to_another_page_of_github_is_refused(host):
+def test_a_redirect_to_another_page_of_github_is_refused(host):
     with pytest.raises(AttachmentError, match="/login is not a GitHub attachment"):
-        await Attachments(host.url).download(host.redirect("/login"), "secret", max_bytes=MAX_BYTES)
+        download(Attachments(host.url), host.redirect("/login"), "secret")
     assert len(host.requests) == 1
 
 
-async def test_a_loop_of_redirects_ends(host):
+def test_a_loop_of_redirects_ends(host):
     with pytest.raises(AttachmentError, match="redirected too often"):
-        await Attachments(host.url).download(host.redirect("/user-attachments/assets/0"), max_bytes=MAX_BYTES)
+        download(Attachments(host.url), host.redirect("/user-attachments/assets/0"))
     assert len(host.requests) == MAX_REDIRECTS + 1
 
 
-async def test_credentials_in_netrc_are_not_sent(host, tmp_path, monkeypatch):
+def test_credentials_in_netrc_are_not_sent(host, tmp_path, monkeypatch):
     (tmp_path / "netrc").write_text("default login name password word\n")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
-    await Attachments(host.url).download(host.attach(b"picture"), max_bytes=MAX_BYTES)
+    download(Attachments(host.url), host.attach(b"picture"))
     assert host.requests[0][1] is None
 
 
@@ -117,19 +144,34 @@ async def test_credentials_in_netrc_are_not_sent(host, tmp_path, monkeypatch):
     ],
     ids=["missing", "no target", "broken target", "declared too large", "endless", "cut short"],
 )
-async def test_bad_responses(host, response, problem):
+def test_bad_responses(host, response, problem):
     with pytest.raises(AttachmentError, match=problem):
-        await Attachments(host.url).download(host.attach(**response), max_bytes=MAX_BYTES)
+        download(Attachments(host.url), host.attach(**response))
 
 
-async def test_a_stalled_download_is_given_up(host):
+def test_a_stalled_download_is_given_up(host):
     with pytest.raises(AttachmentError, match=r"took more than 0\.2 s"):
-        await Attachments(host.url, seconds=0.2).download(host.attach([b"start", None]), max_bytes=MAX_BYTES)
+        download(Attachments(host.url, seconds=0.2), host.attach([b"start", None]))
 
 
-async def test_a_refused_connection():
+def test_a_download_that_trickles_is_given_up(host):
+    drops = (time.sleep(0.02) or b"x" for _ in itertools.count())
+    with pytest.raises(AttachmentError, match=r"took more than 0\.2 s"):
+        download(Attachments(host.url, seconds=0.2), host.attach(drops))
+
+
+def test_a_proxy_is_used(host, other_host, monkeypatch):
+    address = host.attach(b"direct")
+    other_host.attach(b"by proxy", path=address)
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", other_host.url)
+    assert download(Attachments(host.url), address) == b"by proxy"
+
+
+def test_a_refused_connection():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unheard.getsockname()[1]}"
         with pytest.raises(AttachmentError, match="download failed"):
-            await Attachments(url).download(f"{url}/user-attachments/assets/0", max_bytes=MAX_BYTES)
+            download(Attachments(url), f"{url}/user-attachments/assets/0")

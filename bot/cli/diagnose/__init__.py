@@ -1,0 +1,40 @@
+"""`paddle-triage diagnose`: what the bot would say about a report, with no network."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bot.cli.options import catalog_or_exit, language_option, repository_option, responses_option
+
+if TYPE_CHECKING:
+    from bot.report.model import Language
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@language_option
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
+@click.option("--explain", is_flag=True, help="Show the line behind each fact, and why each rule or thread matched.")
+@repository_option("Also link to earlier threads in this repository's index, which `index` fills.")
+@responses_option
+def command(
+    files: tuple[str, ...],
+    language: "Language | None",
+    as_json: bool,
+    explain: bool,
+    repository: str | None,
+    responses: Path | None,
+) -> None:
+    """Print the reply and the labels for each FILE.
+
+    A FILE is a report or a log (also as .gz, .zip or a notebook), an issue or webhook payload as .json, or a
+    screenshot; - is standard input. The workerlog.N files of one folder get one reply, to their root error.
+    """
+    from bot.cli.diagnose.run import diagnose_files
+    from bot.diagnosis.model import Options
+
+    options = Options(language=language, repository=repository or "")
+    all_usable = diagnose_files(files, catalog_or_exit(responses), options, as_json=as_json, explain=explain)
+    sys.exit(0 if all_usable else 2)

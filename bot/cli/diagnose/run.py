@@ -1,0 +1,92 @@
+"""Reads each file, and diagnoses it."""
+
+import io
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bot.attachments.logs.blame import BLAMELESS, Blame
+from bot.attachments.logs.errors import InputError
+from bot.attachments.ocr.ocr import Ocr
+from bot.attachments.ocr.pictures import PictureError
+from bot.attachments.ocr.transcript import with_certainty
+from bot.cli.diagnose import output
+from bot.cli.inputs.text import IssueText, read_issue
+from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.model import Options
+from bot.patterns import contains, encodable
+from bot.report.model import Report
+from bot.report.reader import read_report
+from bot.rules.catalog import Catalog
+
+if TYPE_CHECKING:
+    from bot.cli.earlier import FindRelated
+
+_WORKER_LOG = r"^workerlog\.\d+\b"
+_IN_PART = "it was read only in part: it is over 1 MiB or 40,000 lines, or some of the archive could not be opened"
+
+
+def diagnose_files(files: Sequence[str], catalog: Catalog, options: Options, *, as_json: bool, explain: bool) -> bool:
+    """Print each file's diagnosis. Returns whether all of them were usable."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+    workers = _read_workers(files)
+    roots = _root_files(workers)
+    all_usable = True
+    with Ocr() as ocr, _earlier_threads(options.repository) as find_related:
+        for file in files:
+            if not as_json and roots.get(file, file) != file:
+                continue
+            try:
+                issue = workers.get(file) or read_issue(file)
+                report = _report_of(issue, ocr)
+            except (InputError, PictureError) as error:
+                output.warn(file, str(error))
+                all_usable = False
+                continue
+            if report.truncated:
+                output.warn(file, _IN_PART)
+            diagnosis = diagnose(report, catalog, options, find_related(issue, report))
+            if as_json:
+                output.print_json(file, diagnosis, explain, root_file=roots.get(file))
+            else:
+                output.print_markdown(file if len(files) > 1 else None, diagnosis, explain)
+    return all_usable
+
+
+def _read_workers(files: Sequence[str]) -> dict[str, IssueText]:
+    """The usable logs of a launcher's workers. The others are refused in their turn."""
+    workers = {}
+    for file in files:
+        if contains(_WORKER_LOG, encodable(Path(file).name)):
+            with suppress(InputError):
+                workers[file] = read_issue(file)
+    return workers
+
+
+def _root_files(workers: dict[str, IssueText]) -> dict[str, str]:
+    """For each worker's log, the one in its folder that has the root error."""
+    launches: dict[Path, dict[str, Blame]] = defaultdict(dict)
+    for file, issue in workers.items():
+        launches[Path(file).parent][file] = issue.log.blame if issue.log else BLAMELESS
+    return {file: max(launch, key=launch.__getitem__) for launch in launches.values() for file in launch}
+
+
+def _report_of(issue: IssueText, ocr: Ocr) -> Report:
+    if issue.picture is not None:
+        text, unsure_lines = ocr.read(issue.picture)
+        return with_certainty(read_report("", "", screenshots=[text]), unsure_lines)
+    report = read_report(issue.title, issue.body, issue.comments)
+    return report.model_copy(update={"truncated": True}) if issue.log and issue.log.truncated else report
+
+
+def _earlier_threads(repository: str) -> AbstractContextManager["FindRelated"]:
+    if not repository:
+        return nullcontext(lambda issue, report: ())
+    # Imported here so that a plain diagnosis loads no database library.
+    from bot.cli.earlier import earlier_threads
+
+    return earlier_threads(repository)
