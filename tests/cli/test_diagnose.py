@@ -184,7 +184,7 @@ BAD_FILES = {
     "huge.json": (b" " * 25_000_001, "25 MB"),
     "list.json": (b"[]", "replay"),
     "ping.json": (b'{"zen": "hello"}', "neither an issue"),
-    "number.json": (b'{"body": 5}', "`body` must be text"),
+    "number.json": (b'{"body": 5}', "body: should be text"),
 }
 
 

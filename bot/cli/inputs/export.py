@@ -8,13 +8,20 @@ from typing import Any, TextIO, cast
 
 from pydantic import ValidationError
 
-from bot.cli.inputs.json_stream import JsonStream
+from bot.cli.inputs.json_values import JsonValue, values, values_by_line
 from bot.cli.inputs.record import IssueRecord, is_issue
-from bot.cli.inputs.wrong_files import SAMPLE_BYTES, why_no_export
 from bot.history.threads import PastThread
+from bot.patterns import contains
+from bot.validation import first_problem
 
-# A file that starts with this many broken records is no export, and finding each next one is slow.
+SAMPLE_BYTES = 1 << 16
+# A file that starts with this many broken records is no export.
 MAX_LEADING_PROBLEMS = 1000
+
+_ISSUE_KEY = r'"(?:title|body)"\s*:'
+_NO_ISSUES = r'^[\s\[\],]+$|"items"\s*:\s*\[\s*\]'
+# An array, or objects that span lines, as `jq` writes them. Pages of the search API follow each other on one line.
+_NOT_LINES = r'^\s*(?:\[|\{(?:\s*\n|.*\n[ \t]+"|\s*"total_count"))'
 
 
 @dataclass(frozen=True)
@@ -50,30 +57,35 @@ def read_export(file: io.BufferedReader) -> Iterator[PastIssue | Problem]:
     """Each record in order. Only one is in memory at a time."""
     # A pipe's own buffer may hold only a few bytes.
     buffered = io.BufferedReader(cast(io.RawIOBase, file), SAMPLE_BYTES)
-    sample = buffered.peek()
-    if reason := why_no_export(sample):
-        yield Problem(reason, "line 1" if sample else None)
-        return
     # Windows PowerShell redirects output as UTF-16.
-    text = io.TextIOWrapper(buffered, encoding=json.detect_encoding(sample), errors="surrogateescape")
-    has_issue = False
-    for count, item in enumerate(_records(text), 1):
-        yield item
-        has_issue |= isinstance(item, PastIssue)
-        if count == MAX_LEADING_PROBLEMS and not has_issue:
+    encoding = json.detect_encoding(buffered.peek())
+    start = buffered.peek().decode(encoding, errors="replace")
+    if not start.strip():
+        # What a failed export leaves behind. An empty history is `[]`.
+        yield Problem("it is empty")
+        return
+    if not contains(f"{_ISSUE_KEY}|{_NO_ISSUES}", start):
+        yield Problem("it is not JSON with a `title` or a `body`; use `gh issue list --json number,title,body,url`")
+        return
+    text = io.TextIOWrapper(buffered, encoding=encoding, errors="surrogateescape")
+    yield from _records(_to_first_fault(text) if contains(_NOT_LINES, start) else values_by_line(text))
+
+
+def _to_first_fault(text: TextIO) -> Iterator[JsonValue]:
+    for each in values(text):
+        yield each._replace(problem=f"{each.problem}; the rest was not read") if each.problem else each
+
+
+def _records(json_values: Iterator[JsonValue]) -> Iterator[PastIssue | Problem]:
+    count, has_issue = 0, False
+    for position, value, problem in json_values:
+        for record in _unwrapped(value):
+            count += 1
+            result = problem or issue_or_reason(record, count)
+            yield Problem(result, f"record {count}, {position}") if isinstance(result, str) else result
+            has_issue |= isinstance(result, PastIssue)
+        if count >= MAX_LEADING_PROBLEMS and not has_issue:
             return
-
-
-def _records(text: TextIO) -> Iterator[PastIssue | Problem]:
-    position = 0
-    for entry in JsonStream(text):
-        for value in _unwrapped(entry.value):
-            position += 1
-            result = entry.problem or issue_or_reason(value, position)
-            if isinstance(result, str):
-                yield Problem(result, f"record {position}, line {entry.line}, column {entry.column}")
-            else:
-                yield result
 
 
 def _unwrapped(value: Any) -> list[Any]:
@@ -93,7 +105,7 @@ def issue_or_reason(value: Any, position: int) -> PastIssue | str:
     try:
         record = IssueRecord.model_validate(value)
     except ValidationError as error:
-        return f"`{error.errors()[0]['loc'][0]}`: should be a valid string"
+        return first_problem(error)
     return PastIssue(
         name=str(record.number or record.id or position),
         number=record.number,

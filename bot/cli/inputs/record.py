@@ -1,6 +1,5 @@
 """An issue's JSON, as `gh --json`, the REST API and webhooks spell it."""
 
-from collections import Counter
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -17,13 +16,10 @@ from pydantic import (
 )
 from pydantic_core import PydanticUseDefault
 
-from bot.history.threads import PastComment, PastThread
+from bot.history.threads import EDITED_SOME_TIME, PastComment, PastThread
 from bot.patterns import encodable, pattern
 
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
-# GraphQL's names, then REST's.
-_LIKES = ("THUMBS_UP", "HEART", "HOORAY", "ROCKET", "+1", "heart", "hooray", "rocket")
-_DISLIKES = ("THUMBS_DOWN", "CONFUSED", "-1", "confused")
 _ISSUE_URL = pattern(r"/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d{1,9})$")
 # `gh` gives a comment's author by login alone, and without `[bot]`.
 _BOT_LOGIN = pattern(r"(?:\[bot\]|-bot|^github-actions)$")
@@ -79,11 +75,6 @@ class _Author(BaseModel):
         return None if login in ("", "ghost") else login
 
 
-class _ReactionGroup(BaseModel):
-    content: str
-    count: Annotated[int, _either(AliasPath("users", "totalCount"), AliasPath("reactors", "totalCount"))] = 0
-
-
 class _PullRequest(BaseModel):
     url: _Text
 
@@ -93,18 +84,24 @@ class _Post(BaseModel):
     author: Annotated[_Author, _as_object("login"), _OPTIONAL, _either("author", "user")] = _Author()
     url: Annotated[_OptionalText, _either("html_url", "url")] = ""
     created_at: Annotated[_OptionalTime, _either("createdAt", "created_at")] = None
-
-
-class _Comment(_Post):
     association: Annotated[_OptionalText, _either("authorAssociation", "author_association")] = ""
-    minimized: Annotated[Any, _either("isMinimized", "minimized")] = None
-    reaction_groups: Annotated[tuple[_ReactionGroup, ...], _OPTIONAL, _either("reactionGroups")] = ()
-    # REST's counts, beside a `url`.
-    reactions: Annotated[dict[str, int | str], _OPTIONAL] = {}
 
     @property
     def by_maintainer(self) -> bool:
         return self.association in _MAINTAINERS
+
+
+class _CommentRecord(_Post):
+    minimized: Annotated[Any, _either("isMinimized", "minimized")] = None
+    # `gh` tells whether a comment was edited, and the REST API when.
+    was_edited: Annotated[Any, _either("includesCreatedEdit")] = None
+    updated_at: _OptionalTime = None
+
+    @property
+    def edited_at(self) -> datetime | None:
+        if self.updated_at and self.created_at and self.updated_at > self.created_at:
+            return self.updated_at
+        return EDITED_SOME_TIME if self.was_edited else None
 
     @property
     def is_ours(self) -> bool:
@@ -115,8 +112,6 @@ class _Comment(_Post):
         return self.author.is_app or self.is_ours or bool(_BOT_LOGIN.search(self.author.login.lower()))
 
     def past_comment(self) -> PastComment:
-        counts = Counter({name: count for name, count in self.reactions.items() if isinstance(count, int)})
-        counts.update({group.content: group.count for group in self.reaction_groups})
         return PastComment(
             author=self.author.account,
             by_bot=self.by_bot,
@@ -124,8 +119,7 @@ class _Comment(_Post):
             body=self.body,
             url=self.url or None,
             created_at=self.created_at,
-            likes=sum(counts[name] for name in _LIKES),
-            dislikes=sum(counts[name] for name in _DISLIKES),
+            edited_at=self.edited_at,
         )
 
 
@@ -138,7 +132,7 @@ class IssueRecord(_Post):
     state: _OptionalText = ""
     closed_at: Annotated[_OptionalTime, _either("closedAt", "closed_at")] = None
     # `gh` lists the comments, and the REST API counts them under the same key.
-    comments: Annotated[tuple[Annotated[_Comment, _as_object("body")], ...] | None, _OPTIONAL] = None
+    comments: Annotated[tuple[Annotated[_CommentRecord, _as_object("body")], ...] | None, _OPTIONAL] = None
     comment_count: Annotated[int | None, _OPTIONAL, _either(AliasPath("comments", "totalCount"), "comments")] = None
     closed_by: Annotated[tuple[_PullRequest, ...], _OPTIONAL, _either("closedByPullRequestsReferences")] = ()
     pull_request: Any = None
@@ -157,7 +151,7 @@ class IssueRecord(_Post):
         """The comments that may be the reporter's, since a file written by hand seldom names the authors."""
         return tuple(comment.body for comment in self.comments or () if self._may_be_own(comment))
 
-    def _may_be_own(self, comment: _Comment) -> bool:
+    def _may_be_own(self, comment: _CommentRecord) -> bool:
         if self.author.login:
             return comment.author.login in (self.author.login, "")
         return not comment.by_maintainer and not comment.is_ours
@@ -179,6 +173,7 @@ class IssueRecord(_Post):
             title=self.title,
             body=self.body,
             author=self.author.account,
+            by_maintainer=self.by_maintainer,
             is_open=is_open,
             created_at=self.created_at,
             closed_at=None if is_open else self.closed_at,

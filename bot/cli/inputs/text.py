@@ -17,6 +17,7 @@ from bot.attachments.logs.text import decode
 from bot.attachments.ocr.pictures import is_picture
 from bot.cli.inputs.record import IssueRecord, is_issue
 from bot.history.threads import PastThread
+from bot.validation import first_problem
 
 MAX_JSON_BYTES = 25_000_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
@@ -85,7 +86,7 @@ def _issue_from(content: Any) -> IssueText:
     try:
         record = IssueRecord.model_validate(issue)
     except ValidationError as error:
-        raise InputError(f"`{error.errors()[0]['loc'][0]}` must be text or null") from None
+        raise InputError(first_problem(error)) from None
     if record.comments is None and isinstance(issue.get("comments"), list):
         raise InputError("a comment's `body` must be text or null")
     return IssueText(record.title, record.body, record.presumed_own_comments(), thread=record.past_thread())

@@ -10,10 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.cli.inputs import json_stream
-from bot.cli.inputs.export import MAX_LEADING_PROBLEMS, PastIssue, Problem, read_export
-from bot.cli.inputs.wrong_files import SAMPLE_BYTES
-from bot.history.threads import PastComment, PastThread
+from bot.cli.inputs import json_values
+from bot.cli.inputs.export import MAX_LEADING_PROBLEMS, SAMPLE_BYTES, PastIssue, Problem, read_export
+from bot.history.threads import EDITED_SOME_TIME, PastComment, PastThread
 
 
 def rest_issue(number):
@@ -37,6 +36,7 @@ LAYOUTS = {
     "lines": lambda texts: "\n".join(texts) + "\n",
     "array of lines": lambda texts: "[\n  " + ",\n  ".join(texts) + "\n]\n",
     "pages": lambda texts: f"[{','.join(texts[:2])}][{','.join(texts[2:])}]",
+    "indented objects": lambda texts: "\n".join(json.dumps(json.loads(text), indent=2) for text in texts),
     "slurped pages": lambda texts: f"[[{','.join(texts[:2])}],[{','.join(texts[2:])}]]",
 }
 TEXTS = [json.dumps(record, ensure_ascii=False) for record in RECORDS]
@@ -61,7 +61,14 @@ def test_layouts_and_encodings(layout, encoding):
 
 
 def test_pages_of_the_search_api():
-    assert numbers(read(json.dumps({"total_count": 5, "items": RECORDS}))[0]) == [1, 2, 3, 4, 5]
+    pages = [json.dumps({"total_count": 5, "items": items}) for items in (RECORDS[:2], RECORDS[2:])]
+    for text in ("".join(pages), LAYOUTS["array"](pages)):
+        assert numbers(read(text)[0]) == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("text", ["[]\n", '{"total_count": 0, "items": []}'])
+def test_a_history_may_be_empty(text):
+    assert read(text) == ([], [])
 
 
 DAMAGE = {
@@ -79,28 +86,27 @@ DAMAGE = {
 
 @pytest.mark.parametrize("place", [1, 3, 5])
 @pytest.mark.parametrize("damage", DAMAGE)
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_broken_record_costs_only_itself(layout, damage, place):
+def test_a_broken_line_costs_only_itself(damage, place):
     texts = [DAMAGE[damage](text) if number == place else text for number, text in enumerate(TEXTS, 1)]
-    issues, problems = read(LAYOUTS[layout](texts))
+    issues, problems = read(LAYOUTS["lines"](texts))
     assert numbers(issues) == [number for number in range(1, 6) if number != place]
     assert [problem.split(",")[0] for problem in problems] == [f"record {place}"]
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_neighbours_that_are_both_broken_are_both_reported(layout):
-    issues, problems = read(LAYOUTS[layout]([TEXTS[0], *map(DAMAGE["no comma"], TEXTS[1:3]), *TEXTS[3:]]))
-    assert numbers(issues) == [1, 4, 5]
-    assert [problem.split(",")[0] for problem in problems] == ["record 2", "record 3"]
+@pytest.mark.parametrize("damage", [damage for damage in DAMAGE if damage != "wrong type"])
+def test_a_broken_array_ends_there(damage):
+    issues, [problem] = read(LAYOUTS["array"]([*TEXTS[:2], DAMAGE[damage](TEXTS[2]), *TEXTS[3:]]))
+    assert numbers(issues) == [1, 2]
+    assert problem.startswith("record 3, line 1, ")
+    assert "the rest was not read" in problem
 
 
 def test_the_position_is_where_an_editor_shows_the_fault():
     text = json.dumps(RECORDS, indent=2).replace('"number": 4,', '"number": 4')
     with pytest.raises(json.JSONDecodeError) as whole:
         json.loads(text)
-    place = f"record 4, line {whole.value.lineno}, column {whole.value.colno}"
-    issues, problems = read(text)
-    assert (numbers(issues), problems) == ([1, 2, 3, 5], [f"{place}: not valid JSON (expecting ',' delimiter)"])
+    _, [problem] = read(text)
+    assert problem.startswith(f"record 4, line {whole.value.lineno}, column {whole.value.colno}: ")
 
 
 def test_records_that_are_no_issue():
@@ -109,7 +115,7 @@ def test_records_that_are_no_issue():
     assert problems == [
         "record 1, line 1, column 1: not a JSON object",
         "record 2, line 2, column 1: has neither `title` nor `body`",
-        "record 3, line 3, column 1: `title`: should be a valid string",
+        "record 3, line 3, column 1: title: should be text",
         "record 4, line 4, column 1: not valid JSON (expecting value)",
     ]
 
@@ -129,10 +135,10 @@ WRONG_FILES = {
 
 
 @pytest.mark.parametrize("cause", WRONG_FILES)
-def test_a_wrong_file_is_named_from_its_start_alone(cause):
+def test_a_wrong_file_is_refused_from_its_start_alone(cause):
     file = io.BufferedReader(io.BytesIO(WRONG_FILES[cause]))
     items = read_export(file)
-    assert cause in next(items).reason
+    assert "gh issue list" in next(items).reason
     assert file.tell() <= SAMPLE_BYTES
     assert list(items) == []
 
@@ -152,6 +158,11 @@ def test_an_array_cut_between_records_is_not_taken_for_whole():
     assert "cut short" in problem
 
 
+def test_an_array_in_another_encoding_is_refused_not_misread():
+    issues, [problem] = read(LAYOUTS["array"](TEXTS).encode("gbk"))
+    assert (issues, "UTF-8" in problem) == ([], True)
+
+
 def test_bytes_of_another_encoding_are_refused_not_misread():
     issues, [problem] = read(b"\n".join([TEXTS[0].encode("gbk"), TEXTS[1].encode()]))
     assert numbers(issues) == [2]
@@ -163,8 +174,9 @@ def test_other_keys_may_have_any_shape():
     assert read(json.dumps(record)) == ([PastIssue("1", None, "t", "b")], [])
 
 
-def test_half_an_emoji_is_read():
-    assert read('{"title": "cut \\ud83d", "body": ""}')[0][0].title == "cut ?"
+@pytest.mark.parametrize("layout", ["lines", "array"])
+def test_half_an_emoji_is_read(layout):
+    assert read(LAYOUTS[layout](['{"title": "cut \\ud83d", "body": ""}']))[0][0].title == "cut ?"
 
 
 def test_only_the_reporters_comments_count():
@@ -173,26 +185,26 @@ def test_only_the_reporters_comments_count():
     assert read(json.dumps(record))[0][0].comments == ("by reporter",)
 
 
-def test_an_oversized_record_is_skipped(monkeypatch):
-    monkeypatch.setattr(json_stream, "MAX_RECORD", 200_000)
-    issues, [problem] = read(json.dumps([{"title": "big", "body": "x" * 500_000}, RECORDS[1]]))
-    assert numbers(issues) == [2]
-    assert "longer than 200,000 characters" in problem
+def test_an_oversized_line_is_refused(monkeypatch):
+    monkeypatch.setattr(json_values, "MAX_RECORD", 200_000)
+    issues, [problem] = read(LAYOUTS["lines"]([TEXTS[0], json.dumps({"title": "big", "body": "x" * 500_000})]))
+    assert numbers(issues) == [1]
+    assert "200,000 characters" in problem
 
 
-@settings(deadline=None, max_examples=60)
+@settings(deadline=None, derandomize=True, max_examples=60)
 @given(st.lists(st.tuples(st.text(), st.text())), st.integers(1, 40), st.booleans(), st.sampled_from([None, 2]))
 def test_any_text_survives_wherever_a_chunk_ends(pairs, chunk, ascii_only, indent):
     records = [{"title": title, "locked": False, "score": -1.5e-7, "body": body} for title, body in pairs]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(json_stream, "CHUNK", chunk)
+        patch.setattr(json_values, "_CHUNK", chunk)
         issues, problems = read(json.dumps(records, ensure_ascii=ascii_only, indent=indent))
     assert ([(issue.title, issue.body) for issue in issues], problems) == (pairs, [])
 
 
 def test_memory_does_not_grow_with_a_one_line_array(tmp_path):
     path = tmp_path / "big.json"
-    path.write_text(json.dumps([{"title": "t", "body": "log line\n" * 2000}] * 1000).replace(",", "", 1))
+    path.write_text(json.dumps([{"title": "t", "body": "log line\n" * 2000}] * 1000))
     tracemalloc.start()
     try:
         with path.open("rb") as file:
@@ -211,14 +223,13 @@ def thread_of(**record):
 
 def test_the_thread_of_a_gh_export():
     url = "https://github.com/Acme/ocr/issues/7"
-    counts = {"THUMBS_UP": 2, "ROCKET": 1, "EYES": 9, "CONFUSED": 1}
     fix = {
         "author": {"login": "Keeper"},
         "authorAssociation": "COLLABORATOR",
         "body": "Upgrade.",
         "createdAt": "2024-01-02T00:00:00Z",
         "isMinimized": False,
-        "reactionGroups": [{"content": name, "users": {"totalCount": count}} for name, count in counts.items()],
+        "includesCreatedEdit": True,
         "url": f"{url}#issuecomment-1",
     }
     comments = [fix, {"body": "spam", "isMinimized": True}, {"author": {"login": "github-actions"}, "body": "Stale."}]
@@ -248,8 +259,7 @@ def test_the_thread_of_a_gh_export():
                 body="Upgrade.",
                 url=fix["url"],
                 created_at=second,
-                likes=3,
-                dislikes=1,
+                edited_at=EDITED_SOME_TIME,
             ),
             PastComment(author="github-actions", by_bot=True, body="Stale."),
         ),
@@ -258,13 +268,16 @@ def test_the_thread_of_a_gh_export():
 
 
 def test_the_thread_of_a_rest_export():
-    comment = {"user": {"login": "ghost"}, "author_association": "OWNER", "reactions": {"url": "u", "+1": 2, "-1": 1}}
+    comment = {"user": {"login": "ghost"}, "author_association": "OWNER"}
+    comment |= {"created_at": "2024-01-02T00:00:00Z", "updated_at": "2024-01-03T00:00:00Z"}
     hidden = {"body": "spam", "minimized": {"reason": "spam"}}
     record = rest_issue(7) | {"state": "open", "created_at": "2024-01-01T00:00:00", "comments": [comment, hidden]}
-    thread = thread_of(**record)
+    thread = thread_of(**record, author_association="MEMBER")
+    assert thread.by_maintainer
     assert (thread.repository, thread.author, thread.is_open) == ("acme/ocr", "reporter", True)
     assert thread.created_at == datetime(2024, 1, 1, tzinfo=UTC)
-    assert thread.comments == (PastComment(by_maintainer=True, likes=2, dislikes=1),)
+    written, edited = (datetime(2024, 1, day, tzinfo=UTC) for day in (2, 3))
+    assert thread.comments == (PastComment(by_maintainer=True, created_at=written, edited_at=edited),)
 
 
 @pytest.mark.parametrize(
