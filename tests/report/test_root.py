@@ -122,3 +122,9 @@ def test_nothing_that_an_attached_log_prints_divides_it():
 
 def test_a_launchers_notice_after_the_logs_start_again_is_no_later_run():
     assert root(f"{START}{EARLIER}{START}LAUNCH INFO 2024-01-02 Exit code 1", "训练报错") == OLD
+
+
+def test_a_line_of_progress_after_an_error_opens_no_new_run():
+    progress = "".join(f"[train] step {step}, loss 0.5, lr 0.001\n" for step in range(100))
+    log = f"{progress}Traceback (most recent call last):\n  File \"a.py\", line 1, in f\nKeyError: 'a'\n{progress}"
+    assert read_report("训练报错", "见附件", attachments=[log]).signature.exception == "KeyError"

@@ -15,6 +15,8 @@ Origin = Literal["issue", "file", "unknown"]
 
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _SHORTEST_FIRST_LINE = 20
+# Each worker of a machine may print a run's first line. One that comes more often is a line of progress.
+_MOST_WORKERS = 16
 _MOST_RETRIES = 50
 _MAIN_FUNCTIONS = ("<module>", "_run_module_as_main")
 _SPEECH = rf"\p{{Han}}{{2}}|{VOICE}|\b(?:works|fails|comparison)\b|^[A-Z][a-z]+(?: [\w.,'=-]+)+:$"
@@ -80,18 +82,24 @@ def _is_fatal(error: Error) -> bool:
 
 def _restarts(lines: Sequence[Line], log: range, fatal: list[Error]) -> list[int]:
     """After each fatal error, the first line that begins a run: one of Paddle's, or the log's own first line again."""
-    first = next((line for line in lines[log.start + 1 : log.stop] if line.text), None)
-    opening = None
-    if first and not first.in_error and len(first.text) >= _SHORTEST_FIRST_LINE:
-        opening = first.text.translate(_WITHOUT_DIGITS)
+    opening = _opening(lines[log.start + 1 : fatal[0].position])
     restarts = []
     for start, stop in pairwise([*(error.position for error in fatal), log.stop]):
         for position in range(start + 1, stop):
             text = lines[position].text
-            if text.translate(_WITHOUT_DIGITS) == opening or contains(RUN_START, text):
+            if (opening and text.translate(_WITHOUT_DIGITS) == opening) or contains(RUN_START, text):
                 restarts.append(position)
                 break
     return restarts
+
+
+def _opening(before_error: Sequence[Line]) -> str | None:
+    """A log's first line without its digits, if that line can mark the start of a run."""
+    filled = [line for line in before_error if line.text]
+    if not filled or filled[0].in_error or len(filled[0].text) < _SHORTEST_FIRST_LINE:
+        return None
+    shapes = [line.text.translate(_WITHOUT_DIGITS) for line in filled]
+    return shapes[0] if shapes.count(shapes[0]) <= _MOST_WORKERS else None
 
 
 def _after_same_script(errors: list[Error]) -> int:
