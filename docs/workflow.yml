@@ -1,4 +1,5 @@
-# Save as .github/workflows/paddle-triage.yml. OWNER is whoever hosts your copy of paddle-triage.
+# Save as .github/workflows/paddle-triage.yml. In both `uses` lines, OWNER is whoever hosts your copy of paddle-triage.
+# @main follows that copy's main branch. To stay on one version, put a commit's hash in its place.
 name: paddle-triage
 on:
   issues:
@@ -20,11 +21,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     concurrency: paddle-triage-${{ github.event.issue.number }}
-    permissions: { contents: read, issues: write, pull-requests: read }
+    permissions: { contents: read, issues: write, discussions: read, pull-requests: read }
     steps:
       - uses: actions/cache/restore@v6
         with: { path: triage-index, key: paddle-triage-newest, restore-keys: paddle-triage- }
-      - uses: OWNER/paddle-triage@v0.2.0
+      - uses: OWNER/paddle-triage@main
         with:
           index: triage-index
           mode: dry-run # Only logs what it would do. To go live, change it to reply.
@@ -37,7 +38,7 @@ jobs:
     steps:
       - uses: actions/cache/restore@v6
         with: { path: triage-index, key: paddle-triage-newest, restore-keys: paddle-triage- }
-      - uses: OWNER/paddle-triage@v0.2.0
+      - uses: OWNER/paddle-triage@main
         with: { index: triage-index }
       - uses: actions/cache/save@v6
         if: always() # The next run resumes an unfinished index.

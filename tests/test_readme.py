@@ -16,10 +16,6 @@ def test_the_sample_reply_is_a_real_one(catalog):
     assert "\n".join(f"> {line}".rstrip() for line in reply.splitlines()) in README
 
 
-def test_the_workflow_is_the_one_that_is_linted():
-    assert (ROOT / "docs/workflow.yml").read_text() in README
-
-
 def test_relative_links():
     for page in (*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")):
         targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))

@@ -149,9 +149,6 @@ class RepositoryDetails(_Object):
     permissions: dict[str, bool] | None = None
 
 
-Repository = RepositoryDetails
-
-
 class App(_Object):
     slug: str
     html_url: str = ""

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tomllib
 
 import pytest
 import yaml
@@ -15,6 +14,7 @@ from tests.support.indexed import TWIN, fill, solved
 from tests.support.standin import Delivery
 from tests.triage.reports import CONFIG, FAMILY, KNOWN, ROOT, said
 
+pytestmark = pytest.mark.slow
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 WORKFLOW = (ROOT / "docs/workflow.yml").read_text()
 
@@ -85,6 +85,17 @@ def test_a_dry_run_logs_the_reply_and_no_line_of_it_commands_the_runner(github, 
     assert ("dry run" in first, FAMILY in first, github.writes) == (True, True, [])
     assert len(draft) > 3
     assert all(line.startswith("|") for line in draft)
+
+
+@pytest.mark.parametrize("fault", ["refused", "broken"])
+def test_a_refused_or_broken_config_writes_nothing_and_the_log_says_why(github, run, fault):
+    repo = github.repository()
+    repo.files[CONFIG] = 'mode = "dry-run"\nlables = false'
+    if fault == "refused":
+        github.fail("403", path="/contents/", times=None)
+    repo.open_issue(*KNOWN).comment("/diagnose")
+    done = run()
+    assert ({"refused": "403", "broken": "lables"}[fault] in done.stdout + done.stderr, github.writes) == (True, [])
 
 
 @pytest.fixture
@@ -166,11 +177,10 @@ def test_all_that_runs_beside_the_token_is_pinned():
     assert '--constraint "$GITHUB_ACTION_PATH/requirements.txt"' in steps[1]["run"]
 
 
-def test_the_workflow_starts_in_dry_run_pins_this_version_and_restores_what_it_saves():
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+def test_the_workflow_starts_in_dry_run_needs_no_tag_and_restores_what_it_saves():
     jobs = yaml.safe_load(WORKFLOW)["jobs"]
     (restore, answer), (_, build, save, _) = jobs["triage"]["steps"], jobs["index"]["steps"]
-    assert answer["uses"] == build["uses"] == f"OWNER/paddle-triage@v{version}"
+    assert answer["uses"] == build["uses"] == "OWNER/paddle-triage@main"
     assert answer["with"]["mode"] == "dry-run"
     assert restore["with"]["path"] == answer["with"]["index"] == build["with"]["index"] == save["with"]["path"]
     assert save["with"]["key"].startswith(restore["with"]["restore-keys"])

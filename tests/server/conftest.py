@@ -1,8 +1,18 @@
 """Fixtures that run the real server against the stand-in GitHub, on either database."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support.forked import ForkedServer
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """All that is in this folder starts a server or a database."""
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture

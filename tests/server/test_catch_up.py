@@ -1,10 +1,12 @@
 """Catch-up finds what was never delivered, and floods no one."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 from bot.diagnosis.diagnose import diagnose
 from bot.report.reader import read_report
 from tests.support.server import report, wait_for
+from tests.triage.reports import CONFIG
 
 OFTEN = {"TRIAGE_CATCH_UP_SECONDS": 0.2}
 TITLE, BODY = "训练报错", report("evaluator")
@@ -64,9 +66,26 @@ def test_a_dry_run_shows_its_plans_and_starts_no_service(start, github, repo, ca
     assert "gradient-clip" in server.log
     assert f"{older.ref}: dry run" not in server.log
     assert not github.writes
+    assert "TRIAGE_MODE is dry-run" in server.log
+    assert server.get("/healthz").json()["mode"] == "dry-run"
     server.kill()
     start(**OFTEN).scan()
     assert not unseen.answers
+
+
+def test_a_refused_or_broken_config_writes_nothing_and_the_log_says_why(start, github, repo):
+    refused = github.repository("PaddlePaddle/Refused")
+    github.fail("403", path="/Refused/contents/", times=None)
+    repo.files[CONFIG] = 'mode = "dry-run"\nlables = false'
+    server = start()
+    for each in (repo, refused):
+        each.open_issue(TITLE, BODY).comment("/diagnose")
+    server.send(*github.take_deliveries())
+    server.settle()
+    assert github.writes == []
+    assert "TRIAGE_MODE is reply" in server.log
+    assert re.search(f"{repo.name}.*lables", server.log)
+    assert re.search(f"{refused.name}.*403", server.log)
 
 
 def test_triage_since_reaches_back_three_days_at_most_and_a_dry_run_does_not_use_it_up(start, repo):

@@ -23,7 +23,7 @@ def beat(heartbeat, times):
         heartbeat.beat()
 
 
-def test_a_process_is_struck_off_after_a_full_period_of_silence_and_may_return(engine):
+def test_a_process_is_marked_dead_after_a_full_period_of_silence_and_may_return(engine):
     ours, theirs = Heartbeat(engine, "ours", 3600), Heartbeat(engine, "theirs", 3600)
     for _ in range(3):
         theirs.beat()

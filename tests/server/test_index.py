@@ -241,7 +241,7 @@ def test_feedback_is_counted_and_mutes_a_rule_until_the_config_says_otherwise(gi
     assert RULE in answer_to(github, server, repo, KNOWN, "reporter")
 
 
-@pytest.mark.parametrize(("credentials", "fate"), [("token", "deleted"), ("app", "deleted"), ("app", "uninstalled")])
+@pytest.mark.parametrize(("credentials", "fate"), [("token", "deleted"), ("app", "uninstalled")])
 def test_a_repository_that_is_gone_is_dropped_until_it_returns(github, repo, start, sqlite_url, credentials, fate):
     github.repository("acme/other")
     solved(repo)

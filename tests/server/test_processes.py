@@ -2,7 +2,7 @@
 
 import signal
 
-from bot.server.jobs.backlog import LANES
+from bot.server.jobs.backlog import PARTITIONS
 from tests.support.server import report, wait_for
 
 TITLE, BODY = "训练报错", report("evaluator")
@@ -74,7 +74,7 @@ def test_two_processes_never_work_on_one_issue_at_once(launch, github, repo, pos
     deliveries = github.take_deliveries()
     for server in servers * 3:
         server.send(*deliveries)
-        wait_for(lambda: len(gate.held) >= LANES)
+        wait_for(lambda: len(gate.held) >= PARTITIONS)
     gate.open()
     servers[0].settle()
     assert len(posts(github)) == len(issues)

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from bot.server.jobs.backlog import LANES
+from bot.server.jobs.backlog import PARTITIONS
 from bot.server.jobs.queue import WORKERS
 from bot.server.jobs.worker import LONGEST_DELAY, retry_delay
 from tests.support.server import report, wait_for
@@ -18,8 +18,8 @@ def test_the_delay_doubles_up_to_a_limit(failures, longest):
     assert 0.8 * longest <= retry_delay(1, failures) <= longest
 
 
-def test_attempts_are_counted_across_a_restart(start, github, repo, database_url):
-    server = start(DATABASE_URL=database_url, TRIAGE_RETRY_SECONDS=0.1)
+def test_attempts_are_counted_across_a_restart(start, github, repo):
+    server = start(TRIAGE_RETRY_SECONDS=0.1)
     issue = repo.open_issue(TITLE, BODY)
     github.fail("502", method="POST", path="/comments", times=None)
     server.send(*github.take_deliveries())
@@ -27,7 +27,7 @@ def test_attempts_are_counted_across_a_restart(start, github, repo, database_url
     assert server.stop() == 0
     made = len(re.findall(r"attempt \d+ of", server.log))
 
-    server = start(DATABASE_URL=database_url)
+    server = start()
     assert wait_for(lambda: re.search(r"attempt (\d+) of", server.log))[1] == str(made + 1)
     github.heal()
     server.settle()
@@ -42,7 +42,8 @@ def test_a_job_out_of_attempts_is_visible_and_redeliver_or_a_command_runs_it_aga
     server.send(*deliveries)
     server.settle()
     assert server.metric("triage_failed_issues") == 2
-    assert server.get("/healthz").json() == {"status": "ok", "database": "ok", "workers": "ok", "failed_issues": 2}
+    health = {"status": "ok", "database": "ok", "workers": "ok", "failed_issues": 2, "mode": "reply"}
+    assert server.get("/healthz").json() == health
     assert re.search(f"ERROR {redelivered.ref}: gave up: .*500", server.log)
 
     github.heal()
@@ -65,8 +66,8 @@ def test_a_write_that_lands_before_the_retry_is_not_repeated(start, github, repo
     assert not any(write.method == "DELETE" for write in github.writes)
 
 
-def test_a_write_that_lands_after_the_retry_is_removed_with_no_catch_up(start, github, repo, database_url):
-    server = start(DATABASE_URL=database_url, credentials="token", TRIAGE_RECHECK_SECONDS=3)
+def test_a_write_that_lands_after_the_retry_is_removed_with_no_catch_up(start, github, repo):
+    server = start(credentials="token", TRIAGE_RECHECK_SECONDS=3)
     issue = repo.open_issue(TITLE, BODY)
     gate = github.hold("504", method="POST", path="/comments$")
     github.on_reply = lambda call, *_: call.template.endswith("{issue_number}/labels") and gate.open()
@@ -116,8 +117,8 @@ def test_with_pacing_on_a_burst_is_spread_out_and_uses_no_attempt(start, github,
 
 def test_jobs_that_wait_for_a_rate_limit_hold_no_worker(start, github):
     server = start()
-    limited = [github.repository(f"Limited/Repo{n}", installation=2) for n in range(WORKERS // LANES)]
-    issues = [repo.open_issue(TITLE, BODY) for repo in limited for _ in range(2 * LANES)]
+    limited = [github.repository(f"Limited/Repo{n}", installation=2) for n in range(WORKERS // PARTITIONS)]
+    issues = [repo.open_issue(TITLE, BODY) for repo in limited for _ in range(2 * PARTITIONS)]
     github.fail("secondary-limit", path="/Limited/", seconds=3000, times=None)
     server.send(*github.take_deliveries())
     wait_for(lambda: server.metric("triage_queue_depth", state="delayed") == len(issues))
@@ -128,14 +129,14 @@ def test_jobs_that_wait_for_a_rate_limit_hold_no_worker(start, github):
     assert not any(issue.answers for issue in issues)
 
 
-def test_a_repository_that_hangs_holds_only_its_own_lanes(start, github, repo):
+def test_a_repository_that_hangs_holds_only_its_own_partitions(start, github, repo):
     server = start()
     for _ in range(2 * WORKERS):
         repo.open_issue(TITLE, BODY)
     github.hold(path=rf"/{repo.name}/issues/\d+$", times=None)
     server.send(*github.take_deliveries())
-    wait_for(lambda: server.metric("triage_queue_depth", state="running") >= LANES)
-    assert server.metric("triage_queue_depth", state="running") == LANES
+    wait_for(lambda: server.metric("triage_queue_depth", state="running") >= PARTITIONS)
+    assert server.metric("triage_queue_depth", state="running") == PARTITIONS
 
     other = github.repository("PaddlePaddle/Other").open_issue(TITLE, BODY)
     server.send(*github.take_deliveries())
@@ -145,12 +146,13 @@ def test_a_repository_that_hangs_holds_only_its_own_lanes(start, github, repo):
 
 def test_a_flood_is_folded_into_few_jobs_and_goes_behind_other_people(start, github, repo):
     server = start()
-    # One lane's issues, so that their order shows. The first holds the lane while the rest arrive.
+    # One partition's issues, so that their order shows. The first holds it while the rest arrive.
     issues = [
-        repo.open_issue(TITLE, BODY, author="other" if n == 5 * LANES else "flooder") for n in range(5 * LANES + 1)
+        repo.open_issue(TITLE, BODY, author="other" if n == 5 * PARTITIONS else "flooder")
+        for n in range(5 * PARTITIONS + 1)
     ]
-    openings = github.take_deliveries()[::LANES]
-    first, *flooded, others = issues[::LANES]
+    openings = github.take_deliveries()[::PARTITIONS]
+    first, *flooded, others = issues[::PARTITIONS]
     for number in range(30):
         first.edit(body=f"{BODY}\n{number}")
     edits = github.take_deliveries()

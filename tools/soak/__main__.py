@@ -28,7 +28,7 @@ def main(issues, kills, seed, sqlite):
     click.echo(f"{issues} issues, {kills} kills, seed {seed}. The servers log to {folder}.")
     began = time.monotonic()
     with nullcontext() if sqlite else Postgres(binaries) as postgres:
-        faults, tally = run(folder, postgres, issues=issues, kills=kills, seed=seed, seconds=900)
+        faults, tally = run(folder, postgres, issues=issues, kills=kills, seed=seed, seconds=900, weigh=True)
     for name, count in sorted(tally.items(), key=lambda item: item[0].lower()):
         click.echo(f"{count:8}  {name}")
     click.echo(f"{time.monotonic() - began:8.0f}  seconds")

@@ -4,15 +4,16 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import cycle
 from random import Random
 
-import psutil
 import requests
 
 from tests.support.indexed import stored_threads
 from tests.support.server import Server, wait_for
 from tests.support.standin import StandIn
+from tools.soak.memory import MOST_GROWTH, megabytes_after_load
 from tools.soak.stories import STORIES, known_error, prepare
 
 FAULTS = ("500", "502", "503", "504", "drop")
@@ -28,12 +29,12 @@ SETTINGS = {
 }
 
 
-def run(folder, postgres=None, *, issues, kills, seed, seconds, server=Server, **settings):
+def run(folder, postgres=None, *, issues, kills, seed, seconds, weigh=False, server=Server, **settings):
     """What is wrong at the end, and a tally of what happened. With `postgres`, two processes run."""
     database_url = postgres.new_database() if postgres else f"sqlite:///{folder}/soak.sqlite"
     with StandIn() as github, ThreadPoolExecutor(8) as senders:
         settings = github.environment("app") | SETTINGS | settings | {"DATABASE_URL": database_url}
-        soak = Soak(github, senders, Random(seed), settings, lambda: server(folder, settings))
+        soak = Soak(github, senders, Random(seed), settings, partial(server, folder))
         try:
             soak.begin(processes=2 if postgres else 1)
             for round_ in range(kills):
@@ -41,7 +42,11 @@ def run(folder, postgres=None, *, issues, kills, seed, seconds, server=Server, *
                 if postgres and round_ == kills // 3:
                     soak.restart_database(postgres)
                 soak.kill(for_good=bool(postgres) and round_ == 3 * kills // 4)
-            return soak.end(seconds), soak.tally
+            faults = soak.end(seconds)
+            if weigh:
+                empty_url = postgres.new_database() if postgres else f"sqlite:///{folder}/empty.sqlite"
+                faults += soak.memory_faults(empty_url)
+            return faults, soak.tally
         finally:
             for running in soak.servers:
                 running.kill()
@@ -52,7 +57,7 @@ class Soak:
         self.github, self.senders, self.random, self.settings, self.launch = github, senders, random, settings, launch
         self.repos = [github.repository(f"PaddlePaddle/Repo{n}", installation=1 + n % 2) for n in range(3)]
         self.servers, self.stories, self.endings, self.late, self.sending = [], [], [], [], []
-        self.tally, self.megabytes = Counter(), []
+        self.tally = Counter()
         self.scripts = cycle(random.sample(STORIES, len(STORIES)))
 
     def begin(self, processes):
@@ -60,7 +65,7 @@ class Soak:
         for repo in self.repos:
             prepare(repo)
         self.github.take_deliveries()
-        self.servers += [self.launch() for _ in range(processes)]
+        self.servers += [self.launch(self.settings) for _ in range(processes)]
         for server in self.servers:
             server.ready()
             wait_for(lambda server=server: server.metric("triage_index_threads") == len(self.repos))
@@ -83,7 +88,6 @@ class Soak:
         wait_for(lambda: len(self.github.writes) > before or time.monotonic() > busy)
         time.sleep(self.random.uniform(0, 0.3))
         victim = self.random.choice(self.servers)
-        self._weigh(victim)
         victim.kill()
         self.tally["kills"] += 1
         self._advance()
@@ -92,7 +96,7 @@ class Soak:
         if for_good:
             self.tally["processes killed for good"] += 1
         else:
-            self.servers.append(self.launch())
+            self.servers.append(self.launch(self.settings))
             self.servers[-1].ready()
 
     def restart_database(self, postgres):
@@ -117,14 +121,28 @@ class Soak:
         server.settle(seconds)
         with suppress(TimeoutError):
             wait_for(lambda: time.sleep(0.5) or not self._stored_faults(server), max(deadline - time.monotonic(), 30))
-        self._weigh(server)
         self._count(server)
-        faults = self._faults() + self._stored_faults(server) + self._memory_faults()
+        faults = self._faults() + self._stored_faults(server)
         if self.stories:
             faults.append(f"{len(self.stories)} people are still waiting for an answer")
         if failed := server.metric("triage_failed_issues"):
             faults.append(f"{failed:.0f} jobs ran out of attempts")
         return faults
+
+    def memory_faults(self, empty_url):
+        """Compare two new processes under the same load: one on all that this run has stored, and one on nothing."""
+        for server in self.servers:
+            server.stop()
+        with self.launch(self.settings) as server:
+            full = round(megabytes_after_load(server, self.github, self.repos[0]))
+        with StandIn() as github:
+            repo = github.repository(self.repos[0].name)
+            with self.launch(self.settings | github.environment("app") | {"DATABASE_URL": empty_url}) as server:
+                empty = round(megabytes_after_load(server, github, repo))
+        self.tally["MB on an empty database"], self.tally["MB on the final database"] = empty, full
+        if full > MOST_GROWTH * empty:
+            return [f"a process takes {full} MB on the final database, and {empty} MB on an empty one"]
+        return []
 
     def _count(self, server):
         self.tally["threads indexed"] = int(server.metric("triage_index_threads"))
@@ -162,16 +180,6 @@ class Soak:
             if (found := server.metric(name, **labels)) != expected:
                 faults.append(f"{name} {labels} is {found:.0f}, not {expected}")
         return faults
-
-    def _weigh(self, server):
-        self.megabytes.append(round(psutil.Process(server.process.pid).memory_info().rss / 1e6))
-
-    def _memory_faults(self):
-        """Each process loads the whole index, so this shows whether memory grows with what is stored."""
-        half = len(self.megabytes) // 2
-        early, late = max(self.megabytes[:half]), max(self.megabytes[half:])
-        self.tally["MB at most, first half"], self.tally["MB at most, second half"] = early, late
-        return [f"memory grew from {early} to {late} MB"] if half >= 5 and late > 1.2 * early else []
 
     def _faults(self):
         return [fault for ending in self.endings for fault in ending.faults()]

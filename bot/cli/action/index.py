@@ -10,10 +10,9 @@ import sqlalchemy as sa
 
 from bot.cli.action.log import say
 from bot.cli.index.github import explained, summary, sync_to_the_end
-from bot.cli.options import UsageError, catalog_or_exit
+from bot.cli.options import UsageError, catalog_or_exit, store_or_exit
 from bot.cli.retrying import Retrying
 from bot.cli.stats.page import write_stats_page
-from bot.cli.stored import opened_store
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError, RetryLater
 from bot.github.refs import REPOSITORY_NAME, Repository
@@ -39,7 +38,7 @@ def build_index(settings: Settings, folder: Path) -> None:
         raise UsageError("GITHUB_REPOSITORY is not OWNER/REPO")
     url = _prepared(folder)
     catalog = catalog_or_exit(settings.triage_responses)
-    with closing(Triage(settings, catalog)) as triage, opened_store(url, create=True) as store, explained(name):
+    with closing(Triage(settings, catalog)) as triage, store_or_exit(create=True, url=url) as store, explained(name):
         retrying = Retrying(_LONGEST_PAUSE, partial(say, err=True))
         try:
             for sync in sync_to_the_end(triage, store, name, retrying, lambda text, done: None):

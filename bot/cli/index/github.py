@@ -8,9 +8,8 @@ from functools import partial
 import click
 
 from bot.cli.console import ShowProgress, progress_bar
-from bot.cli.options import UsageError, catalog_or_exit
+from bot.cli.options import UsageError, catalog_or_exit, store_or_exit
 from bot.cli.retrying import Retrying
-from bot.cli.stored import database_url, opened_store
 from bot.cli.terminal import counted, shown
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.graphql.client import NoGraphQL
@@ -34,7 +33,7 @@ def index_repository(name: str, longest_pause: float) -> None:
         raise UsageError(f"{error}\n{advice}") from None
     with (
         closing(Triage(settings, catalog_or_exit(settings.triage_responses))) as triage,
-        opened_store(database_url(), create=True) as store,
+        store_or_exit(create=True) as store,
         explained(name),
         progress_bar("Indexing") as show_progress,
     ):

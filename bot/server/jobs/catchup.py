@@ -16,7 +16,6 @@ from bot.server.jobs.queue import Queue
 from bot.server.settings import ServiceSettings
 from bot.server.storage.repositories import Record, Repositories, as_datetime
 from bot.server.sync.changes import history_of
-from bot.server.sync.uninstalled import is_gone
 from bot.triage.discovery import missed_issues, served_repositories
 from bot.triage.update import Triage
 
@@ -88,7 +87,7 @@ class CatchUp:
     def _remove_uninstalled(self, record: Record) -> bool:
         """Drop a repository that is gone. GitHub is asked about it: any other request may fail for its own reasons."""
         repository = record.repository
-        if not is_gone(self._triage.github, repository):
+        if not self._triage.github.is_gone(repository):
             return False
         self._repositories.remove(record)
         if history := history_of(self._store, repository):

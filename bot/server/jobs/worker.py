@@ -28,7 +28,7 @@ LONGEST_DELAY = 3600
 _SETTLING_DELAYS = 5
 
 
-def _retry_delay(first: float, failures: int) -> float:
+def retry_delay(first: float, failures: int) -> float:
     """A delay that doubles with each failure. The jitter keeps jobs that failed together from returning together."""
     return min(first * 2.0 ** (failures - 1), LONGEST_DELAY) * random.uniform(0.8, 1)
 
@@ -93,7 +93,7 @@ class Worker:
         if failures >= attempts:
             self.give_up(job, f"{reason} (attempt {failures} of {attempts})")
             return
-        delay = max(_retry_delay(self._settings.triage_retry_seconds, failures), min(least_delay, LONGEST_DELAY))
+        delay = max(retry_delay(self._settings.triage_retry_seconds, failures), min(least_delay, LONGEST_DELAY))
         line = f"attempt {failures} of {attempts} failed, next in {delay:.1f} s: {reason}"
         _report(job, "retried", line, logging.WARNING)
         self._backlog.postpone(Job(job.id, replace(job.task, failures=failures)), delay, reason)

@@ -44,7 +44,7 @@ class _DeliveredComment(BaseModel):
 
 
 class _RemovalDelivery(BaseModel):
-    repository: models.Repository
+    repository: models.RepositoryDetails
     issue: _DeliveredThread | None = None
     discussion: _DeliveredThread | None = None
     comment: _DeliveredComment | None = None

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.client import Api
 from bot.github.errors import GitHubError, Permanent, RetryLater
 from bot.github.graphql.client import NoGraphQL
 from bot.github.refs import Repository
+from bot.github.repositories import read_repository
 from bot.history.index import SearchIndex
 from bot.history.store import HistoryDropped, HistoryStore, IndexedRepository
 from bot.server import metrics
@@ -89,8 +89,7 @@ class SyncJob:
     def _steps(self, repository: Repository) -> Iterator[object]:
         api = self._triage.github.api(repository)
         if self._no_graphql.get(repository.id):
-            for sibling in filter(None, map(self._store.named, follow_config(self._triage, self._store, repository))):
-                self._store.set_public(sibling, _is_public(api, sibling))
+            self._check_exports(api, repository)
             return
         login = self._triage.github.login()
         sync = open_sync(api, self._store, repository, login)
@@ -99,10 +98,17 @@ class SyncJob:
             if history := self._store.with_id(repository.id):
                 self._store.set_public(history, False)
             return
+        related = follow_config(self._triage, self._store, repository)
         yield from poll_reactions(api, AnswerStore(self._store.engine), sync.history, self._recently)
         yield from _logged(sync)
-        for name in follow_config(self._triage, self._store, repository):
+        for name in related:
             yield from self._sync_related(api, name, login)
+
+    def _check_exports(self, api: Api, repository: Repository) -> None:
+        """All that REST alone can do: follow the config, and learn which related exports may be shown."""
+        for name in follow_config(self._triage, self._store, repository):
+            if history := self._store.named(name):
+                self._store.set_public(history, _is_public(api, history))
 
     def _sync_related(self, api: Api, name: str, login: str) -> Iterator[object]:
         history = self._store.named(name)
@@ -128,7 +134,7 @@ def _logged(sync: Sync) -> Iterator[object]:
 
 def _is_public(api: Api, history: IndexedRepository) -> bool:
     try:
-        repository = api.get(f"/repos/{history.name}").read(models.REPOSITORY)
+        repository = read_repository(api, history.name)
     except Permanent:
         return False
     return history.github_id in (None, repository.id) and not repository.private
