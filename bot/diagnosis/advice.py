@@ -1,22 +1,42 @@
 """Choose and render the steps that a reporter can follow and has not taken yet."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
-from bot.diagnosis.refusals import is_refused
-from bot.diagnosis.versions.instructions import instructions_for
-from bot.patterns import contains, pattern, replace_all
-from bot.rules.claims import says_set, says_tried, shows_done
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import Version
+
+from bot.diagnosis.escaping import inert_code
+from bot.diagnosis.versions.choose import upgrade_for
+from bot.diagnosis.versions.instructions import install_advice
+from bot.diagnosis.versions.machine import Machine
+from bot.diagnosis.versions.tables import causes_with_faults
+from bot.patterns import replace_all
+from bot.report.model import Report, Signature
 from bot.rules.conditions import MatchInput, match_conditions
-from bot.rules.model import RulePattern, Step, Text
+from bot.rules.mentions import find_undenied, shows_done
+from bot.rules.model import Step, Text
 from bot.rules.situations import situations
-from bot.rules.templating import Values, render, render_requirement
+from bot.rules.templating import Deferred, Values, render
 
-# A step's first code span, where that is a command to install something, or begins with a setting and its value.
-_OWN_COMMAND = r"^[^`{]*`(?:python3? -m )?((?:pip|conda|apt-get|git lfs) (?:un)?install [^`]+)`"
-_OWN_SETTING = r"""^[^`{]*`([\w.-]+ ?= ?[\w"'-]+)[`,]"""
-_REMOVES_IT = r"(?i)^[^`]*\b(?:remove|delete|drop) `"
+
+class AdviceInput(MatchInput):
+    """A report and its error, with what the tables of versions say of its machine."""
+
+    def __init__(self, report: Report, signature: Signature | None, causes: frozenset[str] = frozenset()) -> None:
+        super().__init__(report, signature)
+        self.machine = Machine(report, signature.text if signature else "", causes)
+
+    def knowing(self, causes: Iterable[str]) -> "AdviceInput":
+        """The same input, whose advice avoids the releases that these causes affect."""
+        known = causes_with_faults().intersection(causes)
+        return AdviceInput(self.report, self.signature, known) if known else self
+
+    @cached_property
+    def values(self) -> Values:
+        upgrade = Deferred(lambda: upgrade_for(self.machine))
+        return {**super().values, "upgrade": upgrade, "conflicts": self.machine.conflicts}
 
 
 class Instruction(Text):
@@ -24,8 +44,6 @@ class Instruction(Text):
 
     asks: tuple[str, ...] = ()
     is_dead_end: bool = False
-    # It installs a version that the reporter says they cannot have.
-    is_refused: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +54,7 @@ class Advice:
     first_was_taken: bool
 
 
-def choose_advice(steps: Iterable[Step], given: MatchInput, values: Values, *, built_in: bool) -> Advice:
+def choose_advice(steps: Iterable[Step], given: AdviceInput, values: Values, *, built_in: bool) -> Advice:
     """The advice among these steps. A team knows its users, so only our own steps are vetted by their wording."""
     chosen: list[Instruction] = []
     first_was_taken = False
@@ -44,21 +62,21 @@ def choose_advice(steps: Iterable[Step], given: MatchInput, values: Values, *, b
         text = _if_suitable(step, given, values)
         if text is None or (text.is_dead_end and chosen):
             continue
-        if built_in and is_ruled_out(text.en, given, step.despite):
+        if built_in and is_ruled_out(text.en, given):
             continue
-        if not _was_taken(step, given, built_in=built_in):
+        if not _was_taken(step, given.report):
             chosen.append(text)
         elif not chosen:
             first_was_taken = True
-    # Where a refused change is the only cure, the reporter still needs to hear of it.
-    shown = [text for text in chosen if not text.is_refused] or chosen
-    return Advice([*map(_as_first, shown[:1]), *shown[1:]], first_was_taken)
+    if chosen:
+        chosen[0] = _as_first(chosen[0])
+    return Advice(chosen, first_was_taken)
 
 
-def is_ruled_out(english: str, given: MatchInput, despite: Collection[str] = ()) -> bool:
+def is_ruled_out(english: str, given: MatchInput) -> bool:
     """Whether advice needs something that the reporter lacks, such as Python, an NVIDIA card or Paddle 2."""
     for name, situation in situations().items():
-        if name in despite or not situation.rules_out or not given.is_in(name):
+        if not situation.rules_out or not given.is_in(name):
             continue
         if any(sign.regex.search(english) for sign in situation.rules_out):
             return True
@@ -67,77 +85,63 @@ def is_ruled_out(english: str, given: MatchInput, despite: Collection[str] = ())
 
 def render_text(text: Text, values: Values) -> Text | None:
     """A rule's text in both languages, or None if it needs a value that the report lacks."""
-    english, chinese = render(text.en, values), render(text.zh, values)
+    english, chinese = render(text.en, values, inert_code), render(text.zh, values, inert_code)
     return Text(en=english, zh=chinese) if english and chinese else None
 
 
-def _if_suitable(step: Step, given: MatchInput, values: Values) -> Instruction | None:
+def _if_suitable(step: Step, given: AdviceInput, values: Values) -> Instruction | None:
     match = match_conditions(step.when, step.unless, given, values)
     if match is None:
         return None
     values = {**values, **match.captured}
     if step.install:
-        return _with_command(step, given, values)
+        return _with_command(step, given.machine, values)
     text = render_text(step, values)
     return Instruction(en=text.en, zh=text.zh) if text else None
 
 
-def _with_command(step: Step, given: MatchInput, values: Values) -> Instruction | None:
-    """A step that installs something, followed by the resolver's command for this machine."""
-    rendered = [render_requirement(source, values) for source in step.install]
-    if None in rendered:
+def _with_command(step: Step, machine: Machine, values: Values) -> Instruction | None:
+    """A step that installs something, followed by the command for this machine."""
+    requirements = [_requirement(source, values) for source in step.install]
+    if None in requirements:
         return None
-    requirements = list(filter(None, rendered))
-    found = instructions_for(given.setup, requirements)
-    if found is None:
+    advice = install_advice(machine, list(filter(None, requirements)))
+    if advice is None:
         return None
-    if found.is_dead_end:
-        return Instruction(en=found.text.en, zh=found.text.zh, is_dead_end=True)
-    lead = render_text(step, {**values, "release": found.release} if found.release else values)
+    if advice.is_dead_end:
+        return Instruction(en=advice.text.en, zh=advice.text.zh, is_dead_end=True)
+    lead = render_text(step, {**values, "release": advice.release})
     if lead is None:
         return None
-    english = f"{lead.en} {found.text.en}".replace(" \n", "\n")
-    refused = any(is_refused(requirement, given.setup) for requirement in requirements)
-    return Instruction(en=english, zh=lead.zh + found.text.zh, asks=found.asks, is_refused=refused)
+    english = f"{lead.en} {advice.text.en}".replace(" \n", "\n")
+    return Instruction(en=english, zh=lead.zh + advice.text.zh, asks=advice.asks)
 
 
-def _was_taken(step: Step, given: MatchInput, *, built_in: bool) -> bool:
-    signs = step.tried
-    if built_in:
-        setting = _own_words(_OWN_SETTING, step.en)
-        if not step.done and any(says_set(sign.regex, given.report) for sign in setting):
-            return True
-        signs = (*(signs or setting or _own_words(_OWN_COMMAND, step.en)), *_own_requirements(step.install))
-    if any(says_tried(tried.regex, given.report, step.en) for tried in signs):
+def _requirement(source: str, values: Values) -> Requirement | None:
+    """One requirement of a step's `install`, or None if this report's values make none of it."""
+    try:
+        return Requirement(render(source, values, _only_a_version) or "")
+    except InvalidRequirement:
+        return None
+
+
+def _only_a_version(text: str) -> str:
+    """A requirement ends up in a command, so it may print nothing else."""
+    return str(Version(text))
+
+
+def _was_taken(step: Step, report: Report) -> bool:
+    if any(find_undenied(tried.regex, report.tried) for tried in step.tried):
         return True
-    return any(shows_done(done.regex, given.report) for done in step.done)
-
-
-@cache
-def _own_words(opening: str, template: str) -> tuple[RulePattern, ...]:
-    """A pattern for the command or the setting that a step opens with, however it is spaced and quoted."""
-    action = pattern(opening).match(template)
-    if action is None or contains(_REMOVES_IT, template):
-        return ()
-    return (_however_spaced(action[1]),)
-
-
-@cache
-def _own_requirements(install: tuple[str, ...]) -> tuple[RulePattern, ...]:
-    """A pattern for each library's range that a step installs. Paddle's says little of the release that is meant."""
-    return tuple(_however_spaced(requirement) for requirement in install if not requirement.startswith("paddlepaddle"))
-
-
-def _however_spaced(text: str) -> RulePattern:
-    """Punctuation is free but for `<`: someone who has installed "numpy 2" has not tried `numpy<2`."""
-    parts = (r"\W+".join(word[0] for word in pattern(r"\w+").finditer(part)) for part in text.split("<"))
-    return RulePattern(r"\W*<\W*".join(parts) + r"(?:[^\w-]|$)")
+    return any(shows_done(done.regex, report) for done in step.done)
 
 
 def _as_first(text: Instruction) -> Instruction:
     """A step without its opening "Or", for when those before it were left out."""
-    english = replace_all("^You can also ", replace_all("^(?:Or|Otherwise|If not|Then),? ", text.en), "You can ")
+    english = replace_all("^(?:Or|Otherwise|If not|Then),? ", text.en)
+    english = replace_all("^You can also ", english, "You can ")
     if english != text.en:
         english = english[0].upper() + english[1:]
-    chinese = replace_all("^也可以", replace_all("^(?:或者|否则|然后)，?", text.zh), "可以")
+    chinese = replace_all("^(?:或者|否则|然后)，?", text.zh)
+    chinese = replace_all("^也可以", chinese, "可以")
     return text.model_copy(update={"en": english, "zh": chinese})

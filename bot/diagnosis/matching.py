@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
-from bot.diagnosis.advice import Instruction, choose_advice, render_text
+from bot.diagnosis.advice import AdviceInput, Instruction, choose_advice, render_text
 from bot.report.model import Report
 from bot.rules.catalog import Catalog
-from bot.rules.conditions import ConditionMatch, MatchInput, match_conditions
-from bot.rules.model import Cause, Evidence, Family, Text
+from bot.rules.conditions import ConditionMatch, match_conditions
+from bot.rules.model import Cause, Evidence, Family, Text, Trigger
 from bot.rules.templating import Values
 
 CHECKS_SHOWN = 3
@@ -35,7 +35,7 @@ class CauseMatch:
 class FamilyMatch:
     """A known error. `checks` are shown beside the first cause's steps, and `folded` are behind a click."""
 
-    given: MatchInput
+    given: AdviceInput
     family_id: str
     family: Family
     match: ConditionMatch
@@ -55,11 +55,11 @@ class FamilyMatch:
 def find_answer(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:
     """The answer for the first reading of the error that belongs to a family."""
     for signature in filter(None, (report.signature, *report.alternatives)):
-        given = MatchInput(report, signature)
-        matches = _match_families(given, catalog)
+        given = AdviceInput(report, signature)
+        matches = match_families("error", given, catalog)
         if not matches:
             continue
-        best = min(matches, key=lambda name: (-catalog.families[name].priority, matches[name].position))
+        best = min(matches, key=lambda name: (*catalog.precedence(name), matches[name].position))
         # Switching a family off must not hand its errors to the runner-up.
         if best in disabled:
             return None
@@ -67,19 +67,17 @@ def find_answer(report: Report, catalog: Catalog, disabled: frozenset[str]) -> F
     return None
 
 
-def _match_families(given: MatchInput, catalog: Catalog) -> dict[str, ConditionMatch]:
+def match_families(trigger: Trigger, given: AdviceInput, catalog: Catalog) -> dict[str, ConditionMatch]:
     matches = {}
-    for name in catalog.candidates(given.signature.text):
+    for name in catalog.candidates(trigger, given.texts):
         family = catalog.families[name]
         if match := match_conditions(family.when, family.unless, given, family.tables):
             matches[name] = match
-    if all(map(catalog.is_built_in, matches)):
-        return matches
-    return {name: match for name, match in matches.items() if not catalog.gives_way(name)}
+    return matches
 
 
 def family_answer(
-    given: MatchInput, family_id: str, match: ConditionMatch, catalog: Catalog, disabled: frozenset[str]
+    given: AdviceInput, family_id: str, match: ConditionMatch, catalog: Catalog, disabled: frozenset[str]
 ) -> FamilyMatch:
     """The causes and the advice of a family that has matched."""
     family = catalog.families[family_id]
@@ -98,7 +96,7 @@ def family_answer(
 
 
 def _match_causes(
-    family_id: str, catalog: Catalog, disabled: frozenset[str], given: MatchInput, values: Values
+    family_id: str, catalog: Catalog, disabled: frozenset[str], given: AdviceInput, values: Values
 ) -> list[CauseMatch]:
     """The causes that hold, best first."""
     matches = (
@@ -106,11 +104,11 @@ def _match_causes(
         for name, cause in catalog.causes[family_id].items()
         if name not in disabled
     )
-    return sorted(filter(None, matches), key=_precedence)
+    return sorted(filter(None, matches), key=lambda cause: _precedence(cause, catalog))
 
 
 def _match_cause(
-    name: str, cause: Cause, catalog: Catalog, given: MatchInput, family_values: Values
+    name: str, cause: Cause, catalog: Catalog, given: AdviceInput, family_values: Values
 ) -> CauseMatch | None:
     given = given.knowing([name])
     values = {**given.values, **family_values, **cause.tables}
@@ -125,8 +123,7 @@ def _match_cause(
     return CauseMatch(name, cause, match, sentence, advice.steps, advice.first_was_taken)
 
 
-def _precedence(cause: CauseMatch) -> tuple[int, int, int, int, str]:
-    """By priority; then by what the log, the code and the facts show; and only then by what is said."""
-    said = cause.match.said
-    shown = len(cause.match.reasons) - said
-    return -cause.rule.priority, -shown, -said, get_args(Evidence).index(cause.rule.evidence), cause.id
+def _precedence(cause: CauseMatch, catalog: Catalog) -> tuple[object, ...]:
+    """Among equals, the cause with more conditions comes first, and then the one with better evidence."""
+    evidence = get_args(Evidence).index(cause.rule.evidence)
+    return *catalog.precedence(cause.id), -len(cause.match.reasons), evidence, cause.id

@@ -6,17 +6,16 @@ from functools import cache
 from typing import Any, Literal
 
 import rtoml
-from jinja2 import FileSystemLoader, StrictUndefined
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.base import RESPONSES
 from bot.diagnosis.advice import is_ruled_out
-from bot.diagnosis.escaping import inert_code, mask, quiet_link
+from bot.diagnosis.escaping import inert_code, mask, redirect_link
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import FooterLink
 from bot.diagnosis.related import RelatedThread
 from bot.patterns import pattern, replace_all
-from bot.report.errors.fingerprint import FOLDERS, HINT
+from bot.report.errors.normalize import normalize
 from bot.report.model import Language, Report, Signature
 from bot.rules.conditions import MatchInput
 from bot.rules.model import Cause, Family, Text
@@ -40,14 +39,15 @@ def _listed(items: list[str], say: dict[str, str]) -> str:
     return say["and"].join(filter(None, (say["list_comma"].join(items[:-1]), items[-1])))
 
 
-_FRAMES = ImmutableSandboxedEnvironment(
+# The frames are ours, and quote what they are given. So they need neither the rules' sandbox nor its quoting.
+FRAMES = Environment(
     loader=FileSystemLoader(_TEMPLATES),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
 )
-_FRAMES.filters.update(code=inert_code, listed=_listed, quiet_link=quiet_link)
+FRAMES.filters.update(code=inert_code, listed=_listed, redirect_link=redirect_link, quiet_link=redirect_link)
 
 
 @cache
@@ -56,7 +56,7 @@ def _phrases() -> dict[str, Any]:
 
 
 def _fill(frame: str, language: Language, **values: object) -> str:
-    template = _FRAMES.get_template(f"{frame}.md.j2")
+    template = FRAMES.get_template(f"{frame}.md.j2")
     languages = ("zh", "en") if language == "both" else (language,)
     parts = (template.render(values, lang=code, say=_phrases()[code]).strip() for code in languages)
     return replace_all(r"\n{3,}", "\n\n---\n\n".join(parts), "\n\n")
@@ -110,14 +110,11 @@ def canned(
     cause: Cause | None,
     sentence: Text | None,
     steps: list[Text],
-    letters: list[str],
     language: Language,
     ending: Footer,
 ) -> str:
-    """The reply for a rule that a maintainer has named. `letters` stand in its texts for values."""
-    return _fill(
-        "canned", language, family=family, cause=cause, sentence=sentence, steps=steps, letters=letters, ending=ending
-    )
+    """The reply for a rule that a maintainer has named."""
+    return _fill("canned", language, family=family, cause=cause, sentence=sentence, steps=steps, ending=ending)
 
 
 def notice(name: Notice, language: Language, detail: str = "") -> str:
@@ -149,7 +146,7 @@ def _quote(signature: Signature, matched: str) -> str:
     """The error's statement. Of a long one, or of the reporter's own words, the part by which the family knew it."""
     # Masked before it is cut, which could part a secret from its name.
     whole = mask(signature.message)
-    message = replace_all(HINT, whole) or whole or signature.exception or ""
+    message = normalize(whole, {"hint": ""}) or whole or signature.exception or ""
     is_spoken = signature.message == signature.origin and not message.isascii()
     if len(message) <= _LONGEST_QUOTE and not is_spoken:
         return message
@@ -159,4 +156,4 @@ def _quote(signature: Signature, matched: str) -> str:
     parts = pattern(separators).split(message)
     sign = matched[-20:].strip(" .")
     part = next((part for part in parts if sign in part), parts[0] or message).removesuffix(".")
-    return part if len(part) <= _LONGEST_QUOTE else replace_all(FOLDERS, part, "…/")
+    return part if len(part) <= _LONGEST_QUOTE else normalize(part, {"folders": "…/"})

@@ -2,28 +2,27 @@
 
 from dataclasses import replace
 
-from bot.diagnosis.matching import CHECKS_SHOWN, FamilyMatch, family_answer
+from bot.diagnosis.advice import AdviceInput
+from bot.diagnosis.matching import CHECKS_SHOWN, FamilyMatch, family_answer, match_families
 from bot.report.model import Report
 from bot.rules.catalog import Catalog
-from bot.rules.conditions import MatchInput, match_conditions
 from bot.rules.model import Trigger
 
 
 def find_symptom(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:
     """The answer of a family that fires on a symptom or, failing that, on facts alone."""
-    given = MatchInput(report, report.signature)
+    given = AdviceInput(report, report.signature)
     for trigger in _triggers(given):
-        if answers := _answers(trigger, given, catalog, disabled):
-            return min(answers, key=_precedence)
+        if answer := _best_answer(trigger, given, catalog, disabled):
+            return answer
     return None
 
 
 def with_conflict(answer: FamilyMatch, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch:
     """An error's answer that has no cause, led by any facts of the report that cannot go together."""
-    conflicts = [] if answer.causes else _answers("facts", answer.given, catalog, disabled)
-    if not conflicts:
+    conflict = None if answer.causes else _best_answer("facts", answer.given, catalog, disabled)
+    if conflict is None:
         return answer
-    conflict = min(conflicts, key=_precedence)
     sentence, step = conflict.causes[0].sentence, conflict.causes[0].steps[0]
     first = step.model_copy(update={"en": f"{sentence.en} {step.en}", "zh": sentence.zh + step.zh})
     # The conflict's command is the one to paste.
@@ -31,7 +30,7 @@ def with_conflict(answer: FamilyMatch, catalog: Catalog, disabled: frozenset[str
     return replace(answer, checks=[first, *others][:CHECKS_SHOWN], conflict=conflict)
 
 
-def _triggers(given: MatchInput) -> list[Trigger]:
+def _triggers(given: AdviceInput) -> list[Trigger]:
     """An error's text says more than the words around it, so a report that has one is not read for a symptom."""
     report = given.report
     triggers: list[Trigger] = []
@@ -42,16 +41,18 @@ def _triggers(given: MatchInput) -> list[Trigger]:
     return triggers
 
 
-def _answers(trigger: Trigger, given: MatchInput, catalog: Catalog, disabled: frozenset[str]) -> list[FamilyMatch]:
-    """Only answers with a cause: words are weaker evidence than an error, and never enough by themselves."""
-    answers = []
-    for name, family in catalog.families.items():
-        if family.fires_on != trigger or name in disabled:
-            continue
-        if match := match_conditions(family.when, family.unless, given, family.tables):
-            answers.append(family_answer(given, name, match, catalog, disabled))
-    return [answer for answer in answers if answer.causes]
+def _best_answer(
+    trigger: Trigger, given: AdviceInput, catalog: Catalog, disabled: frozenset[str]
+) -> FamilyMatch | None:
+    answers = [
+        family_answer(given, name, match, catalog, disabled)
+        for name, match in match_families(trigger, given, catalog).items()
+        if name not in disabled
+    ]
+    # Words are weaker evidence than an error, and never enough by themselves.
+    with_a_cause = [answer for answer in answers if answer.causes]
+    return min(with_a_cause, key=lambda answer: _precedence(answer, catalog), default=None)
 
 
-def _precedence(answer: FamilyMatch) -> tuple[int, int, str]:
-    return -answer.family.priority, -len(answer.causes[0].match.reasons), answer.family_id
+def _precedence(answer: FamilyMatch, catalog: Catalog) -> tuple[object, ...]:
+    return *catalog.precedence(answer.family_id), -len(answer.causes[0].match.reasons), answer.family_id

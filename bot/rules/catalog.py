@@ -1,8 +1,9 @@
 """Load the rules: ours, and a team's own on top of them."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -10,12 +11,10 @@ import rtoml
 from pydantic import ValidationError
 
 from bot.base import RESPONSES
-from bot.diagnosis.model import FIXED_LABELS
-from bot.diagnosis.tables import table_problems
-from bot.patterns import PatternSet
+from bot.patterns import Scanner
 from bot.rules.files import FAMILY_FILE, LAYOUT, id_of, in_loading_order, is_rule_file, parse_rule
 from bot.rules.lint import lint
-from bot.rules.model import TRUSTED, Cause, Extension, Family, is_id
+from bot.rules.model import TRUSTED, Cause, Extension, Family, Trigger, is_id
 from bot.rules.problems import RuleError, RuleProblem, problems_of
 from bot.rules.untrusted import folder_problem, limit_problems
 
@@ -25,8 +24,11 @@ BUILT_IN = RESPONSES / "rules"
 
 # Whose rules they are. Ours are checked by `verify` and not at each start; a repository's are held to limits.
 Trust = Literal["built-in", "operator", "repository"]
-# A family's id goes into a label.
+# A family's id goes into a label, so it is short, and is not that of another label.
 LONGEST_FAMILY_ID = 36
+LABEL_IDS = ("known-bug", "multi-card", "needs-human", "needs-info", "seen-before")
+# Each `when` of an error's or a symptom's family has one of these keys.
+_LEADING_KEYS = ("error", "prose", "log", "text")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Catalog:
     paths: dict[str, Path]
     # The files that add to a family without replacing it.
     extensions: dict[str, Path] = field(default_factory=dict)
+    # The ids of the rules that are not ours.
+    team_rules: set[str] = field(default_factory=set)
 
     def rules(self) -> Iterator[tuple[str, Family | Cause, Family]]:
         """Each rule's id, the rule, and its family."""
@@ -54,37 +58,49 @@ class Catalog:
 
     def is_built_in(self, rule_id: str) -> bool:
         """Whether the rule is one of ours, and not a team's."""
-        return self.paths[rule_id].absolute().is_relative_to(BUILT_IN)
+        return rule_id not in self.team_rules
 
-    def gives_way(self, rule_id: str) -> bool:
-        """Whether the rule is one of ours that a team's may be older than, and so must not be broken by."""
-        return self.is_built_in(rule_id) and rule_id not in _core_families()
+    def precedence(self, rule_id: str) -> tuple[bool, int]:
+        """Of the rules that match, the least answers: a team's before ours, and then by priority."""
+        rule = self.families.get(rule_id) or self.causes[self.paths[rule_id].parent.name][rule_id]
+        return self.is_built_in(rule_id), -rule.priority
 
-    def candidates(self, error: str) -> list[str]:
-        """The families with a pattern that occurs in this error, found in one pass however many there are."""
-        owners, patterns = self._error_patterns
-        return sorted({owners[index] for index in patterns.matching(error)})
+    def is_stranded(self, rule_id: str) -> bool:
+        """Whether it is a cause of ours in a family that a team has replaced, whose patterns it was not written for."""
+        return self.is_built_in(rule_id) and self.paths[rule_id].parent.name in self.team_rules
+
+    def candidates(self, trigger: Trigger, texts: Mapping[str, str]) -> list[str]:
+        """The families that may match, in one pass over each text however many there are. `texts` go by key."""
+        if trigger == "facts":
+            return [name for name, family in self.families.items() if family.fires_on == "facts"]
+        scanners = self._scanners[trigger]
+        return sorted({name.partition("/")[0] for key in scanners for name in scanners[key].names(texts[key])})
 
     @cached_property
-    def _error_patterns(self) -> tuple[list[str], PatternSet]:
-        pairs = [
-            (name, error.with_flags)
-            for name, family in self.families.items()
-            for condition in family.when
-            for error in condition.error
-        ]
-        return [name for name, _ in pairs], PatternSet(source for _, source in pairs)
+    def _scanners(self) -> dict[Trigger, dict[str, Scanner]]:
+        return {trigger: _scanners_by_key(self.families, trigger) for trigger in ("error", "symptom")}
 
     def verify(self) -> None:
         """Check every pattern, template and test. Raises RuleError if any is broken."""
-        problems = [problem for name, rule, family in self.rules() for problem in lint(self.paths[name], rule, family)]
+        problems: list[RuleProblem] = []
+        for name, rule, family in self.rules():
+            if not self.is_stranded(name):
+                problems += lint(self.paths[name], rule, family)
         if problems:
             raise RuleError(problems)
 
 
-@cache
-def _core_families() -> frozenset[str]:
-    return frozenset(rtoml.load(RESPONSES / "rules/core.toml")["families"])
+def _scanners_by_key(families: Mapping[str, Family], trigger: Trigger) -> dict[str, Scanner]:
+    """The patterns of which one must occur for a family to match. Each is named FAMILY/NUMBER."""
+    sources: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, family in families.items():
+        if family.fires_on != trigger:
+            continue
+        for condition in family.when:
+            key = next(key for key in _LEADING_KEYS if key in condition.keys)
+            for rule_pattern in getattr(condition, key):
+                sources[key][f"{name}/{len(sources[key])}"] = rule_pattern.with_flags
+    return {key: Scanner(named) for key, named in sources.items()}
 
 
 def load_catalog(extra: Path | None = None) -> Catalog:
@@ -98,7 +114,6 @@ def load_catalog(extra: Path | None = None) -> Catalog:
 def load_valid_rules(extra: Path | None, trust: Trust = "operator") -> tuple[Catalog, list[RuleProblem]]:
     """The catalog without the files that have problems, and those problems."""
     catalog, problems = _with_folder(Catalog({}, {}, {}), BUILT_IN, "built-in")
-    problems = problems or list(table_problems(catalog.paths))
     if extra is None or extra.resolve() == BUILT_IN:
         return catalog, problems
     problems += (RuleProblem(path, "", LAYOUT) for path in sorted(extra.glob("*.toml")))
@@ -109,7 +124,7 @@ def load_valid_rules(extra: Path | None, trust: Trust = "operator") -> tuple[Cat
 def with_rules(base: Catalog, files: Mapping[Path, bytes], trust: Trust) -> tuple[Catalog, list[RuleProblem]]:
     """A new catalog with these files' rules over those of `base`, and the problems of the files that it leaves out."""
     causes = {family_id: dict(causes) for family_id, causes in base.causes.items()}
-    catalog = Catalog(dict(base.families), causes, dict(base.paths), dict(base.extensions))
+    catalog = Catalog(dict(base.families), causes, dict(base.paths), dict(base.extensions), set(base.team_rules))
     problems: list[RuleProblem] = []
     seen: dict[str, Path] = {}
     for path in in_loading_order(files):
@@ -151,28 +166,22 @@ def _id_problem(catalog: Catalog, path: Path, seen: dict[str, Path]) -> str | No
         return f"`{name}` cannot be an id: use lower-case letters, digits and hyphens"
     if name in seen:
         return f"the id `{name}` is taken by {seen[name]}"
-    if _clashes(catalog, path) and not _may_displace(catalog, path):
-        return f"the id `{name}` is taken by {catalog.paths[name]}"
     if path.name == FAMILY_FILE:
-        return _label_problem(name)
-    if path.parent.name in catalog.families or path.parent.name in seen:
-        return None
-    return f"no family is called `{path.parent.name}`: add {FAMILY_FILE} beside this file"
+        if problem := _label_problem(name):
+            return problem
+    elif path.parent.name not in catalog.families and path.parent.name not in seen:
+        return f"no family is called `{path.parent.name}`: add {FAMILY_FILE} beside this file"
+    return f"the id `{name}` is taken by {catalog.paths[name]}" if _is_taken(catalog, path) else None
 
 
-def _clashes(catalog: Catalog, path: Path) -> bool:
-    """Whether a family has a cause's id, or a cause a family's."""
+def _is_taken(catalog: Catalog, path: Path) -> bool:
+    """A rule replaces any of ours with its id. But a cause cannot replace its own family, nor a team's rules."""
     name = id_of(path)
-    return name in catalog.paths and (path.name == FAMILY_FILE) != (name in catalog.families)
-
-
-def _may_displace(catalog: Catalog, path: Path) -> bool:
-    """Whether the rule with this file's id gives way, and takes no rule of the team's with it."""
-    name = id_of(path)
-    is_own_family = path.name != FAMILY_FILE and path.parent.name == name
-    if is_own_family or path.absolute().is_relative_to(BUILT_IN):
+    if name not in catalog.paths or (path.name == FAMILY_FILE) == (name in catalog.families):
         return False
-    return all(map(catalog.gives_way, (name, *catalog.causes.get(name, ()))))
+    if path.name != FAMILY_FILE and path.parent.name == name:
+        return True
+    return not catalog.team_rules.isdisjoint((name, *catalog.causes.get(name, ())))
 
 
 def _remove(catalog: Catalog, rule_id: str) -> None:
@@ -185,7 +194,7 @@ def _remove(catalog: Catalog, rule_id: str) -> None:
 
 
 def _label_problem(family_id: str) -> str | None:
-    if family_id in FIXED_LABELS or len(family_id) > LONGEST_FAMILY_ID:
+    if family_id in LABEL_IDS or len(family_id) > LONGEST_FAMILY_ID:
         return f"`{family_id}` cannot name a label: it is reserved, or over {LONGEST_FAMILY_ID} characters"
     return None
 
@@ -205,10 +214,12 @@ def _add(catalog: Catalog, path: Path, data: bytes, trust: Trust) -> list[RulePr
     if trust != "built-in" and (problems := list(lint(path, rule, family))):
         return problems
     _put(catalog, path, rule)
-    if trust != "built-in" and isinstance(parsed, Family):
-        _fit_causes(catalog, name)
-    sources = catalog.extensions if isinstance(parsed, Extension) else catalog.paths
-    sources[name] = path
+    if isinstance(parsed, Extension):
+        catalog.extensions[name] = path
+        return []
+    catalog.paths[name] = path
+    if trust != "built-in":
+        catalog.team_rules.add(name)
     return []
 
 
@@ -223,14 +234,3 @@ def _put(catalog: Catalog, path: Path, rule: Family | Cause) -> None:
         catalog.causes.setdefault(name, {})
     else:
         catalog.causes[path.parent.name][name] = rule
-
-
-def _fit_causes(catalog: Catalog, family_id: str) -> None:
-    """Fit our causes to a team's family that replaces ours, and may be older than they are. Drop those that cannot."""
-    family, causes = catalog.families[family_id], catalog.causes[family_id]
-    check_ids = {check.id for check in family.checks}
-    for name in list(filter(catalog.is_built_in, causes)):
-        hides = tuple(check_id for check_id in causes[name].hides if check_id in check_ids)
-        causes[name] = causes[name].model_copy(update={"hides": hides})
-        if list(lint(catalog.paths[name], causes[name], family)):
-            _remove(catalog, name)

@@ -1,47 +1,41 @@
 """Test a rule's conditions against a report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from packaging.version import Version
 
-from bot.diagnosis.versions.machine import Machine
-from bot.diagnosis.versions.resolver import upgrade_for
-from bot.diagnosis.versions.table import causes_with_faults
 from bot.patterns import Match
 from bot.report.environment.gpus import capability_of
 from bot.report.model import Environment, Report, Signature
 from bot.rules import releases as versions
-from bot.rules.claims import find_claim, find_denial, find_undenied
+from bot.rules.mentions import find_denied, find_undenied
 from bot.rules.model import CHOICE_KEYS, PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
 from bot.rules.situations import situations
-from bot.rules.templating import Deferred, Values, passes
+from bot.rules.templating import Values, passes
 
+# `conflicts` and `upgrade` come from the tables of versions, and a diagnosis adds them.
 VALUE_NAMES = frozenset(
     {*Environment.model_fields, "packages", "conflicts", "capability", "exception", "operator", "newest", "upgrade"}
 )
 _WHOLE_NAMES = ("exception", "operator", "gpu", "suite")
-_HOLD_PROSE = ("prose", "text")
 _NO_ERROR = Signature(exception=None, operator=None, message="")
 
 
 class MatchInput:
     """What conditions are tested against: a report, and one reading of its error."""
 
-    def __init__(self, report: Report, signature: Signature | None, causes: frozenset[str] = frozenset()) -> None:
+    def __init__(self, report: Report, signature: Signature | None) -> None:
         self.report = report
         self.signature = signature or _NO_ERROR
-        # The resolver reads the error too, and this may be another reading than the report's first.
-        self.setup = Machine(report.model_copy(update={"signature": signature}), causes)
-        environment = report.environment
-        self.capability = environment.compute_capability or capability_of(environment.gpu_model or "")
         self._situations: dict[str, bool] = {}
 
-    def knowing(self, causes: Iterable[str]) -> "MatchInput":
-        """The same input, whose advice avoids the releases that these causes affect."""
-        known = frozenset(causes) & causes_with_faults()
-        return MatchInput(self.report, self.signature, known) if known else self
+    @cached_property
+    def capability(self) -> str | None:
+        environment = self.report.environment
+        return environment.compute_capability or capability_of(environment.gpu_model or "")
 
     def is_in(self, name: str) -> bool:
         """Whether the report shows this situation."""
@@ -87,17 +81,14 @@ class MatchInput:
 
     @cached_property
     def values(self) -> Values:
-        """Those of VALUE_NAMES that this report has."""
-        values = self.report.environment.model_dump() | {
+        """What templates and tests may name. None stands for a value that the report lacks."""
+        return self.report.environment.model_dump() | {
             "packages": self.report.packages,
             "capability": self.capability,
             "exception": self.signature.exception,
             "operator": self.signature.operator,
             "newest": versions.newest(),
-            "upgrade": Deferred(lambda: upgrade_for(self.setup)),
-            "conflicts": self.setup.conflicts,
         }
-        return {name: value for name, value in values.items() if value is not None}
 
 
 @dataclass(slots=True)
@@ -109,8 +100,6 @@ class ConditionMatch:
     # The part of the error that matched, and where it begins.
     quote: str = ""
     position: int = 0
-    # How many of the reasons are only the reporter's words.
-    said: int = 0
 
 
 def match_conditions(
@@ -134,8 +123,8 @@ def _first_match(conditions: Iterable[Condition], given: MatchInput, values: Val
 
 def _match(condition: Condition, given: MatchInput, values: Values) -> ConditionMatch | None:
     match = ConditionMatch()
-    for holds in (_facts_hold, _versions_hold, _packages_hold, _patterns_hold, _situation_holds):
-        if not holds(condition, given, match):
+    for key in condition.keys:
+        if not _HOLDS[key](key, getattr(condition, key), given, match):
             return None
     for inner in condition.all:
         part = _match(inner, given, {**values, **match.captured})
@@ -143,7 +132,6 @@ def _match(condition: Condition, given: MatchInput, values: Values) -> Condition
             return None
         match.captured |= part.captured
         match.reasons += part.reasons
-        match.said += part.said
     known = {**values, **match.captured}
     if condition.test:
         if not passes(condition.test, {**given.values, **known}):
@@ -154,48 +142,34 @@ def _match(condition: Condition, given: MatchInput, values: Values) -> Condition
     return match
 
 
-def _facts_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
-    for key, fact in CHOICE_KEYS.items():
-        if choices := getattr(condition, key):
-            found = getattr(given.report.environment, fact)
-            if found not in choices:
-                return False
-            match.reasons.append(f"{key} is {found}")
-    return True
+def _fact_holds(key: str, choices: Sequence[str], given: MatchInput, match: ConditionMatch) -> bool:
+    found = getattr(given.report.environment, CHOICE_KEYS[key])
+    match.reasons.append(f"{key} is {found}")
+    return found in choices
 
 
-def _versions_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
-    for key in VERSION_KEYS:
-        if wanted := getattr(condition, key):
-            if not versions.all_within(given.versions[key], wanted):
-                return False
-            match.reasons.append(f"{key} is {wanted}")
-    return True
+def _version_holds(key: str, wanted: str, given: MatchInput, match: ConditionMatch) -> bool:
+    match.reasons.append(f"{key} is {wanted}")
+    return versions.all_within(given.versions[key], wanted)
 
 
-def _packages_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
-    for name, wanted in condition.packages.items():
+def _packages_hold(_key: str, ranges: Mapping[str, str], given: MatchInput, match: ConditionMatch) -> bool:
+    for name, wanted in ranges.items():
         if not versions.all_within(versions.readings(given.report.packages.get(name), 3), wanted):
             return False
         match.reasons.append(f"{name} is {wanted}")
     return True
 
 
-def _patterns_hold(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
-    for key in PATTERN_KEYS:
-        choices = getattr(condition, key)
-        if not choices:
-            continue
-        found = next(filter(None, (_search(choice, key, given) for choice in choices)), None)
-        if found is None:
-            return False
-        match.captured |= {name: value for name, value in found.groupdict().items() if value}
-        match.reasons.append(f"{key} has: {' '.join(found[0][:100].split())}")
-        if key == "error":
-            match.quote, match.position = found[0], found.start()
-        elif key in _HOLD_PROSE and found[0] not in given.report.log:
-            match.said += 1
-    return True
+def _pattern_holds(key: str, choices: Sequence[RulePattern], given: MatchInput, match: ConditionMatch) -> bool:
+    for choice in choices:
+        if found := _search(choice, key, given):
+            match.captured |= {name: value for name, value in found.groupdict().items() if value}
+            match.reasons.append(f"{key} has: {' '.join(found[0][:100].split())}")
+            if key == "error":
+                match.quote, match.position = found[0], found.start()
+            return True
+    return False
 
 
 def _search(choice: RulePattern, key: str, given: MatchInput) -> Match | None:
@@ -203,20 +177,24 @@ def _search(choice: RulePattern, key: str, given: MatchInput) -> Match | None:
     if key in _WHOLE_NAMES:
         return choice.regex.fullmatch(text)
     if key == "denied":
-        return find_denial(choice.regex, text)
-    if key in _HOLD_PROSE and given.signature.text:
-        return find_claim(choice.regex, text, given.report)
+        return find_denied(choice.regex, text)
     # Where there is no error, what `prose` says is missing may be the very complaint.
-    if key == "text":
+    if key == "text" or (key == "prose" and given.signature.text):
         return find_undenied(choice.regex, text)
     return choice.regex.search(text)
 
 
-def _situation_holds(condition: Condition, given: MatchInput, match: ConditionMatch) -> bool:
-    if not condition.situation:
-        return True
-    shown = next(filter(given.is_in, condition.situation), None)
-    if shown is None:
-        return False
+def _situation_holds(_key: str, names: Sequence[str], given: MatchInput, match: ConditionMatch) -> bool:
+    shown = next(filter(given.is_in, names), None)
     match.reasons.append(f"situation is {shown}")
-    return True
+    return shown is not None
+
+
+# The test of each key. It notes its reason in the match, which is thrown away if any test fails.
+_HOLDS: dict[str, Callable[[str, Any, MatchInput, ConditionMatch], bool]] = {
+    **dict.fromkeys(CHOICE_KEYS, _fact_holds),
+    **dict.fromkeys(VERSION_KEYS, _version_holds),
+    **dict.fromkeys(PATTERN_KEYS, _pattern_holds),
+    "packages": _packages_hold,
+    "situation": _situation_holds,
+}

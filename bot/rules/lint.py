@@ -40,7 +40,6 @@ def _text_problems(field: str, text: Text, known: set[str]) -> Iterator[tuple[st
     if isinstance(text, Step):
         known = known | _captured(text.when)
         yield from _condition_problems(f"{field}.when", (*text.when, *text.unless), known)
-        yield f"{field}.despite", _situation_problem(text.despite)
         for source in text.install:
             yield f"{field}.install", _template_problem(source, known) or _requirement_problem(source)
         if text.install:
@@ -83,10 +82,8 @@ def _condition_problems(
     for index, outer in enumerate(conditions):
         for test in (inner.test for inner in outer.walk() if inner.test):
             yield f"{field}[{index}].test", _template_problem(f"{{{{ {test} }}}}", known | _captured([outer]))
-        yield (
-            f"{field}[{index}].situation",
-            _situation_problem(name for inner in outer.walk() for name in inner.situation),
-        )
+        named = [name for inner in outer.walk() for name in inner.situation]
+        yield f"{field}[{index}].situation", _situation_problem(named)
 
 
 def _situation_problem(names: Iterable[str]) -> str | None:

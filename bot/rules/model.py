@@ -1,9 +1,8 @@
 """The format of a rule file. docs/rules.md explains each key."""
 
-from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
@@ -52,14 +51,11 @@ CHOICE_KEYS = {
     "build": "paddle_build",
 }
 VERSION_KEYS = ("paddle", "cuda", "cudnn", "python", "driver_cuda", "wheel_cuda", "capability", "suite_version")
+_KEYS_IN_ORDER = (*CHOICE_KEYS, *VERSION_KEYS, "packages", *PATTERN_KEYS, "situation")
 
 
 class RulePattern(str):
     """A pattern in a rule. It is compiled when first used, since one report meets few of them, and then kept."""
-
-    # A server sets this, and then keeps only the patterns that it compiled last, however many rules it is given.
-    most_compiled: ClassVar[int | None] = None
-    _compiled: ClassVar[deque["RulePattern"]] = deque()
 
     @property
     def with_flags(self) -> str:
@@ -68,10 +64,6 @@ class RulePattern(str):
 
     @cached_property
     def regex(self) -> Pattern:
-        if self.most_compiled:
-            self._compiled.append(self)
-            if len(self._compiled) > self.most_compiled:
-                vars(self._compiled.popleft()).pop("regex", None)
         return compile_pattern(self.with_flags)
 
     def group_names(self) -> set[str]:
@@ -158,6 +150,11 @@ class Condition(Frozen):
             raise ValueError("a condition needs at least one key")
         return self
 
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The keys that test the report itself and that it has, the quickest first."""
+        return tuple(key for key in _KEYS_IN_ORDER if getattr(self, key))
+
     @property
     def has_words(self) -> bool:
         """Whether it looks for something in the report's text."""
@@ -191,8 +188,9 @@ class Step(Text):
     unless: OneOrMore[Condition] = ()
     tried: Patterns = ()
     done: Patterns = ()
-    despite: OneOrMore[Id] = ()
     install: OneOrMore[str] = ()
+    # It has no effect. Stored rules may have it.
+    despite: OneOrMore[Id] = ()
 
 
 class Check(Step):

@@ -1,17 +1,14 @@
 """What is wrong with a rule file, said by file and field."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
-from bot.rules import model as rules
+from bot.rules.model import Cause, Check, Condition, Examples, Family, KnownBug
+from bot.validation import field_problems
 
-_MODELS = (rules.Family, rules.Cause, rules.Condition, rules.Check, rules.KnownBug, rules.Examples)
-_PLAIN = {"missing": "is missing", "string_too_short": "is empty", "too_short": "is empty"}
+_KEYS = {key for model in (Family, Cause, Condition, Check, KnownBug, Examples) for key in model.model_fields}
 
 
 @dataclass(frozen=True)
@@ -34,32 +31,5 @@ class RuleError(Exception):
         self.problems = problems
 
 
-def problems_of(file: Path, error: ValidationError) -> Iterator[RuleProblem]:
-    """Pydantic's complaints about a file, in a rule author's words."""
-    details = error.errors()
-    for detail in details:
-        if not _is_emptied_list(detail, details):
-            field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in detail["loc"])
-            yield RuleProblem(file, field.removeprefix("."), _describe(detail))
-
-
-def _is_emptied_list(detail: ErrorDetails, details: list[ErrorDetails]) -> bool:
-    """Whether a list counts as empty only because all of its items are faulty."""
-    if detail["type"] != "too_short":
-        return False
-    location = detail["loc"]
-    deeper = (other["loc"] for other in details if len(other["loc"]) > len(location))
-    return any(other[: len(location)] == location for other in deeper)
-
-
-def _describe(detail: ErrorDetails) -> str:
-    if detail["type"] == "extra_forbidden":
-        return _unknown_key(str(detail["loc"][-1]))
-    return _PLAIN.get(detail["type"], detail["msg"].removeprefix("Value error, "))
-
-
-def _unknown_key(key: str) -> str:
-    known = {name for model in _MODELS for name in model.model_fields} - {key}
-    if nearest := get_close_matches(key, known, n=1):
-        return f"unknown key; did you mean `{nearest[0]}`?"
-    return "unknown key"
+def problems_of(file: Path, error: ValidationError) -> list[RuleProblem]:
+    return [RuleProblem(file, field, message) for field, message in field_problems(error, _KEYS)]

@@ -10,6 +10,9 @@ from bot.patterns import contains
 from bot.report import data
 from bot.report.model import Report
 
+# Oldest first.
+PYTHONS = ("2.7", *(f"3.{minor}" for minor in range(5, 16)))
+
 
 @cache
 def _series() -> list[Version]:
@@ -60,6 +63,19 @@ def all_within(versions: Sequence[Version], source: str) -> bool:
 def _is_within(version: Version, source: str) -> bool:
     names_prerelease = any(letters in source for letters in ("a", "b", "rc", "dev"))
     return SpecifierSet(source).contains(version if names_prerelease else version.base_version, prereleases=True)
+
+
+@cache
+def pythons_within(allowed: str) -> list[str]:
+    return [python for python in PYTHONS if all_within([Version(python)], allowed)]
+
+
+def series_pythons(version: Version) -> Sequence[str]:
+    """The Pythons that a release of Paddle may run on."""
+    for series in data.releases().series:
+        if Version(series.newest).release[:2] == version.release[:2]:
+            return pythons_within(series.python)
+    return PYTHONS
 
 
 def first_without_used_api(report: Report) -> Version | None:

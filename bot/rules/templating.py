@@ -8,12 +8,10 @@ from functools import cached_property, lru_cache
 from jinja2 import Template, TemplateRuntimeError, Undefined, UndefinedError, meta
 from jinja2.environment import TemplateExpression
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from packaging.requirements import Requirement
 from packaging.version import Version
 
-from bot.diagnosis.escaping import inert_code
-from bot.diagnosis.versions.packages import series_pythons
 from bot.patterns import pattern
+from bot.rules.releases import series_pythons
 
 Values = Mapping[str, object]
 # More than our own rules have. Repositories may change theirs without end.
@@ -52,11 +50,8 @@ FUNCTIONS = {
     "pythons": lambda release: series_pythons(Version(str(release))),
 }
 
-# Quoting whatever is printed means that no rule can let a reporter's text through by mistake.
-_SANDBOX = ImmutableSandboxedEnvironment(undefined=Absent, finalize=lambda value: inert_code(str(value)))
-_SANDBOX.globals = dict(FUNCTIONS)
-# A requirement ends up in a command, so all that it may print is a version.
-_REQUIREMENTS = _SANDBOX.overlay(finalize=lambda value: Version(str(value)))
+SANDBOX = ImmutableSandboxedEnvironment(undefined=Absent)
+SANDBOX.globals = dict(FUNCTIONS)
 
 
 class TemplateWarning(UserWarning):
@@ -75,51 +70,40 @@ def _contained(source: str) -> Iterator[None]:
 
 
 @lru_cache(_MOST_COMPILED)
-def _template(source: str) -> Template:
-    return _SANDBOX.from_string(source)
-
-
-@lru_cache(_MOST_COMPILED)
-def _requirement_template(source: str) -> Template:
-    return _REQUIREMENTS.from_string(source)
+def _template(source: str, printed: Callable[[str], str]) -> Template:
+    return SANDBOX.overlay(finalize=lambda value: printed(str(value))).from_string(source)
 
 
 @lru_cache(_MOST_COMPILED)
 def _expression(source: str) -> TemplateExpression:
-    return _SANDBOX.compile_expression(source)
+    return SANDBOX.compile_expression(source)
 
 
-def _for(source: str, values: Values) -> Values:
-    """The values with each Deferred worked out, if this template names it."""
-    found = dict(values)
-    for name, value in values.items():
-        if isinstance(value, Deferred):
-            found[name] = value.result if name in source else None
-    return {name: value for name, value in found.items() if value is not None}
+def _named_in(source: str, values: Values) -> Values:
+    """The values whose names occur in a template, with each Deferred worked out."""
+    named = {name: value for name, value in values.items() if name in source}
+    results = {name: value.result if isinstance(value, Deferred) else value for name, value in named.items()}
+    return {name: value for name, value in results.items() if value is not None}
 
 
-def render(source: str, values: Values) -> str | None:
-    """A rule's text, or None if it needs a value that this report does not have."""
+def render(source: str, values: Values, printed: Callable[[str], str]) -> str | None:
+    """A rule's text, or None if it needs a value that this report does not have.
+
+    Each value goes through `printed`, so that no rule can let a reporter's text through by mistake.
+    """
     if "{" not in source:
         return source.strip()
     with _contained(source):
-        return _template(source).render(_for(source, values)).strip()
-    return None
-
-
-def render_requirement(source: str, values: Values) -> Requirement | None:
-    """One requirement of a step's `install`, or None if it needs a value that this report does not have."""
-    with _contained(source):
-        return Requirement(_requirement_template(source).render(_for(source, values)) if "{" in source else source)
+        return _template(source, printed).render(_named_in(source, values)).strip()
     return None
 
 
 def passes(test: str, values: Values) -> bool:
     with _contained(test):
-        return bool(_expression(test)(_for(test, values)))
+        return bool(_expression(test)(_named_in(test, values)))
     return False
 
 
 def names_in(source: str) -> set[str]:
     """The values that a template uses. Raises jinja2's TemplateSyntaxError if it is broken."""
-    return meta.find_undeclared_variables(_SANDBOX.parse(source)) if "{" in source else set()
+    return meta.find_undeclared_variables(SANDBOX.parse(source)) if "{" in source else set()

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2 import TemplateSyntaxError, nodes
 from pydantic import BaseModel
 
 from bot.rules.model import Condition, RulePattern, Step, Text
 from bot.rules.problems import RuleProblem
-from bot.rules.templating import FUNCTIONS
+from bot.rules.templating import FUNCTIONS, SANDBOX
 
 FOLDER = ".github/paddle-triage"
 MOST_FILES = 50
@@ -24,7 +24,6 @@ _SYNTAX = (
     *(nodes.Neg, nodes.Sub, nodes.Div, nodes.FloorDiv),
 )
 _FILTERS = ("default", "float", "int", "length", "lower", "trim", "upper")
-_PARSER = Environment()
 
 
 def folder_problem(sizes: Mapping[Path, int], folder: Path) -> RuleProblem | None:
@@ -80,7 +79,7 @@ def _template_problem(template: str) -> str | None:
     if template.count("{{") > _MOST_PRINTED:
         return f"prints over {_MOST_PRINTED} values"
     try:
-        tree = _PARSER.parse(template)
+        tree = SANDBOX.parse(template)
     except TemplateSyntaxError as error:
         return f"broken template: {error.message}"
     except RecursionError:

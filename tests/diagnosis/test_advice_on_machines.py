@@ -30,6 +30,7 @@ PLATFORMS = {
 CARDS = {
     "K80": "3.7",
     "GTX 960": "5.2",
+    "P100": "6.0",
     "GTX 1080": "6.1",
     "V100": "7.0",
     "RTX 3090": "8.6",
@@ -126,7 +127,7 @@ def check_step(step, machine, diagnosis):
         assert not machine.card or re.search("(?:with|on) the CPU", step)
     elif machine.card:
         build = build_of(release, suffix, options)
-        assert CARDS[machine.card] in SpecifierSet(build["cards"])
+        assert CARDS[machine.card] in SpecifierSet(build["cards"][machine.platform.partition("-")[0]])
         assert Version(DRIVERS[machine.driver]) >= Version(build["driver"]) or "Update the driver first" in step
     if machine.paddleocr and "paddleocr" not in options:
         assert Version(release) >= Version("3") if machine.paddleocr > "3" else Version(release) < Version("2.6")

@@ -15,7 +15,6 @@ OLD_DRIVER = "OSError: (External) CUDA error(35), CUDA driver version is insuffi
 OLD_LIBSTDCXX = "ImportError: /lib64/libstdc++.so.6: version `GLIBCXX_3.4.20' not found"
 NO_WHEEL = "ERROR: No matching distribution found for paddlepaddle"
 OLD_PROTO = "TypeError: Descriptors cannot be created directly."
-NO_FLUID = "ModuleNotFoundError: No module named 'paddle.fluid'"
 
 
 @pytest.fixture
@@ -43,12 +42,6 @@ def test_a_step_makes_way_for_one_that_fits(reply, words, error, left_out, given
     assert given in reply(words, error)
 
 
-def test_a_step_needs_no_pattern_to_be_known_as_tried(reply):
-    error = "RuntimeError: (InvalidArgument) The Op selu_grad doesn't have any grad op."
-    assert "create_graph=False" in reply("I have not tried `create_graph=False` so far, and it still fails.", error)
-    assert "create_graph=False" not in reply("I passed `create_graph = False` as well, and it still fails.", error)
-
-
 def test_a_c_program_that_dies_is_not_asked_to_run_python(reply):
     assert "python" in reply("It crashes.")
     assert "python" not in reply("It crashes.", "```\n#include <paddle_inference_api.h>\n```")
@@ -71,32 +64,13 @@ def test_cls_is_replaced_where_the_pipeline_is_made(reply):
         ("I have no conda.", OLD_LIBSTDCXX, "conda install", "newer GCC in a folder"),
         ("The image is python:3.11-alpine.", NO_WHEEL, "install -U pip", "musl"),
         ("It crashes on import paddle.", CRASH, "run_check", "Install only Paddle"),
-        ("I set find_unused_parameters to True.", UNUSED, "Wrap the", "detach"),
-        ("TensorFlow requires protobuf 4.", OLD_PROTO, "Downgrade protobuf", "PROTOCOL_BUFFERS"),
-        ("protobuf 不能降级", OLD_PROTO, "Downgrade protobuf", "PROTOCOL_BUFFERS"),
-        ("I cannot downgrade Paddle.", NO_FLUID, "go back to Paddle", "Port each use"),
     ],
-    ids=["root", "driver", "card", "jetson", "pod", "conda", "musl", "import", "spelled", "kept", "zh", "downgrade"],
+    ids=["root", "driver", "card", "jetson", "pod", "conda", "musl", "import"],
 )
 def test_a_step_suits_what_the_reporter_can_change(reply, words, error, left_out, given):
     assert left_out in reply(error)
     assert left_out not in reply(words, error)
     assert given in reply(words, error)
-
-
-@pytest.mark.parametrize("words", ["It needs protobuf 3.", "I cannot upgrade protobuf.", "I cannot downgrade CUDA."])
-def test_another_limit_does_not_refuse_a_downgrade(reply, words):
-    assert "Downgrade protobuf" in reply(words, OLD_PROTO)
-
-
-def test_the_only_cure_is_given_even_if_it_was_refused(reply):
-    error = "AttributeError: module 'pyarrow' has no attribute 'PyExtensionType'"
-    assert "pyarrow<21" in reply("I cannot downgrade pyarrow.", error)
-
-
-def test_a_step_that_removes_a_setting_is_not_done_by_it(reply):
-    error = "RuntimeError: No inference backend and configuration could be suggested."
-    assert "remove `enable_hpi=True`" in reply("I tried enable_hpi=True.", error)
 
 
 def test_a_listed_version_that_cannot_fail_so_points_to_another_environment(reply):
@@ -107,9 +81,3 @@ def test_a_listed_version_that_cannot_fail_so_points_to_another_environment(repl
 def test_the_familys_checks_come_back_once_a_fix_has_failed(reply):
     assert "pip check" not in reply(OLD_PROTO)
     assert "pip check" in reply("I already tried going back to 3.20.", OLD_PROTO)
-
-
-def test_installing_the_bad_version_is_not_trying_the_downgrade(reply):
-    assert "numpy<2" in reply(
-        "I upgraded to numpy 2.1.", "AttributeError: `np.sctypes` was removed in the NumPy 2.0 release."
-    )

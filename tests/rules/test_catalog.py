@@ -2,11 +2,11 @@
 
 import pytest
 
+from bot.cli.rules.examples import check_examples
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.examples import check_examples
-from bot.diagnosis.model import Options
+from bot.diagnosis.model import FIXED_LABELS, Options
 from bot.report.reader import read_report
-from bot.rules.catalog import RuleError, load_catalog
+from bot.rules.catalog import LABEL_IDS, RuleError, load_catalog
 
 ERROR = "OSError: licence for widget expired"
 EXAMPLES = f'[examples]\nmatch = ["{ERROR}"]\nno_match = ["KeyError: 1"]\n'
@@ -43,37 +43,42 @@ def load(tmp_path):
     return load
 
 
-def test_a_teams_family_wins_over_a_later_one_of_ours_but_not_over_a_core_one(load):
-    core = "MemoryError: std::bad_alloc"
-    later_example = load({}).families["package-incomplete"].examples.match[0]
-    catalog = load(
-        {
-            "licence/family.toml": FAMILY.replace("'licence for", "'.+|licence for").replace(
-                "when.error", "priority = -9\nwhen.error"
-            )
-        }
-    )
+def test_a_teams_family_wins_whatever_its_priority(load):
+    family = "priority = -9" + FAMILY.replace("'licence for", "'bad_alloc|licence for")
+    report = read_report("", "MemoryError: std::bad_alloc")
+    assert diagnose(report, load({})).findings[0].family == "host-out-of-memory"
+    assert diagnose(report, load({"licence/family.toml": family})).findings[0].family == "licence"
 
-    def family(text):
-        return diagnose(read_report("", text), catalog).findings[0].family
 
-    assert (family(later_example), family(core)) == ("licence", "host-out-of-memory")
-    assert check_examples(catalog, {"package-incomplete"}) == []
+def test_a_teams_cause_wins_in_a_family_of_ours(load, catalog):
+    report = read_report("", catalog.causes["tensor-not-initialized"]["gradient-clip"].examples.match[0])
+    own = load({"tensor-not-initialized/clock.toml": cause("error = 'Tensor'", extra="priority = -9")})
+    assert [finding.rule for finding in diagnose(report, own).findings[:2]] == ["clock", "gradient-clip"]
+
+
+def test_a_stored_step_with_despite_loads(load):
+    catalog = load({"licence/family.toml": FAMILY.replace("tried =", "despite = 'no-python'\ntried =")})
+    assert "Renew" in run(catalog).reply
+
+
+def test_no_family_may_take_the_id_of_a_fixed_label():
+    assert set(LABEL_IDS) == set(FIXED_LABELS)
 
 
 @pytest.mark.parametrize(
     ("name", "text", "rule"),
     [
         ("licence/font-not-found.toml", cause("error = 'licence'"), "font-not-found"),
+        ("licence/nan-inf.toml", cause("error = 'licence'"), "nan-inf"),
         (
             "matting-run-from-root/family.toml",
             FAMILY.replace("when.error", "priority = 1\nwhen.error"),
             "matting-run-from-root",
         ),
     ],
-    ids=["a cause with a family's id", "a family with a cause's id"],
+    ids=["a cause with a family's id", "with an old family's id", "a family with a cause's id"],
 )
-def test_a_teams_rule_keeps_an_id_that_we_took_later(load, name, text, rule):
+def test_a_teams_rule_may_have_any_id_of_ours(load, name, text, rule):
     catalog = load({name: text})
     catalog.verify()
     assert run(catalog).findings[0].rule == rule
@@ -147,12 +152,6 @@ def test_priority_and_then_more_conditions_come_first(load):
     assert [finding.rule for finding in run(catalog).findings] == ["c", "b", "a"]
 
 
-def test_what_is_shown_outranks_what_is_said(load):
-    said, shown = cause("prose = 'clock', text = 'battery'"), cause("exception = 'OSError'")
-    catalog = load({"licence/a.toml": said, "licence/b.toml": shown})
-    assert [finding.rule for finding in run(catalog, "The clock has a new battery.").findings] == ["b", "a"]
-
-
 def test_a_cause_whose_first_step_failed_is_only_possible(load):
     steps = "steps = [{ en = 'Set it.', zh = '校时。', done = 'ntpdate' }, "
     sure = cause("error = 'expired'", extra="sources = ['https://example.com/a']").replace("inferred", "documented")
@@ -178,7 +177,8 @@ def test_a_teams_family_may_lack_what_our_causes_in_it_refer_to(load, catalog):
     replaced = load({f"{family_id}/family.toml": FAMILY for family_id in catalog.families})
     replaced.verify()
     assert "evaluator-not-reset" in replaced.causes["tensor-not-initialized"]
-    assert check_examples(replaced, {"evaluator-not-reset"}) == []
+    assert check_examples(replaced, {"evaluator-not-reset"}).problems == []
+    assert run(replaced).outcome == "answer"
 
 
 def test_a_file_saved_on_windows_loads(load):
@@ -193,7 +193,7 @@ def test_templates_cannot_reach_python(load):
 
 def test_a_template_that_fails_on_an_example_is_a_fault(load):
     catalog = load({"licence/family.toml": FAMILY.replace("Renew {{ product }}", "Renew {{ 1 / product | int }}")})
-    (fault,) = check_examples(catalog, ["licence"])
+    (fault,) = check_examples(catalog, ["licence"]).problems
     assert "fails with ZeroDivisionError" in fault.problem
 
 
@@ -214,7 +214,7 @@ def test_a_template_that_fails_on_an_example_is_a_fault(load):
         ("licence/clock.toml", cause("error = 'a'", extra="hides = ['x']"), "hides: the family has no check `x`"),
         ("licence/clock.toml", cause("error = 'a'").replace("inferred", "confirmed"), "needs `sources`"),
         ("licence/Clock 2.toml", cause("error = 'a'"), "cannot be an id"),
-        ("licence/nan-inf.toml", cause("error = 'a'"), "is taken by"),
+        ("nan-inf/nan-inf.toml", cause("error = 'a'"), "is taken by"),
         ("other/clock.toml", cause("error = 'a'"), "no family is called `other`"),
         ("clock.toml", cause("error = 'a'"), "belongs in its family's folder"),
         ("needs-info/family.toml", FAMILY, "cannot name a label"),
@@ -233,5 +233,5 @@ def test_a_rule_that_captures_anothers_example_is_named(load):
             "licence/greedy.toml": cause("error = 'licence'", extra="priority = 1"),
         }
     )
-    (fault,) = check_examples(catalog, ["clock"])
+    (fault,) = check_examples(catalog, ["clock"]).problems
     assert (fault.field, fault.problem.split(" (")[0]) == ("examples.match[0]", "is captured by `greedy`")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.base import RESPONSES
-from bot.diagnosis.examples import check_examples
+from bot.cli.rules.examples import check_examples
 from bot.diagnosis.matching import find_answer
 from bot.report.reader import read_report
 
@@ -20,7 +20,7 @@ def test_every_pattern_template_and_test_compiles(catalog):
 @pytest.mark.parametrize("rule", RULES)
 def test_examples(catalog, rule):
     family, name = rule.split("/")
-    assert [str(fault) for fault in check_examples(catalog, [family if name == "family" else name])] == []
+    assert check_examples(catalog, [family if name == "family" else name]).problems == []
 
 
 @pytest.fixture(scope="module")

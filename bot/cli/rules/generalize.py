@@ -1,6 +1,7 @@
 """Turn one error into a pattern that also fits it on another machine, and into a name."""
 
 from bot.patterns import pattern
+from bot.report.errors.normalize import normalize, variables_in
 from bot.report.model import Signature
 from bot.rules.catalog import LONGEST_FAMILY_ID
 
@@ -9,21 +10,12 @@ SHORTEST_SENTENCE = 30
 WORDS_IN_A_NAME = 5
 
 # What differs between two reports of one error. Names and error codes stay: they tell errors apart.
-VARYING = pattern(
-    r"""(?P<code>(?i:error ?\(|errno:? ?|winerror |error #)-?\d+|0xC0000\w+)"""
-    r"""|(?P<shape>\[[-\d, L]*\d[-\d, L]*\]|\(-?\d+,[-\d, ]*\))"""
-    r"""|(?P<path>(?:\b[A-Za-z]:[\\/]|\b\w+://|\B(?:~|\.\.?)?/|\b[\w.-]+[\\/][\w.-]+[\\/.])[^\s'"`,;()\[\]<>]*[\w\p{L}/])"""
-    r"""|(?P<hex>\b0x[0-9a-fA-F]+\b|\b[0-9a-f]{12,}\b)"""
-    r"""|(?P<decimal>(?:\B-|\b)\d+(?:(?:\.\d+)+(?:e[-+]?\d+)?|e[-+]\d+))"""
-    r"""|(?P<integer>(?:\B-|\b)\d+)"""
-    r"""|(?P<suffix>_\d+(?:\.\d+)*\b)"""
-    r"""|(?P<masked>\*\*\*|\buser@(?:example\.com|host)\b)"""
-)
+VARYING = ("code", "shape", "path", "address", "decimal", "integer", "suffix", "masked")
 STAND_INS = {
     "shape": r"[\[(][^\])]*[\])]",
     # A path may hold spaces.
     "path": ".+",
-    "hex": r"\w+",
+    "address": r"\w+",
     "decimal": r"[-+.\de]+",
     "integer": r"-?\d+",
     "suffix": r"_[\d.]+",
@@ -40,11 +32,10 @@ def error_pattern(signature: Signature) -> str:
     """The class and the error's first sentence, with paths, numbers and shapes left open."""
     text = _statement(signature)
     parts, end, room = [], 0, LONGEST_PATTERN_TEXT
-    for found in VARYING.finditer(text):
+    for kind, found in variables_in(text, VARYING):
         words = text[end : found.start()]
         if len(words) > room:
             break
-        kind = next(name for name, value in found.groupdict().items() if value is not None)
         parts += [_literal(words), _literal(found[0]) if kind == "code" else STAND_INS[kind]]
         end, room = found.end(), room - len(words)
     parts.append(_literal(_cut(text[end:], room)))
@@ -59,7 +50,7 @@ def _cut(text: str, length: int) -> str:
 
 
 def suggested_id(signature: Signature) -> str:
-    text = VARYING.sub(" ", ERROR_CODE.sub("", signature.message)).replace("_", " ")
+    text = normalize(ERROR_CODE.sub("", signature.message), dict.fromkeys(VARYING, " ")).replace("_", " ")
     words = [word for found in WORD.finditer(text) if not FILLER.fullmatch(word := found[0].lower())]
     if len(words) < 3 and signature.exception:
         words += [found[0].lower() for found in WORD.finditer(signature.exception)]

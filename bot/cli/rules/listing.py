@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from rich.table import Column, Table
 from rich.text import Text
 
-from bot.cli.replay.summary import plain_console
+from bot.cli.console import plain_console
 from bot.cli.rules.rendering import render
 from bot.patterns import pattern
 from bot.rules.catalog import Catalog

@@ -3,15 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import FileSystemLoader
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
+from bot.diagnosis.reply import FRAMES
+
+_TEMPLATES = FRAMES.overlay(loader=FileSystemLoader(Path(__file__).with_name("templates")), keep_trailing_newline=True)
 
 
 def render(template: str, **values: Any) -> str:

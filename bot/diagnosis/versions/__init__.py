@@ -1,1 +1,1 @@
-"""Which versions work together, and the nearest such set to the one in a report."""
+"""Which versions work together, and the command that installs them."""

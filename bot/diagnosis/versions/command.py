@@ -7,7 +7,7 @@ from packaging.utils import canonicalize_name
 
 from bot.diagnosis.versions.packages import Release, releases
 from bot.diagnosis.versions.plan import InstallPlan
-from bot.diagnosis.versions.table import PADDLE, PADDLE_GPU
+from bot.diagnosis.versions.tables import PADDLE, PADDLE_GPU
 from bot.rules.releases import all_within
 
 # Old code is best tested on the Python of its time, and each library has wheels for this one.
@@ -36,15 +36,15 @@ def command_lines(plan: InstallPlan, requirements: Sequence[Requirement]) -> Ite
 
 def _must_uninstall(plan: InstallPlan) -> bool:
     """The CPU and GPU packages share a folder, and pip does not tell two builds of one release apart."""
-    setup, wheel = plan.setup, plan.paddle
-    if wheel is None or not setup.has_paddle:
+    machine, wheel = plan.machine, plan.paddle
+    if wheel is None or not machine.has_paddle:
         return False
-    if setup.has_both_packages:
+    if machine.has_both_packages:
         return True
-    stated = setup.report.environment.paddle_build
+    stated = machine.report.environment.paddle_build
     if wheel.cuda is None:
-        return stated == "gpu" or wheel.version in setup.installed.get(PADDLE, ())
-    return stated != "gpu" or wheel.version in setup.installed.get(PADDLE, [wheel.version])
+        return stated == "gpu" or wheel.version in machine.installed.get(PADDLE, ())
+    return stated != "gpu" or wheel.version in machine.installed.get(PADDLE, [wheel.version])
 
 
 def _range(release: Release, plan: InstallPlan) -> str:
@@ -74,5 +74,5 @@ def _sources(wheel: Release, plan: InstallPlan, *, is_alone: bool) -> Iterator[s
         # Paddle's index has what Paddle needs, but not the suites.
         yield f"-i {build.index}" if is_alone else f"--extra-index-url {build.index}"
     if build and build.links:
-        for platform in plan.setup.platforms:
+        for platform in plan.machine.platforms:
             yield "-f " + build.links.format(system=platform.partition("-")[0])

@@ -6,7 +6,7 @@ from functools import cached_property
 from packaging.version import Version
 
 from bot.diagnosis.versions.packages import PLATFORMS, Versions, constraints
-from bot.diagnosis.versions.table import PADDLE, PADDLE_GPU, Fault, Platform, compatibility
+from bot.diagnosis.versions.tables import PADDLE, PADDLE_GPU, Fault, Platform, compatibility
 from bot.patterns import contains
 from bot.report import data
 from bot.report.environment.gpus import capability_of
@@ -26,9 +26,10 @@ _PRODUCTS_WITHOUT_PIP = ("cpp", "lite", "js")
 
 @dataclass(frozen=True)
 class Machine:
-    """What a report shows of the machine. `causes` are the rules that it has matched."""
+    """What a report shows of the machine. `error` is the text of its error, and `causes` the rules it has matched."""
 
     report: Report
+    error: str = ""
     causes: frozenset[str] = frozenset()
 
     @cached_property
@@ -62,9 +63,9 @@ class Machine:
             return environment.paddle_build
         if PADDLE_GPU in self.report.packages or self.capability or self.cuda_hint or environment.cards:
             return "gpu"
-        if "gpu_model" in self.report.mentioned or contains(_ON_A_GPU, self._error):
+        if "gpu_model" in self.report.mentioned or contains(_ON_A_GPU, self.error):
             return "gpu"
-        return "cpu" if PADDLE in self.report.packages or contains(_ON_A_CPU, self._error) else None
+        return "cpu" if PADDLE in self.report.packages or contains(_ON_A_CPU, self.error) else None
 
     @cached_property
     def capability(self) -> Version | None:
@@ -96,7 +97,7 @@ class Machine:
 
     @property
     def has_paddle(self) -> bool:
-        return not contains(_NOT_INSTALLED, self._error)
+        return not contains(_NOT_INSTALLED, self.error)
 
     @property
     def has_both_packages(self) -> bool:
@@ -118,7 +119,7 @@ class Machine:
         return {name: readings for name, readings in found.items() if readings}
 
     @cached_property
-    def ceiling(self) -> Version | None:
+    def first_without_used_api(self) -> Version | None:
         """The first release of Paddle that lacks an API which the reporter's code uses."""
         return versions.first_without_used_api(self.report)
 
@@ -155,10 +156,6 @@ class Machine:
         if versions.all_within(self.installed.get(PADDLE, ()), fault.releases):
             return False
         return any(system.regex.search(self.report.text) for system in fault.systems)
-
-    @property
-    def _error(self) -> str:
-        return self.report.signature.text if self.report.signature else ""
 
 
 def _platforms(system: System | None, architecture: Architecture | None) -> tuple[Platform, ...]:

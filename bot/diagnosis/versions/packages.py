@@ -8,14 +8,11 @@ from typing import get_args
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from bot.diagnosis.versions.table import PADDLE, PADDLE_GPU, Build, Platform, Published, compatibility, published
-from bot.report import data
-from bot.report.model import Build as BuildKind
-from bot.rules.releases import all_within, series_range
+from bot.diagnosis.versions.tables import PADDLE, PADDLE_GPU, Platform, Published, WheelBuild, compatibility, published
+from bot.report.model import Build, System
+from bot.rules.releases import PYTHONS, all_within, pythons_within, series_pythons, series_range
 
 PLATFORMS: tuple[Platform, ...] = get_args(Platform)
-# Oldest first.
-PYTHONS = ("2.7", *(f"3.{minor}" for minor in range(5, 16)))
 _BUILD_PLATFORMS: tuple[Platform, ...] = ("linux-x86_64", "windows-x86_64")
 _SYSTEM_NAMES = {"linux": "Linux", "windows": "Windows", "macos": "Darwin"}
 
@@ -30,15 +27,22 @@ class Release:
     package: str
     version: Version
     pythons: Mapping[Platform, Sequence[str]]
-    build: Build | None = None
+    build: WheelBuild | None = None
 
     @property
     def cuda(self) -> str | None:
         return self.build.cuda if self.build else None
 
     @property
-    def kind(self) -> BuildKind:
+    def kind(self) -> Build:
         return "gpu" if self.cuda else "cpu"
+
+    def covers(self, capability: Version | None, system: System | None = None) -> bool:
+        """Whether it is known to run on a card of this capability: on this system, or with none named, on any."""
+        if capability is None or self.build is None or not self.build.cards:
+            return True
+        ranges = (cards for name, cards in self.build.cards.items() if system in (None, name))
+        return any(all_within([capability], cards) for cards in ranges)
 
     def pythons_on(self, platforms: Sequence[Platform]) -> set[str]:
         """The Pythons for which each of these platforms has a wheel."""
@@ -81,28 +85,15 @@ def releases() -> dict[str, list[Release]]:
 
 
 def _pythons(release: Published) -> Mapping[Platform, Sequence[str]]:
-    return release.wheels or dict.fromkeys(PLATFORMS, _pythons_within(release.python or ">=3"))
+    return release.wheels or dict.fromkeys(PLATFORMS, pythons_within(release.python or ">=3"))
 
 
-def _build_pythons(build: Build, version: str) -> Mapping[Platform, Sequence[str]]:
+def _build_pythons(build: WheelBuild, version: str) -> Mapping[Platform, Sequence[str]]:
     is_on_pypi = build.index is None and build.links is None
     if is_on_pypi:
         on_pypi = published()[PADDLE_GPU].get(version)
         return on_pypi.wheels if on_pypi else {}
     return dict.fromkeys(_BUILD_PLATFORMS, series_pythons(Version(version)))
-
-
-def series_pythons(version: Version) -> Sequence[str]:
-    """The Pythons that a release of Paddle may run on."""
-    for series in data.releases().series:
-        if Version(series.newest).release[:2] == version.release[:2]:
-            return _pythons_within(series.python)
-    return PYTHONS
-
-
-@cache
-def _pythons_within(allowed: str) -> list[str]:
-    return [python for python in PYTHONS if all_within([Version(python)], allowed)]
 
 
 @cache

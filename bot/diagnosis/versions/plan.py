@@ -1,4 +1,4 @@
-"""A set of changes to a setup, and how much it asks of the reporter."""
+"""Releases to install on a machine, and what else they make the reporter change."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -7,35 +7,26 @@ from functools import cached_property
 from packaging.version import Version
 
 from bot.diagnosis.versions.machine import Machine
-from bot.diagnosis.versions.packages import PYTHONS, Constraint, Release, Versions, constraints
-from bot.diagnosis.versions.table import PADDLE
-from bot.rules.releases import all_within, next_removal
-
-# The effort of each kind of change.
-_PACKAGE = 1
-_DRIVER_IN_DOUBT = 1
-_ENVIRONMENT = 2  # another Python, or another CUDA toolkit
-_DRIVER = 3
-_RISK = 3  # a Paddle that lacks APIs which the code may use
-_CODE = 4  # another major version of a suite, or an API that is gone
+from bot.diagnosis.versions.packages import Constraint, Release, Versions, constraints
+from bot.diagnosis.versions.tables import PADDLE
+from bot.rules.releases import PYTHONS
 
 
 @dataclass(frozen=True)
 class InstallPlan:
     """Releases to install. `wanted` holds the range that a rule asks for, by package."""
 
-    setup: Machine
+    machine: Machine
     wanted: Mapping[str, str]
     chosen: Mapping[str, Release] = field(default_factory=dict)
     # The packages whose releases are not in the table, each with the range to install.
     unlisted: Mapping[str, str] = field(default_factory=dict)
-    in_new_environment: bool = False
 
     def with_release(self, release: Release) -> "InstallPlan":
         return replace(self, chosen={**self.chosen, release.package: release})
 
-    def with_unlisted(self, package: str, allowed: str) -> "InstallPlan":
-        return replace(self, unlisted={**self.unlisted, package: allowed})
+    def installs(self, package: str) -> bool:
+        return package in self.chosen or package in self.unlisted
 
     @property
     def paddle(self) -> Release | None:
@@ -43,22 +34,37 @@ class InstallPlan:
 
     @cached_property
     def versions(self) -> Versions:
-        kept = {name: found for name, found in self.setup.installed.items() if name not in self.unlisted}
+        replaced = {*self.wanted, *self.unlisted}
+        kept = {name: found for name, found in self.machine.installed.items() if name not in replaced}
         return kept | {name: [release.version] for name, release in self.chosen.items()}
 
     @cached_property
     def pythons(self) -> list[str]:
         """The Pythons for which all chosen releases have a wheel, oldest first."""
-        available = [release.pythons_on(self.setup.platforms) for release in self.chosen.values()]
+        available = [release.pythons_on(self.machine.platforms) for release in self.chosen.values()]
         return [python for python in PYTHONS if all(python in pythons for pythons in available)]
 
+    @property
+    def in_new_environment(self) -> bool:
+        """Whether the reporter's Python has no wheel of some chosen release."""
+        return bool(self.chosen and self.machine.python) and self.machine.python not in self.pythons
+
+    @property
+    def is_possible(self) -> bool:
+        """Whether the chosen releases can be installed together."""
+        if self.in_new_environment and not self.machine.uses_official_wheels:
+            return False
+        clashes = (broken for broken in self._broken if broken.package in self.chosen and broken.other in self.chosen)
+        return bool(self.pythons) and not any(clashes)
+
     def broken_constraint(self) -> Constraint | None:
-        """A constraint that this plan would break. One that it does not touch is not its business."""
-        for constraint in constraints():
-            is_touched = constraint.package in self.chosen or constraint.other in self.chosen
-            if is_touched and constraint.is_broken(self.versions, self.setup.platforms):
-                return constraint
-        return None
+        return self._broken[0] if self._broken else None
+
+    @cached_property
+    def _broken(self) -> list[Constraint]:
+        """The constraints that this plan would break. One that it does not touch is not its business."""
+        touched = (need for need in constraints() if need.package in self.chosen or need.other in self.chosen)
+        return [need for need in touched if need.is_broken(self.versions, self.machine.platforms)]
 
     @property
     def companions(self) -> list[Release]:
@@ -66,7 +72,7 @@ class InstallPlan:
         return [
             release
             for name, release in self.chosen.items()
-            if name not in self.wanted and release.version not in self.setup.installed.get(name, ())
+            if name not in self.wanted and release.version not in self.machine.installed.get(name, ())
         ]
 
     @property
@@ -75,7 +81,7 @@ class InstallPlan:
         build = self.paddle and self.paddle.build
         if not build or not build.driver:
             return None
-        hint = self.setup.cuda_hint
+        hint = self.machine.cuda_hint
         return None if hint and hint >= Version(build.driver) else build.driver
 
     @property
@@ -84,44 +90,34 @@ class InstallPlan:
         build = self.paddle and self.paddle.build
         if not build or not build.cuda or not build.needs_toolkit:
             return None
-        installed = self.setup.toolkit
+        installed = self.machine.toolkit
         return None if installed and _same_libraries(installed, Version(build.cuda)) else build.cuda
 
     @property
     def needs_porting(self) -> bool:
         """Whether the reporter's code uses an API that the chosen Paddle lacks."""
-        ceiling = self.setup.ceiling
-        return bool(self.paddle and ceiling and self.paddle.version >= ceiling)
-
-    @cached_property
-    def effort(self) -> int:
-        """What the reporter is known to have to change, beyond what the rule asks for."""
-        effort = sum(map(self._effort_of, self.companions))
-        if self.in_new_environment:
-            effort += _ENVIRONMENT
-        if self.toolkit and self.setup.toolkit:
-            effort += _ENVIRONMENT
-        if self.driver and self.setup.cuda_hint:
-            effort += _DRIVER if self.setup.driver else _DRIVER_IN_DOUBT
-        if self.needs_porting:
-            effort += _CODE
-        return effort
+        too_new = self.machine.first_without_used_api
+        return bool(self.paddle and too_new and self.paddle.version >= too_new)
 
     @property
-    def cost(self) -> int:
-        """The effort, and the risk of leaving a Paddle that the rule would let the reporter keep."""
-        installed = self.setup.installed.get(PADDLE)
-        if not installed or self.paddle is None or not all_within(installed, self.wanted.get(PADDLE, "")):
-            return self.effort
-        removal = next_removal(installed[-1])
-        return self.effort + _RISK if removal and self.paddle.version >= removal else self.effort
+    def needs_new_driver(self) -> bool:
+        return bool(self.driver and self.machine.cuda_hint)
 
-    def _effort_of(self, release: Release) -> int:
-        installed = self.setup.installed.get(release.package)
-        is_suite = release.package == self.setup.suite_package
-        if is_suite and installed and installed[0].major != release.version.major:
-            return _CODE
-        return _PACKAGE
+    @property
+    def changes_machine(self) -> bool:
+        """Whether it takes another Python, driver or CUDA toolkit than the report shows."""
+        return self.in_new_environment or self.needs_new_driver or bool(self.toolkit and self.machine.toolkit)
+
+    @property
+    def changes_code(self) -> bool:
+        """Whether the code must be ported: to a Paddle that lacks its APIs, or to a suite's other major version."""
+        return self.needs_porting or any(map(self._is_other_major_of_suite, self.companions))
+
+    def _is_other_major_of_suite(self, release: Release) -> bool:
+        installed = self.machine.installed.get(release.package)
+        if not installed or release.package != self.machine.suite_package:
+            return False
+        return installed[0].major != release.version.major
 
 
 def _same_libraries(installed: Version, built_for: Version) -> bool:

@@ -1,4 +1,4 @@
-"""What the resolver says beside a command, or in place of one. The words are in `responses/templates/install.toml`."""
+"""What is said beside a command, or in place of one. The words are in `responses/templates/install.toml`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -7,14 +7,15 @@ import rtoml
 from packaging.version import Version
 
 from bot.base import RESPONSES
-from bot.diagnosis.escaping import quiet_link
+from bot.diagnosis.escaping import redirect_link
+from bot.diagnosis.versions.choose import on_platform
 from bot.diagnosis.versions.machine import Machine
-from bot.diagnosis.versions.packages import Release, releases, series_pythons
+from bot.diagnosis.versions.packages import Release, releases
 from bot.diagnosis.versions.plan import InstallPlan
-from bot.diagnosis.versions.resolver import covers_card, on_platform
-from bot.diagnosis.versions.table import PADDLE, PADDLE_GPU
+from bot.diagnosis.versions.tables import PADDLE, PADDLE_GPU
 from bot.report.model import Build
 from bot.rules.model import Text
+from bot.rules.releases import series_pythons
 
 # Nearly every driver in use supports this, so it needs no warning.
 _COMMON_CUDA = Version("11.0")
@@ -39,22 +40,22 @@ def joined(sentences: Iterable[Text], ending: str = "") -> Text:
 
 def software_notes(plan: InstallPlan) -> Iterator[Text]:
     """What a plan means for the reporter's Python, other packages and code."""
-    setup = plan.setup
+    machine = plan.machine
     if plan.in_new_environment:
-        yield say("other_python", setup.python, plan.pythons[0], plan.pythons[-1])
+        yield say("other_python", machine.python, plan.pythons[0], plan.pythons[-1])
     elif plan.paddle and _may_lack_python(plan):
         yield say("pythons", plan.pythons[0], plan.pythons[-1])
     if plan.companions:
         yield say("companions", ", ".join(map(_named, plan.companions)))
     if plan.needs_porting:
-        yield say("porting", setup.ceiling)
+        yield say("porting", machine.first_without_used_api)
 
 
 def _may_lack_python(plan: InstallPlan) -> bool:
     """Whether the reporter's Python is not stated, and may be one that has no wheel."""
-    if plan.setup.python:
+    if plan.machine.python:
         return False
-    installed = plan.setup.installed.get(PADDLE)
+    installed = plan.machine.installed.get(PADDLE)
     if not installed:
         return True
     possible = {python for version in installed for python in series_pythons(version)}
@@ -63,14 +64,16 @@ def _may_lack_python(plan: InstallPlan) -> bool:
 
 def cuda_notes(plan: InstallPlan) -> Iterator[Text]:
     """What a plan's GPU build needs of the machine."""
-    setup = plan.setup
+    machine = plan.machine
     if plan.driver:
-        if setup.driver:
-            yield say("old_driver", plan.driver, setup.driver)
-        elif setup.cuda_hint or Version(plan.driver) > _COMMON_CUDA:
+        if machine.driver:
+            yield say("old_driver", plan.driver, machine.driver)
+        elif machine.cuda_hint or Version(plan.driver) > _COMMON_CUDA:
             yield say("driver", plan.driver)
     if plan.toolkit:
         yield say("toolkit", plan.toolkit)
+    if plan.paddle and machine.report.environment.os is None and not plan.paddle.covers(machine.capability, "windows"):
+        yield say("linux_only")
 
 
 def too_far(plan: InstallPlan) -> Text:
@@ -81,40 +84,40 @@ def too_far(plan: InstallPlan) -> Text:
     if plan.toolkit:
         changes.append(f"CUDA {plan.toolkit}")
     sentences = [say("too_far", ", ".join(changes))]
-    if plan.driver and plan.setup.cuda_hint:
+    if plan.needs_new_driver:
         sentences.append(say("driver", plan.driver))
     if plan.needs_porting:
-        sentences.append(say("porting", plan.setup.ceiling))
+        sentences.append(say("porting", plan.machine.first_without_used_api))
     return joined(sentences)
 
 
-def why_not(setup: Machine, wanted: Mapping[str, str], build: Build) -> Text:
+def why_not(machine: Machine, wanted: Mapping[str, str], build: Build) -> Text:
     """What stands in the way of any plan."""
     for package, allowed in wanted.items():
         if package == PADDLE:
-            if obstacle := _paddle_obstacle(setup, allowed, build):
+            if obstacle := _paddle_obstacle(machine, allowed, build):
                 return obstacle
-        elif package in releases() and not on_platform(setup, package, allowed):
-            return _no_wheel(setup, f"`{package}{allowed}`")
+        elif package in releases() and not on_platform(machine, package, allowed):
+            return _no_wheel(machine, f"`{package}{allowed}`")
     return say("no_set", ", ".join(f"`{package}{allowed}`" for package, allowed in wanted.items()))
 
 
-def _paddle_obstacle(setup: Machine, allowed: str, build: Build) -> Text | None:
+def _paddle_obstacle(machine: Machine, allowed: str, build: Build) -> Text | None:
     name = f"`{PADDLE_GPU if build == 'gpu' else PADDLE}{allowed}`"
-    wheels = [wheel for wheel in on_platform(setup, PADDLE, allowed) if wheel.kind == build]
+    wheels = [wheel for wheel in on_platform(machine, PADDLE, allowed) if wheel.kind == build]
     if not wheels:
-        return _no_wheel(setup, name)
-    wheels = [wheel for wheel in wheels if covers_card(wheel, setup)]
+        return _no_wheel(machine, name)
+    wheels = [wheel for wheel in wheels if wheel.covers(machine.capability)]
     if not wheels:
-        return say("no_card", name, setup.capability)
-    faults = [setup.fault_of(wheel.version, build) for wheel in wheels]
+        return say("no_card", name, machine.capability)
+    faults = [machine.fault_of(wheel.version, build) for wheel in wheels]
     if faults[0] and all(faults):
-        return joined(filter(None, [say("faulty", name, quiet_link(faults[0].sources[0])), faults[0].way_out]))
+        return joined(filter(None, [say("faulty", name, redirect_link(faults[0].sources[0])), faults[0].way_out]))
     return None
 
 
-def _no_wheel(setup: Machine, name: str) -> Text:
-    return say("no_wheel", name, " / ".join(setup.platforms))
+def _no_wheel(machine: Machine, name: str) -> Text:
+    return say("no_wheel", name, " / ".join(machine.platforms))
 
 
 def _named(release: Release) -> str:

@@ -9,13 +9,10 @@ from bot.base import RESPONSES
 
 @pytest.fixture
 def few_rules(tmp_path_factory, monkeypatch):
-    """Ship two families only, since `rules check` runs every shipped example and tests/diagnosis already does."""
+    """Ship two families only, since `rules check` runs every shipped example and tests/rules already does."""
     shipped = tmp_path_factory.mktemp("shipped")
     for family in ("cublas-failure", "cudnn-failure"):
         (shipped / family).mkdir(parents=True)
         shutil.copy(RESPONSES / "rules" / family / "family.toml", shipped / family)
-    shutil.copy(RESPONSES / "rules/core.toml", shipped)
     monkeypatch.setattr("bot.rules.catalog.BUILT_IN", shipped)
-    # The compatibility table names rules that are left out here.
-    monkeypatch.setattr("bot.rules.catalog.table_problems", lambda _: ())
     return shipped

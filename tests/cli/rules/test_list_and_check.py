@@ -102,11 +102,11 @@ def test_a_fault_names_its_file_and_field(tmp_path, few_rules, right, wrong, fau
     assert any(line.startswith(prefix) and fault in line for line in result.stdout.splitlines()), result.stdout
 
 
-def test_a_rule_that_captures_anothers_examples(tmp_path, few_rules):
-    greedy = "priority = 99" + FAMILY.replace("'atlas is sealed'", "'atlas is sealed|CUBLAS_STATUS'")
+def test_a_teams_rule_that_captures_our_examples_is_noted(tmp_path, few_rules):
+    greedy = FAMILY.replace("'atlas is sealed'", "'atlas is sealed|CUBLAS_STATUS'")
     result = run("rules", "check", env={"TRIAGE_RESPONSES": str(team_with(tmp_path, greedy))})
-    assert result.exit_code == 1
-    assert f"{few_rules / 'cublas-failure' / 'family.toml'}: examples.match[" in result.stdout
+    assert result.exit_code == 0
+    assert f"note: {few_rules / 'cublas-failure' / 'family.toml'}: examples.match[" in result.stdout
     assert f"is captured by `atlas-sealed` ({tmp_path}" in result.stdout
 
 

@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 from bot.base import RESPONSES
 from bot.cli import main
-from bot.diagnosis import tables
+from bot.cli.rules import tables
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.versions.table import compatibility, published
+from bot.diagnosis.versions.tables import compatibility, published
 from bot.report import data
 from bot.report.reader import read_report
 from bot.rules.catalog import RuleError, load_catalog
@@ -25,7 +25,7 @@ examples = {{ match = ["ValueError: gadget needs 1.2"], no_match = ["ValueError:
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """A copy of the tables, which is read in place of ours."""
-    for name in ("reading", "versions"):
+    for name in ("reading", "rules", "versions"):
         shutil.copytree(RESPONSES / name, tmp_path / name)
     monkeypatch.setattr(data, "RESPONSES", tmp_path)
     monkeypatch.setattr(tables, "RESPONSES", tmp_path)
@@ -40,7 +40,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "right", "wrong", "problem"),
     [
-        ("versions/compatibility.toml", 'cards = ">=7.5,<=12.0"', 'cards = "newer"', "builds[0].cards: "),
+        ("versions/compatibility.toml", 'linux = ">=7.5,<=12.0"', 'linux = "newer"', "builds[0].cards.linux: "),
         (
             "versions/compatibility.toml",
             '["3.2.2", "3.3.1"]',

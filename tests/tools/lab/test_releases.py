@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.diagnosis.versions.choose import upgrade_for
 from bot.diagnosis.versions.machine import Machine
-from bot.diagnosis.versions.resolver import upgrade_for
 from bot.report.reader import read_report
 
 EXPORTED_MODEL_ON_3 = """\

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, RootModel, model_validator
 
 from bot.base import Frozen
 from bot.report import data
-from bot.report.model import Build as BuildKind
+from bot.report.model import Build, System
 from bot.rules.model import Id, Patterns, Range, Text, Url
 
 PADDLE = "paddlepaddle"
@@ -57,21 +57,22 @@ class Drivers(Sourced):
     cuda: dict[int, Number]
 
 
-class Build(Sourced):
+class WheelBuild(Sourced):
     """One build of some releases of Paddle, and where it is published. One with no `cuda` is for the CPU."""
 
     releases: tuple[Annotated[str, AfterValidator(_known_release)], ...] = Field(min_length=1)
     suffix: Annotated[str, Field(pattern=r"^(\.post\d+)?$")] = ""
     cuda: Number | None = None
     driver: Number | None = None
-    cards: Range | None = None
+    # For each system, the compute capabilities that a source vouches for.
+    cards: dict[System, Range] = Field(default_factory=dict)
     needs_toolkit: bool = False
     index: Url | None = None
     links: Url | None = None
 
     @model_validator(mode="after")
     def _says_what_it_runs_on(self) -> Self:
-        if len({self.cuda is None, self.driver is None, self.cards is None}) > 1:
+        if len({self.cuda is None, self.driver is None, not self.cards}) > 1:
             raise ValueError("`cuda`, `driver` and `cards` go together")
         return self
 
@@ -80,7 +81,7 @@ class Fault(Sourced):
     """Releases of Paddle that are known to fail for some use."""
 
     releases: Range
-    build: BuildKind | None = None
+    build: Build | None = None
     suites: tuple[Annotated[str, AfterValidator(_known_suite)], ...] = ()
     platforms: tuple[Platform, ...] = ()
     causes: tuple[Id, ...] = ()
@@ -103,7 +104,7 @@ class Compatibility(Frozen):
     """All that is kept by hand."""
 
     drivers: Drivers
-    builds: tuple[Build, ...]
+    builds: tuple[WheelBuild, ...]
     faults: tuple[Fault, ...]
     needs: tuple[Need, ...]
 

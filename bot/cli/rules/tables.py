@@ -1,12 +1,12 @@
 """Check the tables in `responses/` that are not rules."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 
 import rtoml
 from pydantic import ValidationError
 
 from bot.base import RESPONSES
-from bot.diagnosis.versions.table import compatibility, published
+from bot.diagnosis.versions.tables import compatibility, published
 from bot.report import data
 from bot.rules.problems import RuleProblem, problems_of
 
@@ -21,7 +21,7 @@ _TABLES: dict[str, Callable[[], object]] = {
 }
 
 
-def table_problems(rule_ids: Container[str]) -> Iterator[RuleProblem]:
+def table_problems() -> Iterator[RuleProblem]:
     """The problems of the first table that has any."""
     for name, load in _TABLES.items():
         try:
@@ -32,6 +32,7 @@ def table_problems(rule_ids: Container[str]) -> Iterator[RuleProblem]:
         except (OSError, UnicodeDecodeError, rtoml.TomlParsingError) as error:
             yield RuleProblem(RESPONSES / name, "", " ".join(str(error).split()))
             return
+    rule_ids = {path.stem for path in RESPONSES.glob("rules/*/*.toml")}
     for index, fault in enumerate(compatibility().faults):
         for cause in fault.causes:
             if cause not in rule_ids:

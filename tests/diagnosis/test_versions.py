@@ -5,9 +5,9 @@ from packaging.requirements import Requirement
 
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
-from bot.diagnosis.versions.instructions import instructions_for
+from bot.diagnosis.versions.choose import upgrade_for
+from bot.diagnosis.versions.instructions import install_advice
 from bot.diagnosis.versions.machine import Machine
-from bot.diagnosis.versions.resolver import upgrade_for
 from bot.report.reader import read_report
 
 INDEX = "https://www.paddlepaddle.org.cn/packages/stable"
@@ -15,12 +15,12 @@ LINKS = "https://www.paddlepaddle.org.cn/whl/linux/mkl/avx/stable.html"
 UNINSTALL = "uninstall -y paddlepaddle paddlepaddle-gpu"
 
 
-def setup_of(facts, causes=()):
-    return Machine(read_report("", facts.replace("; ", "\n") + "\n\nValueError: bad input"), frozenset(causes))
+def machine_of(facts, causes=()):
+    return Machine(read_report("", facts.replace("; ", "\n") + "\n\nValueError: bad input"), causes=frozenset(causes))
 
 
 def instructions(facts, *requirements):
-    return instructions_for(setup_of(facts), [Requirement(text) for text in requirements])
+    return install_advice(machine_of(facts), [Requirement(text) for text in requirements])
 
 
 def command(facts, *requirements):
@@ -150,7 +150,7 @@ def test_the_cpu_package_is_not_risked_on_someone_who_may_have_the_other():
     ],
 )
 def test_an_upgrade_asks_for_no_other_change(facts, causes, upgrade):
-    assert upgrade_for(setup_of(facts, causes)) == upgrade
+    assert upgrade_for(machine_of(facts, causes)) == upgrade
 
 
 def diagnosis_of(text, catalog):
@@ -171,19 +171,37 @@ def test_a_conflict_leads_the_checks_of_an_error_with_no_cause(catalog):
     assert "pip install paddlepaddle==3.1.1" in found.reply
 
 
-def test_a_command_that_was_tried_is_not_given_again(catalog):
-    error = "AttributeError: 'FreeTypeFont' object has no attribute 'getsize'"
-    assert '"pillow<10"' in diagnosis_of(error, catalog).reply
-    assert '"pillow<10"' not in diagnosis_of(f"I tried `Pillow<10` already.\n\n{error}", catalog).reply
-
-
 @pytest.mark.parametrize("system", ["CentOS 7.9", "Ubuntu 16.04", "Libc version: glibc 2.17"])
 def test_paddle_3_is_not_advised_where_it_cannot_load(system):
     found = instructions(f"paddlepaddle 2.6.2; {system}", "paddlepaddle>=3")
     assert found.is_dead_end
     assert "container" in found.text.en
-    assert upgrade_for(setup_of(f"paddlepaddle 2.5.2; {system}")) == "2.6.2"
+    assert upgrade_for(machine_of(f"paddlepaddle 2.5.2; {system}")) == "2.6.2"
 
 
 def test_a_running_paddle_3_shows_that_the_old_system_is_only_the_host():
     assert command("paddlepaddle 3.0.0; CentOS 7", "paddlepaddle>=3.2") == ["install paddlepaddle==3.3.1"]
+
+
+@pytest.mark.parametrize("card", ["V100", "P100", "H100"])
+def test_a_windows_card_is_sent_to_no_wheel_that_may_lack_it(card):
+    facts = f"paddlepaddle-gpu 3.1.0; {card}; driver 560.35"
+    assert "pip install" in instructions(f"{facts}; Ubuntu", "paddlepaddle>=3.2").text.en
+    for wanted in ("paddlepaddle>=3.2", "paddlepaddle-gpu"):
+        text = instructions(f"{facts}; Windows 11", wanted).text.en
+        assert "pip install" not in text
+        assert "I cannot tell" in text
+    assert upgrade_for(machine_of(f"{facts}; Windows 11")) is None
+
+
+@pytest.mark.parametrize(("card", "build"), [("GTX 1080", "cu118"), ("RTX 4090", "cu126"), ("RTX 5070", "cu129")])
+def test_a_windows_card_gets_the_wheel_that_is_known_to_have_it(card, build):
+    lines = command(f"paddlepaddle-gpu 2.6.2; Windows 11; {card}; driver 560.35", "paddlepaddle>=3")
+    assert lines == [f"install paddlepaddle-gpu==3.3.1 -i {INDEX}/{build}/"]
+
+
+@pytest.mark.parametrize(("card", "is_warned"), [("V100", True), ("RTX 3090", False)])
+def test_with_no_system_named_a_command_says_if_it_is_for_linux_alone(card, is_warned):
+    text = instructions(f"paddlepaddle-gpu 2.6.2; {card}", "paddlepaddle>=3").text.en
+    assert "pip install" in text
+    assert ("for Linux" in text) is is_warned
