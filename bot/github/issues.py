@@ -1,10 +1,8 @@
 """Every request about one issue: its comments, reactions and labels."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 from urllib.parse import quote
 
 from pydantic import BaseModel, TypeAdapter
@@ -14,10 +12,6 @@ from bot.github.client import Api
 from bot.github.errors import Permanent
 from bot.github.refs import IssueRef
 from bot.github.repositories import read_repository
-
-log = logging.getLogger(__name__)
-
-Item = TypeVar("Item")
 
 
 class _Rendered(BaseModel):
@@ -53,11 +47,12 @@ class IssueApi:
         return self.api.items(f"{self._issue_path}/comments", models.COMMENTS)
 
     def events(self) -> Iterator[models.IssueEvent]:
-        return _empty_if_absent(self.api.items(f"{self._issue_path}/events", models.EVENTS))
+        with _unless_gone():
+            yield from self.api.items(f"{self._issue_path}/events", models.EVENTS)
 
     def reactions(self, comment_id: int, content: str) -> Iterator[models.Reaction]:
-        path = f"{self._comment_path(comment_id)}/reactions"
-        return _empty_if_absent(self.api.items(path, models.REACTIONS, content=content))
+        with _unless_gone():
+            yield from self.api.items(f"{self._comment_path(comment_id)}/reactions", models.REACTIONS, content=content)
 
     def rendered_bodies(self) -> Iterator[str]:
         """The HTML of the issue, and then of its comments. Only there has a private picture an address that opens."""
@@ -134,19 +129,9 @@ class IssueApi:
 
 @contextmanager
 def _unless_gone() -> Iterator[None]:
-    """Ignore a 404: a person may remove a comment or a label while we work."""
+    """Ignore a 404: a person may remove an issue, a comment or a label while we work."""
     try:
         yield
     except Permanent as error:
         if error.status != 404:
             raise
-
-
-def _empty_if_absent(items: Iterator[Item]) -> Iterator[Item]:
-    """End a list at a 404: its comment may be deleted, and a server that only resembles GitHub may lack it."""
-    try:
-        yield from items
-    except Permanent as error:
-        if error.status != 404:
-            raise
-        log.warning("%s: taken for an empty list", error)

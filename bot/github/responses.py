@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from http import HTTPStatus
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -41,15 +40,6 @@ class Response:
     def next_page(self) -> str | None:
         links = parse_header_links(self.headers.get("link", ""))
         return next((link["url"] for link in links if link.get("rel") == "next"), None)
-
-    @property
-    def not_modified(self) -> bool:
-        """The answer to a request with an ETag that is still current. It has no data."""
-        return self.status == HTTPStatus.NOT_MODIFIED
-
-    @property
-    def succeeded(self) -> bool:
-        return self.status < 300 or self.not_modified
 
     @property
     def quota_spent(self) -> bool:

@@ -66,8 +66,9 @@ class Config(Frozen):
     @classmethod
     def _refuse_stray_keys(cls, labels: object) -> object:
         """TOML puts every key below `[labels]` into that table, where `mode = "dry-run"` would be lost."""
-        if isinstance(labels, dict) and (strays := sorted(labels.keys() & cls.model_fields.keys())):
-            raise ValueError(f"move {strays[0]} above [labels]")
+        for key, value in labels.items() if isinstance(labels, dict) else ():
+            if key.lower() in cls.model_fields or value == "dry-run":
+                raise ValueError(f"move {key} above [labels]")
         return labels
 
     @field_validator("labels")
@@ -108,7 +109,7 @@ def may_mean_dry_run(data: bytes) -> bool:
         text = unicodedata.normalize("NFKC", _text_of(data)).lower()
     except ConfigError:
         return True
-    return contains(r"dry|mode|试运行|模式", replace_all(_LIVE_MODE, encodable(text)))
+    return contains(r"dry|mode\b|试运行|模式", replace_all(_LIVE_MODE, encodable(text)))
 
 
 def _text_of(data: bytes) -> str:

@@ -12,7 +12,7 @@ from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.github.settings import Settings
 from bot.rules.catalog import Catalog
-from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
+from bot.triage.diagnoser import IssueDiagnoser, MutedRules, ThreadFinder
 from bot.triage.downloads import Downloads
 from bot.triage.links import LinkChecker
 from bot.triage.plan import plan, skip_reason
@@ -30,7 +30,6 @@ class Result(Frozen):
 
     summary: str
     writes: tuple[str, ...] = ()
-    dry_run: bool = False
     # Of the comments newly posted: their families, and the seconds that each was waited for.
     families: tuple[str, ...] = ()
     waited: tuple[float, ...] = ()
@@ -51,7 +50,7 @@ class Triage:
         *,
         on_request: OnRequest | None = None,
         wait_for_screenshots: bool = False,
-        history: History | None = None,
+        history: ThreadFinder | None = None,
         muted_rules: MutedRules | None = None,
     ) -> None:
         self.settings, self.catalog = settings, catalog
@@ -145,11 +144,9 @@ def _may_write(thread: Thread, policy: Policy) -> bool:
 
 def _dry_run_result(thread: Thread, policy: Policy, planned: Plan) -> Result:
     writes = () if policy.broken else planned.writes
+    summary = f"dry run, would {_in_words(writes)}" if writes else f"nothing to do: {policy.broken or planned.reason}"
     return Result(
-        summary=f"dry run, would {_in_words(writes)}"
-        if writes
-        else f"nothing to do: {policy.broken or planned.reason}",
-        dry_run=True,
+        summary=summary,
         drafts=tuple(write.text for write in writes if isinstance(write, Post | Edit)),
         issue=thread.issue,
         answers=answers_in(thread),

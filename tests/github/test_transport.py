@@ -26,19 +26,11 @@ def issue_path(github):
     return f"/repos/{issue.repository.name}/issues/{issue.number}"
 
 
-def test_a_304_is_no_failure(api, issue_path):
-    unchanged = {"If-None-Match": api.get(issue_path).headers["etag"]}
-    assert api.send("GET", issue_path, headers=unchanged).not_modified
-    api.write("POST", f"{issue_path}/comments", {"body": "More"})
-    assert api.send("GET", issue_path, headers=unchanged).data["comments"] == 1
-
-
-@pytest.mark.parametrize("path", ["/graphql", "/search/issues"])
-def test_a_spent_quota_stops_its_own_resource_alone(github, api, issue_path, path):
-    github.fail("rate-limit", path=path, seconds=900)
+def test_a_spent_quota_stops_its_own_resource_alone(github, api, issue_path):
+    github.fail("rate-limit", path="/graphql", seconds=900)
     for _ in range(2):
         with pytest.raises(RetryLater) as refusal:
-            api.send("POST", github.url + path, QUERY)
+            api.send("POST", api.graphql_url, QUERY)
         assert refusal.value.seconds == pytest.approx(900, abs=30)
     assert len(github.requests) + len(github.graphql.requests) == 1
     assert api.get(issue_path).status == 200

@@ -138,7 +138,7 @@ def test_a_refused_installation_is_not_taken_for_a_missing_config_file(github, r
         start().is_live(repo.ref)
 
 
-def test_a_missing_list_of_events_or_reactions_loses_no_answer(github, repo, start, update, caplog):
+def test_a_missing_list_of_events_or_reactions_loses_no_answer(github, repo, start, update):
     github.fail("404", method="GET", path="/(events|reactions)$", times=None)
     issue = repo.open_issue(*KNOWN)
     update(issue)
@@ -147,7 +147,6 @@ def test_a_missing_list_of_events_or_reactions_loses_no_answer(github, repo, sta
     update(issue)
     start().update(issue.ref, None)
     assert [occasion for occasion, _ in said(issue)] == ["issue", "command"]
-    assert "/events: 404" in caplog.text
 
 
 @pytest.mark.parametrize("seen_before_it_was_archived", [False, True])

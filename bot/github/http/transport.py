@@ -47,14 +47,15 @@ class Transport:
         self._idle: LifoQueue[Github] = LifoQueue()
 
     def send(self, request: Request, token: str | None, pacer: Pacer) -> Response:
-        """A 2xx or a 304. Anything else is raised as a GitHubError."""
-        resource = self._resource(request)
+        """A 2xx. Anything else is raised as a GitHubError."""
+        # The quota that the request counts against, by the name that `x-ratelimit-resource` gives it.
+        resource = "graphql" if request.url == self.graphql_url else "core"
         pacer.check_limit(resource)
         response = self._follow_redirects(request, token)
         if response.is_rate_limit:
             # Each resource has an hourly quota of its own. Any other limit holds for them all.
             raise pacer.limited(response.seconds_to_wait, resource if response.quota_spent else None)
-        if not response.succeeded:
+        if response.status >= 300:
             raise response.error()
         return response
 
@@ -63,19 +64,8 @@ class Transport:
             while True:
                 self._idle.get_nowait().close()
 
-    def _resource(self, request: Request) -> str:
-        """The quota that a request counts against, by the name that `x-ratelimit-resource` gives it."""
-        if request.url == self.graphql_url:
-            return "graphql"
-        if self._path(request).startswith("/search/"):
-            return "search"
-        return "core"
-
-    def _path(self, request: Request) -> str:
-        return request.url.removeprefix(self._api_url).partition("?")[0]
-
     def _follow_redirects(self, request: Request, token: str | None) -> Response:
-        name = f"{request.method} {self._path(request)}"
+        name = f"{request.method} {request.url.removeprefix(self._api_url).partition('?')[0]}"
         for _ in range(_MOST_REDIRECTS):
             response = self._exchange(name, request, token)
             if response.status not in _REDIRECTS or "location" not in response.headers:

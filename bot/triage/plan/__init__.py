@@ -22,7 +22,7 @@ def plan(thread: Thread, policy: Policy, diagnoser: Diagnoser, since: datetime |
     comments, duplicates = split_duplicates(thread.bot_comments)
     context = Context(thread.model_copy(update={"bot_comments": tuple(comments)}), policy, diagnoser)
     commanded = plan_commands(context)
-    unprompted = Plan() if a_command_speaks(context) else plan_unprompted(context, since, now)
+    unprompted = Plan() if a_command_speaks(context) else _plan_unprompted(context, since, now)
     may_label = bool(commanded.writes) or _reason_to_stay_out(context) is None
     writes = (
         *(Delete(comment_id=duplicate.id) for duplicate in duplicates),
@@ -41,7 +41,7 @@ def plan(thread: Thread, policy: Policy, diagnoser: Diagnoser, since: datetime |
     )
 
 
-def plan_unprompted(context: Context, since: datetime | None, now: datetime) -> Plan:
+def _plan_unprompted(context: Context, since: datetime | None, now: datetime) -> Plan:
     """What the bot says of an issue while no command tells it to."""
     if reason := _reason_to_stay_out(context):
         return Plan(reason=reason)

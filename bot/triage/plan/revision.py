@@ -12,7 +12,7 @@ from bot.triage.thread.model import AuthorizedCommand, BotComment
 
 def revise_last_comment(context: Context, comment: BotComment) -> list[Write]:
     """Follow up on a request for more, or else update or withdraw the comment in place."""
-    if comment.marker.replaced or _is_final(context, comment):
+    if _is_final(context, comment):
         return []
     command = _command_behind(context, comment)
     if comment.marker.log and command is None:
@@ -25,8 +25,9 @@ def revise_last_comment(context: Context, comment: BotComment) -> list[Write]:
 
 
 def _is_final(context: Context, comment: BotComment) -> bool:
-    """A maintainer chose it or called it wrong, or the reporter has said how it went. No further guess is wanted."""
-    return comment.marker.canned or bool(comment.marker.wrong) or comment.id in context.verdicts
+    """A maintainer chose it or called it wrong, another took its place, or the reporter has said how it went."""
+    marker = comment.marker
+    return marker.canned or marker.replaced or bool(marker.wrong) or comment.id in context.verdicts
 
 
 def _revise_question(context: Context, question: BotComment, log: str | None, *, may_follow_up: bool) -> list[Write]:

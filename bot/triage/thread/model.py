@@ -10,15 +10,7 @@ from bot.github import models
 from bot.github.client import is_shared_login
 from bot.report.replies import Stance
 from bot.triage.commands import ParsedCommand
-from bot.triage.markers import (
-    Marker,
-    digest,
-    has_earlier_opening,
-    has_opening,
-    read_marker,
-    sign,
-    without_marker,
-)
+from bot.triage.markers import Marker, digest, has_earlier_opening, has_opening, read_marker, sign, without_marker
 
 # An issue or a command that waited longer than this is no longer answered.
 MAX_AGE = timedelta(days=3)

@@ -43,27 +43,20 @@ class ThreadReader:
         self._reacted.put(comment_id, True)
 
     def _authorized_commands(self, issue_api: IssueApi, thread: Thread, now: datetime) -> Iterator[AuthorizedCommand]:
-        maintainers = self._commanding_maintainers(issue_api, thread)
         for comment in thread.human_comments:
             if comment.command is None or comment.author is None:
                 continue
-            if not comment.by_reporter and comment.author not in maintainers:
+            by_maintainer = self._by_maintainer(issue_api, comment)
+            if not comment.by_reporter and not by_maintainer:
                 continue
             yield AuthorizedCommand(
                 id=comment.id,
                 author=comment.author,
                 parsed=comment.command,
                 at=comment.updated_at,
-                by_maintainer=comment.author in maintainers,
+                by_maintainer=by_maintainer,
                 handled=self._is_handled(issue_api, comment, now),
             )
-
-    def _commanding_maintainers(self, issue_api: IssueApi, thread: Thread) -> set[str | None]:
-        comments = [comment for comment in thread.human_comments if comment.command]
-        # The reporter's rank matters only against someone else's command, or for one that is a maintainer's alone.
-        if all(map(_is_plain_command_of_reporter, comments)):
-            return set()
-        return {comment.author for comment in comments if self._by_maintainer(issue_api, comment)}
 
     def _replying_maintainers(self, issue_api: IssueApi, thread: Thread) -> frozenset[str | None]:
         """A private member of the organization looks like an outsider, but each person costs a request."""
@@ -103,16 +96,6 @@ class ThreadReader:
             self.note_reaction(command.id)
             return True
         return False
-
-
-def _is_plain_command_of_reporter(comment: HumanComment) -> bool:
-    """Whether it is the reporter's, and has no word that may be `wrong` or a rule's id."""
-    command = comment.command
-    if command is None or not comment.by_reporter:
-        return False
-    if command.action == "wrong":
-        return False
-    return command.action == "off" or command.language is not None or not command.word
 
 
 def _our_labels_events(issue_api: IssueApi, policy: Policy) -> tuple[LabelEvent, ...]:

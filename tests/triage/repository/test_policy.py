@@ -52,6 +52,7 @@ def test_a_command_is_answered_once_the_permission_is_granted(github, repo, upda
         "mode: dry-run",
         "ｍｏｄｅ ＝ “ｄｒｙ－ｒｕｎ”",
         '[labels]\nmode = "dry-run"',
+        '[labels]\nmdoe = "dry-run"',
         'mode = "reply"\nmode = "dry-run"',
         'language = "en" # 中文'.encode("gbk"),
         "#" * 70_000,
