@@ -86,7 +86,8 @@ class IssueDiagnoser:
             AttachedFile(name=unquote(address.rpartition("/")[2]), problem=reading.problem)
             for address, reading in files.items()
         )
-        return report.model_copy(update={"files": attached})
+        truncated = report.truncated or any(file.problem in ("in_part", "skipped") for file in attached)
+        return report.model_copy(update={"files": attached, "truncated": truncated})
 
     def find_related(self, report: Report) -> Sequence[RelatedThread]:
         if not self.history:  # An empty index needs no query, which is costly to make.
