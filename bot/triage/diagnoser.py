@@ -25,7 +25,7 @@ from bot.triage.repository.policy import Policy
 MutedRules = Callable[[Repository], frozenset[str]]
 
 
-class ThreadFinder(Protocol):
+class History(Protocol):
     """The earlier threads of the repositories that we serve."""
 
     def find(self, query: Query, repositories: Sequence[str], /) -> Sequence[RelatedThread]:
@@ -41,7 +41,7 @@ class IssueDiagnoser:
     policy: Policy
     templates: IssueTemplates
     downloads: Downloads
-    history: ThreadFinder | None
+    history: History | None
     links: LinkChecker
     find_muted: MutedRules | None
 

@@ -12,7 +12,7 @@ from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.github.settings import Settings
 from bot.rules.catalog import Catalog
-from bot.triage.diagnoser import IssueDiagnoser, MutedRules, ThreadFinder
+from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
 from bot.triage.downloads import Downloads
 from bot.triage.links import LinkChecker
 from bot.triage.plan import plan, skip_reason
@@ -50,7 +50,7 @@ class Triage:
         *,
         on_request: OnRequest | None = None,
         wait_for_screenshots: bool = False,
-        history: ThreadFinder | None = None,
+        history: History | None = None,
         muted_rules: MutedRules | None = None,
     ) -> None:
         self.settings, self.catalog = settings, catalog
