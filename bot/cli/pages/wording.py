@@ -30,15 +30,27 @@ class Words:
 
 
 def percentages(counts: Mapping[str, int]) -> dict[str, str]:
-    """Each count's share of their sum. The running total is what is rounded, so the shares add up to 100%."""
+    """Each count's share of their sum, such as "13%". The shares add up."""
     total = sum(counts.values())
-    shares, counted, given = {}, 0, 0
-    for key, count in counts.items():
-        counted += count
-        percent = round(100 * counted / (total or 1)) - given
-        given += percent
-        shares[key] = f"{percent}%"
-        # 0% and 100% are said only where they are exact.
-        if 0 < count < total:
-            shares[key] = {0: "<1%", 100: ">99%"}.get(percent, shares[key])
-    return shares
+    return {key: percent_text(percent, counts[key], total) for key, percent in whole_percents(counts).items()}
+
+
+def whole_percents(counts: Mapping[str, int]) -> dict[str, int]:
+    """Each share rounded down, and then those with the largest remainders rounded up until they make 100."""
+    total = sum(counts.values())
+    if not total:
+        return dict.fromkeys(counts, 0)
+    percents = {key: 100 * count // total for key, count in counts.items()}
+    by_remainder = sorted(counts, key=lambda key: 100 * counts[key] % total, reverse=True)
+    for key in by_remainder[: 100 - sum(percents.values())]:
+        percents[key] += 1
+    return percents
+
+
+def percent_text(percent: int, count: int, total: int) -> str:
+    """Says 0% and 100% only where they are exact."""
+    if percent == 0 and count > 0:
+        return "<1%"
+    if percent == 100 and count < total:
+        return ">99%"
+    return f"{percent}%"

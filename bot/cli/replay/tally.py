@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from bot.cli.inputs.export import PastIssue, Problem
-from bot.cli.pages.wording import Words, percentages
+from bot.cli.pages.wording import Words, percent_text, whole_percents
 from bot.cli.terminal import shown
 from bot.diagnosis.escaping import mask
 from bot.diagnosis.model import Diagnosis
@@ -148,10 +148,11 @@ class Tally:
         return sorted(self._groups.values(), key=lambda group: -len(group.issues))
 
     def headline(self, words: Words) -> str:
-        """How often the bot would speak."""
-        silent = self.actions()["silent"]
-        spoken = self.total - silent
-        share = percentages({"spoken": spoken, "silent": silent})["spoken"]
+        """How often the bot would speak. Its share is the sum of those shown for the actions."""
+        counts = self.actions()
+        percents = whole_percents(counts)
+        spoken = self.total - counts["silent"]
+        share = percent_text(sum(percents.values()) - percents["silent"], spoken, self.total)
         return words.say("headline", count=spoken, total=words.count("issues", self.total), share=share)
 
     def skipped_note(self, words: Words) -> str:
