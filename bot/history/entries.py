@@ -15,8 +15,8 @@ from bot.history.sources import package_names, sources_of_report
 from bot.history.terms import terms_of
 from bot.history.threads import PastThread
 from bot.patterns import pattern, replace_all
-from bot.report.model import Report
-from bot.report.reader import read_report
+from bot.report.model import Outline
+from bot.report.reader import read_outline
 
 # Raise it whenever the same thread would get another entry: stored ones are then made anew.
 ENTRY_VERSION = 4
@@ -103,9 +103,9 @@ class Query(Frozen):
     as_of: datetime | None = None
 
 
-def entry_of(thread: PastThread, report: Report | None = None) -> Entry:
+def entry_of(thread: PastThread, report: Outline | None = None) -> Entry:
     """Pass `report` if the thread's title and body have been read already."""
-    problem = _problem(thread.title, report or read_report(thread.title, thread.body))
+    problem = _problem(thread.title, report or read_outline(thread.title, thread.body))
     opening_post = "" if thread.by_maintainer else f"{thread.title}\n{thread.body}"
     return Entry(
         **thread.model_dump(exclude={"title", "body", "comments", "by_maintainer"}),
@@ -118,7 +118,7 @@ def entry_of(thread: PastThread, report: Report | None = None) -> Entry:
 
 def query_of(
     title: str,
-    report: Report,
+    report: Outline,
     *,
     repository: str = "",
     number: int | None = None,
@@ -129,7 +129,7 @@ def query_of(
     return Query(problem=problem, repository=repository, number=number, author=author, created_at=created_at)
 
 
-def _problem(title: str, report: Report) -> Features:
+def _problem(title: str, report: Outline) -> Features:
     title = replace_all(_FOLDERS, replace_all(_TAG, mask(title[:_LONGEST_TITLE])), " ")
     prose = replace_all(_FORM_FIELD, report.prose[:_LONGEST_PROSE])
     signature = report.signature if report.kind == "failure" else None
@@ -150,7 +150,7 @@ def _terms(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(terms))[:_MOST_TERMS]
 
 
-def _complaints(report: Report) -> str:
+def _complaints(report: Outline) -> str:
     """The root error, and the first other lines of the log that tell of something wrong."""
     lines = islice(pattern(_COMPLAINT).finditer(report.log[-_LONGEST_LOG:]), _MOST_COMPLAINTS)
     message = report.signature.message if report.signature else ""

@@ -18,7 +18,7 @@ from bot.report.files import AttachedFile
 from bot.report.model import Report
 from bot.report.reader import read_report
 from bot.triage.downloads import Downloads
-from bot.triage.links import LinkChecker
+from bot.triage.links import current_links
 from bot.triage.repository.issue_templates import IssueTemplates
 from bot.triage.repository.policy import Policy
 
@@ -42,7 +42,6 @@ class IssueDiagnoser:
     templates: IssueTemplates
     downloads: Downloads
     history: History | None
-    links: LinkChecker
     find_muted: MutedRules | None
 
     def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
@@ -99,7 +98,7 @@ class IssueDiagnoser:
         return self.history.find(query, (own, *self.policy.config.related_repositories))
 
     def current_links(self, threads: Sequence[RelatedThread], report: Report) -> Sequence[RelatedThread]:
-        return self.links.current(self.issue_api.ref.repository, threads, report)
+        return current_links(self.issue_api.api, self.issue_api.ref.repository, threads, report)
 
     def muted_rules(self) -> frozenset[str]:
         return self.find_muted(self.issue_api.ref.repository) if self.find_muted else frozenset()

@@ -14,7 +14,6 @@ from bot.github.settings import Settings
 from bot.rules.catalog import Catalog
 from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
 from bot.triage.downloads import Downloads
-from bot.triage.links import LinkChecker
 from bot.triage.plan import plan, skip_reason
 from bot.triage.plan.writes import Edit, Plan, Post, React, Write
 from bot.triage.repository.issue_templates import IssueTemplates
@@ -58,7 +57,6 @@ class Triage:
         self.github = GitHub(settings, on_request)
         self._policies = Policies(self.github, catalog)
         self._templates = IssueTemplates()
-        self._links = LinkChecker(self.github)
         self._reader, self._writer = ThreadReader(), Writer()
         self._downloads = Downloads(settings.github_api_url, wait=wait_for_screenshots)
 
@@ -111,7 +109,6 @@ class Triage:
             self._templates,
             self._downloads,
             self._history,
-            self._links,
             self._muted_rules,
         )
         return plan(thread, policy, diagnoser, since, datetime.now(UTC))

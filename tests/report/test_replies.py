@@ -28,6 +28,7 @@ def test_auto_replies(text, expected):
 SAID = {
     "me_too": [
         "+1",
+        "我也遇到了 +1",
         "我也是。昨天还能跑，今天突然不能用了。",
         "👍",
         "同问，请问解决了吗？",
@@ -43,6 +44,8 @@ SAID = {
         "按第一步改完就好了，谢谢",
         "已解决",
         "可以了！",
+        "解决啦，感谢",
+        "多谢，编译通过了",
         "> If this does not help, add the output\n\nSolved",
     ],
     "not_helped": [
@@ -55,6 +58,10 @@ SAID = {
         "都试过了，没用",
         "升级到2.6.1以后还是报同样的错",
         "还没解决",
+        "换过了，提示没有变",
+        "又有新的BUG",
+        "照着做了，结果报KeyError",
+        "Thanks. On 2.5 I now get:\n```\nImportError: libssl\n```",
         "照着改完以后不能运行了",
         "Tried 2.5.2 and got another error",
     ],

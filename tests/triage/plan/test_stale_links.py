@@ -2,43 +2,21 @@
 
 import pytest
 
-from bot.diagnosis.related import Fix, RelatedThread
-from bot.triage.links import LinkChecker
 from bot.triage.markers import read_marker
+from tests.triage.earlier import FixedIndex, found, solved_thread
 from tests.triage.reports import EVALUATOR, FAMILY, KNOWN, NO_TEXT, RULE, SEEN_BEFORE, UNKNOWN, said
 
-
-class Threads:
-    """What the index finds, and what GitHub still has of it."""
-
-    def __init__(self, *numbers):
-        self.indexed = [self._thread(number) for number in numbers]
-        self.present = {thread.number: thread for thread in self.indexed}
-        self.checked = []
-
-    def _thread(self, number):
-        url = f"https://github.com/PaddlePaddle/Paddle/issues/{number}"
-        fix = Fix(url=f"{url}#issuecomment-7", basis="reporter")
-        return RelatedThread(number=number, url=url, title=f"Title {number}!", sure=True, fix=fix)
-
-    def find(self, query, repositories):
-        return self.indexed
-
-    def current(self, repository, threads, report):
-        self.checked += [thread.number for thread in threads]
-        return [self.present[thread.number] for thread in threads if thread.number in self.present]
+pytestmark = pytest.mark.usefixtures("graphql")
 
 
 @pytest.fixture
-def threads(monkeypatch):
-    threads = Threads(41, 412, 900)
-    monkeypatch.setattr(LinkChecker, "current", threads.current)
-    return threads
+def threads(repo):
+    return {number: solved_thread(repo, number, f"Title {number}!") for number in (41, 412, 900)}
 
 
 @pytest.fixture
 def triage(start, threads):
-    return start(history=threads)
+    return start(history=FixedIndex(*map(found, threads)))
 
 
 def traces(issue):
@@ -67,7 +45,7 @@ def test_a_thread_that_is_gone_leaves_no_trace(repo, update, triage, threads, re
     DEEDS[deed](issue)
     update(issue, triage)
     for gone, left in ((41, {412}), (412, set())):
-        del threads.present[gone]
+        threads[gone].delete()
         update(issue, triage)
         assert traces(issue) == left
     assert SEEN_BEFORE not in issue.labels
@@ -81,7 +59,8 @@ def test_an_answer_that_loses_its_links_reads_as_if_it_never_had_any(repo, updat
     issue, later = repo.open_issue(*KNOWN), repo.open_issue(*KNOWN)
     update(issue, triage)
     issue.close()
-    threads.present.clear()
+    for thread in threads.values():
+        thread.delete()
     update(issue, triage)
     update(later, triage)
     assert (issue.answers[0].body, issue.labels) == (later.answers[0].body, [FAMILY])
@@ -92,16 +71,16 @@ def test_a_fix_that_no_longer_holds_is_not_linked(repo, update, triage, threads)
     update(issue, triage)
     issue.comment(EVALUATOR)
     update(issue, triage)
-    threads.present[41] = threads.present[41].model_copy(update={"fix": None})
+    threads[41].comments[0].hide()
     update(issue, triage)
     assert ["41#issuecomment" in comment.body for comment in issue.answers] == [False, False]
     assert ["412#issuecomment" in comment.body for comment in issue.answers] == [True, True]
 
 
-def test_only_threads_that_are_shown_are_checked_and_each_once(repo, update, triage, threads, since):
+def test_the_links_of_all_comments_are_checked_in_one_request(github, repo, update, triage, since):
     issue = repo.open_issue(*KNOWN)
     update(issue, triage)
     issue.comment("/diagnose both")
-    threads.checked.clear()
+    github.graphql.operations.clear()
     triage.update(issue.ref, since)
-    assert threads.checked == [41, 412]
+    assert github.graphql.operations == ["ThreadsByNumber"]
