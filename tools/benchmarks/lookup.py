@@ -1,59 +1,70 @@
-"""Finding a report's twins among 2,000 and 20,000 threads, beside diagnosing the report."""
+"""`diagnose --repo` at 20,000 and at 200,000 threads, over plain `diagnose`, in CPU time.
+
+Usage: python -m tools.benchmarks.lookup [EXPORT...]
+"""
 
 import json
 import random
-from contextlib import closing
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from bot.diagnosis.diagnose import diagnose
-from bot.history.entries import entry_of, query_of
-from bot.history.search import ThreadIndex
-from bot.history.threads import PastComment, PastThread
-from bot.report.reader import read_report
-from bot.rules.catalog import load_catalog
-from tests.support.indexed import ADVICE
-from tests.support.samples import FIXTURES
-from tools.benchmarks.measure import fastest, show
+from bot.cli.replay.source import open_source
+from bot.history.batches import batches
+from bot.history.entries import ENTRY_VERSION, entry_of
+from bot.history.postings import StoredPostings
+from bot.history.search import index_terms
+from bot.history.tables import threads
+from bot.server.storage import database
+from tools.benchmarks.index import cpu_seconds, exports
+from tools.benchmarks.measure import show
 
-SMALL, LARGE = 2_000, 20_000
-COMMENTS = (
-    PastComment(author="maintainer", body="Which version of Paddle is this?", url="1"),
-    PastComment(author="helper", body=ADVICE, url="2"),
-    PastComment(author="reporter", body="That worked, thanks!", url="3"),
-)
+SIZES = (20_000, 200_000)
+REPORTS, ROUNDS = 5, 3
 
 
-def entries(cases, count):
-    """The labelled reports in turn, so that each has many twins, and each with a few terms of its own."""
-    threads = (PastThread(number=1, title=case["title"], body=case["body"], comments=COMMENTS) for case in cases)
-    originals, chance = list(map(entry_of, threads)), random.Random(1)
-    for number in range(1, count + 1):
-        entry = originals[number % len(originals)]
-        own = tuple(f"word{int(chance.paretovariate(0.3))}" for _ in range(8))
-        problem = entry.problem.model_copy(update={"prose_terms": entry.problem.prose_terms + own})
-        yield entry.model_copy(update={"number": number, "author": "reporter", "problem": problem})
+def varied(entry, number, chance):
+    """The entry as another thread, with a fifth of its terms changed. Some changed terms recur, and most are rare."""
+
+    def vary(terms):
+        return tuple(f"{term}{int(chance.paretovariate(0.5))}" if chance.random() < 0.2 else term for term in terms)
+
+    terms = {name: vary(getattr(entry.problem, name)) for name in ("title_terms", "prose_terms", "log_terms")}
+    return entry.model_copy(update={"number": number, "problem": entry.problem.model_copy(update=terms)})
 
 
-def main():
-    lines = (FIXTURES / "cases" / "reports.jsonl").read_text(encoding="utf-8").splitlines()
-    cases, catalog = [json.loads(line) for line in lines], load_catalog()
-    reports = [(case["title"], read_report(case["title"], case["body"])) for case in cases]
+def fill(url, numbers, originals):
+    """Stores entries without reading any text, which would take minutes."""
+    chance = random.Random(numbers.start)
+    with database.open_store(database.parse_url(url), create=True) as store:
+        history = store.open("acme/ocr")
+        shared = {"history_id": history.id, "entry_version": ENTRY_VERSION}
+        for batch in batches(zip(numbers, cycle(originals)), 8192):
+            entries = [varied(entry, number, chance) for number, entry in batch]
+            rows = [shared | {"number": entry.number, "entry": entry.model_dump_json()} for entry in entries]
+            with store.engine.begin() as connection:
+                connection.execute(threads.insert(), rows)
+                StoredPostings(connection, history).change({}, {entry.number: index_terms(entry) for entry in entries})
 
-    def diagnosing():
-        for case in cases:
-            diagnose(read_report(case["title"], case["body"]), catalog)
 
-    def looking_up(index):
-        for title, report in reports:
-            assert index.find(query_of(title, report, number=LARGE + 1, author="newcomer"), [""])
+def main(folder):
+    issues = [issue.thread for export in exports(folder) for issue in open_source(str(export))]
+    originals, reports = list(map(entry_of, issues)), []
+    for issue in random.Random(1).sample(issues, REPORTS):
+        reports.append(folder / f"report-{len(reports)}.json")
+        reports[-1].write_text(json.dumps({"title": issue.title, "body": issue.body}))
 
-    with closing(ThreadIndex()) as small, closing(ThreadIndex()) as large:
-        small.put(entries(cases, SMALL))
-        large.put(entries(cases, LARGE))
-        base, few, many = fastest(diagnosing, lambda: looking_up(small), lambda: looking_up(large), rounds=3)
-    show("Look-up at 20,000 threads, over diagnosing the report", many / base, "<= 3", many <= 3 * base)
-    show("Look-up at 20,000 threads, over that at 2,000", many / few, "<= 3", many <= 3 * few)
-    print(f"A look-up takes {1000 * many / len(cases):.1f} ms.")
+    url, stored = f"sqlite:///{folder}/triage.sqlite", 0
+    for size in SIZES:
+        fill(url, range(stored + 1, size + 1), originals)
+        stored, plain, searching = size, 0, 0
+        for report in reports * ROUNDS:
+            plain += cpu_seconds(["diagnose", report], url)
+            searching += cpu_seconds(["diagnose", report, "--repo", "acme/ocr"], url)
+        ratio = searching / plain
+        show(f"diagnose --repo at {size:,} threads, over plain diagnose", ratio, "<= 2", ratio <= 2)
 
 
 if __name__ == "__main__":
-    main()
+    with TemporaryDirectory() as name:
+        main(Path(name))
