@@ -1,5 +1,6 @@
 """The options that several commands share. Every `--help` loads this module, so it imports the rest late."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,13 +61,23 @@ def catalog_or_exit(responses: Path | None) -> "Catalog":
         raise UsageError(f"broken rules\n{error}") from None
 
 
+def database_url_or_exit() -> "URL":
+    """DATABASE_URL, or the server's default."""
+    from bot.server.storage.database import DEFAULT_DATABASE_URL, parse_url
+
+    try:
+        return parse_url(os.environ.get("DATABASE_URL") or DEFAULT_DATABASE_URL)
+    except ValueError as error:
+        raise UsageError(f"DATABASE_URL {error}") from None
+
+
 @contextmanager
 def store_or_exit(*, create: bool, url: "URL | None" = None) -> Iterator["HistoryStore"]:
     """The histories in the server's database, or in the one at `url`."""
     from bot.server.storage import database
 
     try:
-        with database.open_store(url or database.configured_url(), create=create) as store:
+        with database.open_store(url or database_url_or_exit(), create=create) as store:
             yield store
     except database.DatabaseError as error:
         raise UsageError(str(error)) from None

@@ -1,6 +1,6 @@
 """The search over the stored histories, and the rule on who may see which."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.diagnosis.related import RelatedThread
@@ -40,16 +40,3 @@ class SearchIndex:
         # A history with another id is that of the repository which had the name before.
         history = self._store.named(name)
         return history if history and history.github_id is None else None
-
-    # Until their callers are gone.
-    def __len__(self) -> int:
-        return self._store.thread_count()
-
-    def has_loaded(self, name: str) -> bool:
-        return True
-
-    def refresh(self, names: Collection[str] | None = None) -> None:
-        pass
-
-    def close(self) -> None:
-        pass

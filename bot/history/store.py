@@ -28,7 +28,6 @@ class IndexedRepository:
     lower_name: str = ""
     github_id: int | None = None
     public_at: float | None = None
-    revision: int = 0
     progress: str = NO_PROGRESS
     enabled_rules: list[str] = field(default_factory=list)
     has_threads: bool = False

@@ -18,7 +18,6 @@ histories = sa.Table(
     sa.Column("github_id", sa.BigInteger, unique=True),
     # When GitHub last said that the repository is public. Null if it is not, or never said.
     sa.Column("public_at", sa.Double),
-    sa.Column("revision", sa.BigInteger, nullable=False, default=0),
     # How far the reading from GitHub has got, as JSON.
     sa.Column("progress", sa.Text, nullable=False, default=NO_PROGRESS),
     # The rules that the repository's config keeps on whatever the feedback, as last read.
@@ -40,9 +39,6 @@ threads = sa.Table(
     sa.Column("node_id", sa.Text),
     # GitHub's time of the last change. Null if the thread came from an export.
     sa.Column("updated_at", sa.Double),
-    # When an event said that the thread has changed. Null once it has been read again.
-    sa.Column("stale_at", sa.Double),
-    sa.Column("fix_node_id", sa.Text),
     # The error of a thread that is open and has no fix.
     sa.Column("open_fingerprint", sa.Text),
     sa.Column("open_error", sa.Text),

@@ -2,11 +2,11 @@
 
 import time
 import zlib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic import Field
+from pydantic import ConfigDict
 
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
@@ -14,7 +14,6 @@ from bot.history.batches import batches
 from bot.history.entries import ENTRY_VERSION, entry_of
 from bot.history.postings import StoredPostings
 from bot.history.search import index_terms
-from bot.history.store import HistoryDropped as HistoryDropped
 from bot.history.store import IndexedRepository, empty_log, lock_history
 from bot.history.tables import removals, threads
 from bot.history.threads import PastThread
@@ -31,11 +30,12 @@ IS_OUTDATED = (threads.c.entry_version < ENTRY_VERSION) | (threads.c.entry_versi
 class StoredThread(Frozen):
     """A thread, and how to find it again on GitHub. An export gives the thread alone."""
 
+    # Stored threads outlive the release that wrote them, and its keys.
+    model_config = ConfigDict(extra="ignore")
+
     thread: PastThread
     node_id: str | None = None
     updated_at: float | None = None
-    # By the comment's address.
-    comment_node_ids: dict[str, str] = Field(default_factory=dict)
 
     def masked(self) -> "StoredThread":
         """Without the tokens, keys and passwords that people pasted."""
@@ -57,14 +57,11 @@ class StoredThread(Frozen):
 
 
 class ThreadStore:
-    """Reads and writes threads. `give_way` is called before each costly step, and may pause for more urgent work."""
+    """Reads and writes threads, each in one transaction with its postings. No secret gets past it."""
 
-    def __init__(
-        self, engine: sa.Engine, history: IndexedRepository, give_way: Callable[[], object] = lambda: None
-    ) -> None:
+    def __init__(self, engine: sa.Engine, history: IndexedRepository) -> None:
         self._engine = engine
         self._history = history
-        self._give_way = give_way
         self._ours = threads.c.history_id == history.id
 
     def save(self, read: Sequence[StoredThread], read_at: float | None = None) -> int:
@@ -74,8 +71,6 @@ class ThreadStore:
         merged = (_keeping_comments(stored, known.get(number)) for number, stored in by_number.items())
         changed = [stored for stored in merged if stored != known.get(stored.thread.number)]
         written = self._write(changed, read_at or time.time())
-        if read_at:
-            self.mark_fresh(by_number, read_at)
         if any(stored.thread.number in known for stored in changed):
             empty_log(self._engine)
         return written
@@ -108,10 +103,9 @@ class ThreadStore:
         if numbers:
             empty_log(self._engine)
 
-    def rebuild_outdated(self) -> Iterator[int]:
-        """Make anew the entries that another release wrote. Yields how many are done after each batch."""
+    def rebuild_outdated(self) -> None:
+        """Make anew the entries that another release wrote. If it is cut off, the batches that are done stay done."""
         numbers = [number for (number,) in self._select(threads.c.number, where=IS_OUTDATED)]
-        done = 0
         for batch in batches(numbers, BATCH):
             these = IS_OUTDATED & threads.c.number.in_(batch)
             sources = self._select(threads.c.source, where=these)
@@ -121,23 +115,6 @@ class ThreadStore:
                 # Another process may have rebuilt, replaced or removed some meanwhile.
                 left = set(connection.scalars(sa.select(threads.c.number).where(self._ours, these)))
                 self._replace(connection, left, [row for row in rows if row["number"] in left])
-            done += len(batch)
-            yield done
-
-    def mark_stale(self, numbers: Collection[int]) -> None:
-        """Have these threads read again, whether or not GitHub lists them as changed."""
-        self._set_stale_at(time.time(), threads.c.number.in_(numbers) & threads.c.node_id.is_not(None))
-
-    def mark_fresh(self, numbers: Collection[int], read_at: float) -> None:
-        self._set_stale_at(None, threads.c.number.in_(numbers) & (threads.c.stale_at <= read_at))
-
-    def stale(self) -> dict[int, str]:
-        """The node id of each thread that is marked stale, by number."""
-        return dict(self._select(threads.c.number, threads.c.node_id, where=threads.c.stale_at.is_not(None)))
-
-    def fixes(self) -> dict[str, int]:
-        """The number of each thread whose fix is a comment, by that comment's node id."""
-        return dict(self._select(threads.c.fix_node_id, threads.c.number, where=threads.c.fix_node_id.is_not(None)))
 
     def numbers(self, kind: str) -> set[int]:
         return {number for (number,) in self._select(threads.c.number, where=threads.c.kind == kind)}
@@ -156,19 +133,16 @@ class ThreadStore:
             empty_log(self._engine)
 
     def _row(self, stored: StoredThread) -> dict[str, Any]:
-        self._give_way()
         thread = stored.thread
         report = read_report(thread.title, thread.body)
         entry = entry_of(thread, report)
-        fix = entry.fix
-        error = report.signature if thread.is_open and fix is None else None
+        error = report.signature if thread.is_open and not entry.has_fix else None
         return {
             "history_id": self._history.id,
             "number": thread.number,
             "kind": thread.kind,
             "node_id": stored.node_id,
             "updated_at": stored.updated_at,
-            "fix_node_id": fix and stored.comment_node_ids.get(fix.url),
             "open_fingerprint": error and error.fingerprint,
             "open_error": error and _error_line(error.exception, error.message),
             "entry_version": ENTRY_VERSION,
@@ -178,7 +152,10 @@ class ThreadStore:
         }
 
     def _write(self, read: Sequence[StoredThread], read_at: float = 0) -> int:
-        """Store threads, except those that were changed or removed later: two jobs may finish in either order."""
+        """Store threads, except those that were changed or removed later: two jobs may finish in either order.
+
+        Without the time of their reading, any removal counts as later.
+        """
         rows = {stored.thread.number: self._row(stored) for stored in read}
         if not rows:
             return 0
@@ -198,20 +175,15 @@ class ThreadStore:
     def _replace(self, connection: sa.Connection, numbers: Collection[int], rows: list[dict[str, Any]]) -> None:
         """Delete the threads with these numbers and insert these rows, with the postings of both."""
         delete = threads.delete().where(self._ours, threads.c.number.in_(numbers))
-        old = connection.execute(delete.returning(threads.c.number, threads.c.terms, threads.c.stale_at)).all()
-        stale_at = {row.number: row.stale_at for row in old}
+        old = connection.execute(delete.returning(threads.c.number, threads.c.terms)).all()
         if rows:
-            connection.execute(threads.insert(), [row | {"stale_at": stale_at.get(row["number"])} for row in rows])
+            connection.execute(threads.insert(), rows)
         before = {row.number: set(row.terms.split()) for row in old}
         after = {row["number"]: set(row["terms"].split()) for row in rows}
         StoredPostings(connection, self._history).change(before, after)
 
     def _removals_of(self, numbers: Collection[int]) -> sa.ColumnElement[bool]:
         return (removals.c.history_id == self._history.id) & removals.c.number.in_(numbers)
-
-    def _set_stale_at(self, value: float | None, where: sa.ColumnElement[bool]) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(threads.update().where(self._ours, where).values(stale_at=value))
 
     def _select(self, *columns: sa.ColumnElement[Any], where: sa.ColumnElement[bool]) -> list[Any]:
         with self._engine.connect() as connection:

@@ -154,6 +154,7 @@ def test_no_word_of_many_removed_threads_is_left_once_the_database_is_closed(sql
         ours.remove(removed)
     left = set(re.findall("[b-m]{12}q", bytes_on_disk(sqlite_url).decode("latin-1")))
     assert left == {word for number in words.keys() - removed for word in words[number]}
+    assert rows(sqlite_url, "PRAGMA freelist_count") == [(0,)]
 
 
 def test_a_servers_sqlite_files_are_private_and_its_log_is_empty_once_it_stops(sqlite_url):

@@ -3,10 +3,11 @@
 import io
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import click
 
 from bot.attachments.logs.blame import BLAMELESS, Blame
 from bot.attachments.logs.errors import InputError
@@ -15,15 +16,14 @@ from bot.attachments.ocr.pictures import PictureError
 from bot.attachments.ocr.transcript import with_certainty
 from bot.cli.diagnose import output
 from bot.cli.inputs.text import IssueText, read_issue
+from bot.cli.options import database_url_or_exit, history_or_warn, store_or_exit
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
+from bot.diagnosis.related import RelatedThread
 from bot.patterns import contains, encodable
 from bot.report.model import Report
 from bot.report.reader import read_report
 from bot.rules.catalog import Catalog
-
-if TYPE_CHECKING:
-    from bot.cli.earlier import FindRelated
 
 _WORKER_LOG = r"^workerlog\.\d+\b"
 _IN_PART = "it was read only in part: it is over 1 MiB or 40,000 lines, or some of the archive could not be opened"
@@ -83,10 +83,28 @@ def _report_of(issue: IssueText, ocr: Ocr) -> Report:
     return report.model_copy(update={"truncated": True}) if issue.log and issue.log.truncated else report
 
 
-def _earlier_threads(repository: str) -> AbstractContextManager["FindRelated"]:
+@contextmanager
+def _earlier_threads(repository: str) -> Iterator[Callable[[IssueText, Report], Sequence[RelatedThread]]]:
+    """A function that searches the repository's index. With no index, the rules still answer."""
     if not repository:
-        return nullcontext(lambda issue, report: ())
+        yield lambda issue, report: ()
+        return
     # Imported here so that a plain diagnosis loads no database library.
-    from bot.cli.earlier import earlier_threads
+    from bot.history.entries import query_of
+    from bot.history.index import SearchIndex
+    from bot.server.storage.database import describe, is_absent
 
-    return earlier_threads(repository)
+    url = database_url_or_exit()
+    if is_absent(url):
+        click.echo(f"There is no {describe(url)}, so no index. Run `paddle-triage index {repository}`.", err=True)
+        yield lambda issue, report: ()
+        return
+
+    def find(issue: IssueText, report: Report) -> Sequence[RelatedThread]:
+        # Where the file tells who wrote it and when, the search is the one that the bot would have made.
+        known = issue.thread.model_dump(include={"number", "author", "created_at"}) if issue.thread else {}
+        return SearchIndex(store).find(query_of(issue.title, report, repository=repository, **known))
+
+    with store_or_exit(create=False, url=url) as store:
+        history_or_warn(store, repository)
+        yield find

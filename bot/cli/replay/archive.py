@@ -44,9 +44,6 @@ class Archive:
         self._fetch_comments(repository, number)
         return self._threads[repository, number]
 
-    def close(self) -> None:
-        pass
-
     def _put(self, thread: PastThread, report: Report | None = None) -> Entry:
         entry = entry_of(thread, report)
         self._threads[thread.repository, thread.number] = thread

@@ -9,21 +9,24 @@ from rich import box
 from rich.table import Table
 
 from bot.cli.console import plain_console
-from bot.cli.options import UsageError
+from bot.cli.options import UsageError, history_or_warn, store_or_exit
 from bot.cli.pages.wording import Words
 from bot.cli.stats.page import COLUMNS, cells, write_stats_page
-from bot.cli.stored import database_url, history_named, opened_store
 from bot.cli.terminal import shown
+from bot.history.store import IndexedRepository
 from bot.report.model import Language
 from bot.server.feedback.figures import RuleCounts, rule_counts
 
 
 def show_stats(repository: str | None, *, as_json: bool, html: Path | None, language: Language) -> None:
-    url, words = database_url(), Words("stats", language)
-    if html and str(html.resolve()) == url.database:
-        raise UsageError(f"{html}: the page would overwrite the database")
-    with opened_store(url, create=False) as store:
-        history = history_named(store, repository) if repository else None
+    words = Words("stats", language)
+    with store_or_exit(create=False) as store:
+        if html and str(html.resolve()) == store.engine.url.database:
+            raise UsageError(f"{html}: the page would overwrite the database")
+        history = None
+        if repository:
+            # An unknown repository has empty figures, and not those of all the others.
+            history = history_or_warn(store, repository) or IndexedRepository(id="", name=repository)
         with store.engine.connect() as connection:
             rules = rule_counts(connection, history)
             if html:

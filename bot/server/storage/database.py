@@ -1,6 +1,5 @@
 """Opens SQLite or PostgreSQL, ready for use, and keeps a SQLite file to its owner and to one server."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -52,14 +51,6 @@ def parse_url(text: str) -> sa.URL:
     if backend in ("postgres", "postgresql") and url.database:
         return url.set(drivername="postgresql+psycopg")
     raise ValueError("must look like sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE")
-
-
-def configured_url() -> sa.URL:
-    """DATABASE_URL, or the server's default."""
-    try:
-        return parse_url(os.environ.get("DATABASE_URL") or DEFAULT_DATABASE_URL)
-    except ValueError as error:
-        raise DatabaseError(f"DATABASE_URL {error}", f"The default is {DEFAULT_DATABASE_URL}.") from None
 
 
 def is_absent(url: sa.URL) -> bool:

@@ -1,7 +1,7 @@
 """Brings a database of any earlier release up to date.
 
 Each migration is recorded with its own transaction, so a process may be killed at any moment, and several may start
-at once. Add new ones at the end of the list, and never change one that was released.
+at once. Add new ones at the end of the list. The tests check that each release's database ends up like a new one.
 """
 
 import logging
@@ -50,12 +50,21 @@ def _store_the_index(connection: sa.Connection) -> None:
     connection.execute(threads.delete().where(is_removed))
     for statement in (
         "DROP INDEX triage_threads_by_revision",
+        "ALTER TABLE triage_histories DROP COLUMN revision",
         "ALTER TABLE triage_threads DROP COLUMN revision",
         "ALTER TABLE triage_threads ADD COLUMN terms TEXT",
         "CREATE INDEX triage_threads_by_version ON triage_threads (entry_version)",
     ):
         connection.exec_driver_sql(statement)
     connection.execute(threads.update().values(entry_version=_NO_ENTRY, entry=None, open_error=None, terms=""))
+
+
+def _drop_the_schedule(connection: sa.Connection) -> None:
+    """0.2.0 planned its syncs in a table, and marked the threads that they should read or check again."""
+    if sa.inspect(connection).has_table("triage_syncs"):
+        connection.exec_driver_sql("DROP TABLE triage_syncs")
+        connection.exec_driver_sql("ALTER TABLE triage_threads DROP COLUMN stale_at")
+        connection.exec_driver_sql("ALTER TABLE triage_threads DROP COLUMN fix_node_id")
 
 
 def _mask_secrets(connection: sa.Connection) -> None:
@@ -94,8 +103,9 @@ def _erase_free_space(connection: sa.Connection) -> None:
 MIGRATIONS: dict[int, Callable[[sa.Connection], None]] = {
     2: _forget_impossible_starts,
     3: _store_the_index,
-    4: _mask_secrets,
-    5: _erase_free_space,
+    4: _drop_the_schedule,
+    5: _mask_secrets,
+    6: _erase_free_space,
 }
 VERSION = max(MIGRATIONS)
 
@@ -151,6 +161,5 @@ def _lock(connection: sa.Connection) -> None:
 def _rebuild_entries(store: HistoryStore) -> None:
     for history in store.all():
         with suppress(HistoryDropped):
-            for _ in ThreadStore(store.engine, history).rebuild_outdated():
-                pass
+            ThreadStore(store.engine, history).rebuild_outdated()
     empty_log(store.engine)

@@ -54,19 +54,6 @@ processes = sa.Table(
     sa.Column("beats", sa.BigInteger, nullable=False),
 )
 
-# When each served repository's history is next brought up to date.
-syncs = sa.Table(
-    "triage_syncs",
-    metadata,
-    sa.Column("repository_id", sa.BigInteger, sa.ForeignKey(repositories.c.id, ondelete="CASCADE"), primary_key=True),
-    sa.Column("due_at", sa.Double, nullable=False, default=0),
-    # The end of a pause, which no event cuts short.
-    sa.Column("paused_until", sa.Double, nullable=False, default=0),
-    # A job is on its way. If this time passes, it is taken to be lost.
-    sa.Column("queued_until", sa.Double, nullable=False, default=0),
-    sa.Column("failures", sa.Integer, nullable=False, default=0),
-)
-
 # Our answers, and what people thought of each. All of it can be read again from GitHub.
 answers = sa.Table(
     "triage_answers",
