@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 # Takes what is being done, and the fraction that is done if that is known.
 ShowProgress = Callable[[str, float | None], None]
@@ -23,8 +22,12 @@ def plain_console(*, stderr: bool = False) -> Console:
 def progress_bar(title: str, *, hide: bool = False) -> Iterator[ShowProgress]:
     """A bar on standard error, if that is a terminal. It stays below what else is printed there."""
     console = plain_console(stderr=True)
+    if hide or not console.is_terminal:
+        yield lambda text, done: None
+        return
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
     columns = TextColumn(title), BarColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
-    hidden = hide or not console.is_terminal
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden) as progress:
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
         task = progress.add_task("", total=None)
         yield lambda text, done: progress.update(task, description=text, total=1 if done else None, completed=done or 0)

@@ -27,7 +27,7 @@ def test_the_list_of_commands_loads_none_of_them():
     assert {name for name in modules if name.startswith("bot.")} == {"bot.cli"}
 
 
-@pytest.mark.parametrize("command", [name for name in SUBCOMMANDS if name != "rules"])
+@pytest.mark.parametrize("command", SUBCOMMANDS)
 def test_a_commands_help_loads_no_large_library(command):
     assert imports_of(command, "--help")[1] & LIBRARIES == set()
 

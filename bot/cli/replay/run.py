@@ -4,7 +4,8 @@ import json
 import math
 import os
 import sys
-from contextlib import ExitStack, closing
+from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -29,30 +30,28 @@ def replay(
 ) -> Tally:
     # Sentences hold numbers and links, which two languages on one line would make unreadable.
     words = Words("replay", "zh" if language == "zh" else "en")
-    archive, tally, report = Archive(source), Tally(), None
-    with closing(source), ExitStack() as stack:
+    if html:
+        _check_destination(html, source)
+    archive, replayed = Archive(source), []
+    # A bar would be drawn through the lines of JSON.
+    with closing(source), progress_bar(words.say("progress"), hide=as_json and sys.stdout.isatty()) as show_progress:
+        skipped, problems = _read(source, limit, archive, show_progress)
+        for issue, report, related in archive:
+            options = Options(language=language, repository=issue.thread.repository if issue.thread else "")
+            replayed.append(Replayed(issue, diagnose(report, catalog, options, related)))
+            if as_json:
+                click.echo(json.dumps(replayed[-1].public()))
+            show_progress(f"{len(replayed):,} / {len(archive):,}", len(replayed) / len(archive))
+        tally = Tally(replayed, skipped, problems)
+        # Before the summary, whose reader may be a `head` that has gone.
         if html:
             # Imported here so that a replay with no page loads nothing of it.
-            from bot.cli.replay.html import HtmlReport
+            from bot.cli.replay.html import write_report
 
-            _check_destination(html, source)
-            report = stack.enter_context(closing(HtmlReport(html, source, archive, catalog, words)))
-        # A bar would be drawn through the lines of JSON.
-        with progress_bar(words.say("progress"), hide=as_json and sys.stdout.isatty()) as show_progress:
-            _read(source, limit, archive, tally, show_progress)
-            for issue, facts, related in archive:
-                options = Options(language=language, repository=issue.thread.repository if issue.thread else "")
-                replayed = Replayed(issue, diagnose(facts, catalog, options, related))
-                tally.add(replayed)
-                if report:
-                    report.add(replayed)
-                if as_json:
-                    click.echo(json.dumps(replayed.public()))
-                show_progress(f"{tally.total:,} / {len(archive):,}", tally.total / len(archive))
-        _report_problems(source, tally)
-        # Before the summary, whose reader may be a `head` that has gone.
-        if report:
-            report.write(tally)
+            show_progress(shown(html.name), None)
+            write_report(html, words, source, tally, archive, catalog)
+    for problem in problems:
+        click.echo(shown(f"{source.name}: {problem}"), err=True)
     console = plain_console(stderr=as_json)
     print_summary(console, words, source, tally)
     if html:
@@ -68,25 +67,25 @@ def _check_destination(html: Path, source: Source) -> None:
         raise UsageError(f"{html}: the report would overwrite the export")
 
 
-def _read(source: Source, limit: int | None, archive: Archive, tally: Tally, show_progress: ShowProgress) -> None:
-    """Archive the issues that the bot would look at, and note the rest in `tally`."""
+def _read(
+    source: Source, limit: int | None, archive: Archive, show_progress: ShowProgress
+) -> tuple[Counter[str], list[Problem]]:
+    """Archive the issues that the bot would look at. Returns the counts of the others, and what could not be read."""
+    skipped: Counter[str] = Counter()
+    problems = []
     for item in source:
         if isinstance(item, Problem):
-            tally.problems.append(item)
+            problems.append(item)
         elif item.pull_request:
-            tally.skipped["pull_requests"] += 1
+            skipped["pull_requests"] += 1
         elif item.by_bot:
-            tally.skipped["bot_issues"] += 1
+            skipped["bot_issues"] += 1
         else:
             archive.add(item)
         if len(archive) == limit:
             break
         show_progress(f"0 / {len(archive):,}", max(source.fraction_read() or 0, len(archive) / (limit or math.inf)))
-
-
-def _report_problems(source: Source, tally: Tally) -> None:
-    if tally.problems and not tally.total and not tally.skipped:
+    if problems and not archive and not skipped:
         # What is no export at all breaks on every line, and the first says enough.
-        raise UsageError(shown(f"no issue could be read from {source.name}: {tally.problems[0]}"))
-    for problem in tally.problems:
-        click.echo(shown(f"{source.name}: {problem}"), err=True)
+        raise UsageError(shown(f"no issue could be read from {source.name}: {problems[0]}"))
+    return skipped, problems

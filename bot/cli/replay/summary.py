@@ -4,10 +4,9 @@ from rich.cells import set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from bot.cli.console import plain_console as plain_console
 from bot.cli.pages.wording import Words, percentages
 from bot.cli.replay.source import Source, draft_command
-from bot.cli.replay.tally import ACTIONS, Tally, error_line
+from bot.cli.replay.tally import ACTIONS, Tally
 from bot.cli.terminal import shown
 
 _TOP_FAMILIES = 8
@@ -29,20 +28,19 @@ def print_summary(console: Console, words: Words, source: Source, tally: Tally) 
     families = [(counts.total(), family) for family, counts in tally.families()]
     _print_top(console, words, "families", families[:_TOP_FAMILIES], len(families))
     groups = tally.unanswered()
-    errors = [(len(group.issues), error_line(group.signature)) for group in groups[:_TOP_ERRORS]]
+    errors = [(len(group), group[0].error) for group in groups[:_TOP_ERRORS]]
     _print_top(console, words, "unanswered", errors, len(groups))
     if groups:
-        command = shown(draft_command(source, groups[0].issues[0]))
+        command = shown(draft_command(source, groups[0][0].issue))
         console.print(f"\n{words.say('draft', command=command)}", soft_wrap=True)
 
 
 def _print_actions(console: Console, words: Words, tally: Tally) -> None:
     console.print(f"\n{tally.headline(words)}", style="bold")
-    totals = tally.actions()
-    shares, width = percentages(totals), len(f"{tally.total:,}")
+    shares, width = percentages(tally.actions), len(f"{tally.total:,}")
     for action, cases in ACTIONS.items():
         line = Text.assemble("  ", (set_cell_size(words.say(action), _NAME_WIDTH), _COLORS[action]))
-        line.append(f"{totals[action]:{width},}  {shares[action]:>4}")
+        line.append(f"{tally.actions[action]:{width},}  {shares[action]:>4}")
         if len(cases) > 1:
             line.append("  " + ", ".join(f"{words.say(case).lower()} {tally.cases[case]:,}" for case in cases), "dim")
         console.print(line, soft_wrap=True)

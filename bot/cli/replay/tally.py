@@ -1,7 +1,7 @@
-"""What the bot would have done with each issue, and the running counts of a replay."""
+"""What the bot would have done with each issue, and the counts of a replay."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -11,7 +11,6 @@ from bot.cli.terminal import shown
 from bot.diagnosis.escaping import mask
 from bot.diagnosis.model import Diagnosis
 from bot.patterns import pattern
-from bot.report.model import Signature
 
 # What the page counts an issue as. Each is one case, and each case one action, so the figures add up.
 ACTIONS = {
@@ -25,12 +24,6 @@ _ACTION_OF = {case: action for action, cases in ACTIONS.items() for case in case
 NO_VERSION = "not-given"
 SERIES = pattern(r"\d{1,3}\.\d{1,3}|develop")
 LONGEST_ERROR = 240
-
-
-def error_line(signature: Signature) -> str:
-    """The start of the root error, as a rule's pattern meets it."""
-    line = shown(signature.text[: 10 * LONGEST_ERROR])
-    return line if len(line) <= LONGEST_ERROR else line[: LONGEST_ERROR - 1] + "…"
 
 
 @dataclass(frozen=True)
@@ -82,6 +75,13 @@ class Replayed:
     def family(self) -> str | None:
         return self.diagnosis.findings[0].family if self.outcome == "answered" else None
 
+    @property
+    def error(self) -> str:
+        """The start of the root error, as a rule's pattern meets it."""
+        signature = self.diagnosis.report.signature
+        line = shown(signature.text[: 10 * LONGEST_ERROR]) if signature else ""
+        return line if len(line) <= LONGEST_ERROR else line[: LONGEST_ERROR - 1] + "…"
+
     @cached_property
     def series(self) -> str:
         """The Paddle version that the report gives, without its patch number."""
@@ -95,45 +95,18 @@ class Replayed:
         return own | {"outcome": self.outcome, "result": self.result} | self.diagnosis.public()
 
 
-@dataclass(slots=True)
-class Group:
-    """The issues that share an error which no rule knows."""
-
-    signature: Signature
-    issues: list[PastIssue] = field(default_factory=list)
-
-
 class Tally:
-    """The counts of a replay."""
+    """The issues of a replay and their counts."""
 
-    def __init__(self) -> None:
-        self.cases: Counter[str] = Counter()
-        self.skipped: Counter[str] = Counter()
-        self.problems: list[Problem] = []
-        self._by_family: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._by_series: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._groups: dict[str, Group] = {}
-
-    @property
-    def total(self) -> int:
-        return self.cases.total()
-
-    def add(self, replayed: Replayed) -> None:
-        case, signature = replayed.case, replayed.diagnosis.report.signature
-        self.cases[case] += 1
-        self._by_series[replayed.series][case] += 1
-        if family := replayed.family:
-            self._by_family[family][case] += 1
-        if signature and replayed.result == "unknown-error":
-            group = self._groups.setdefault(signature.fingerprint, Group(signature))
-            group.issues.append(replayed.issue)
-
-    def actions(self) -> dict[str, int]:
-        return {action: sum(self.cases[case] for case in cases) for action, cases in ACTIONS.items()}
+    def __init__(self, replayed: list[Replayed], skipped: Counter[str], problems: list[Problem]) -> None:
+        self.replayed, self.skipped, self.problems = replayed, skipped, problems
+        self.total = len(replayed)
+        self.cases = Counter(each.case for each in replayed)
+        self.actions = {action: sum(self.cases[case] for case in cases) for action, cases in ACTIONS.items()}
 
     def families(self) -> list[tuple[str, Counter[str]]]:
         """Commonest first."""
-        return sorted(self._by_family.items(), key=lambda item: (-item[1].total(), item[0]))
+        return sorted(self._cases_by("family"), key=lambda item: (-item[1].total(), item[0]))
 
     def series(self) -> list[tuple[str, Counter[str]]]:
         """`develop`, then the newest release first, then the reports that give no version."""
@@ -141,20 +114,31 @@ class Tally:
         def age(name: str) -> list[int]:
             return {"develop": [-1000], NO_VERSION: [1]}.get(name) or [-int(part) for part in name.split(".")]
 
-        return sorted(self._by_series.items(), key=lambda item: age(item[0]))
+        return sorted(self._cases_by("series"), key=lambda item: age(item[0]))
 
-    def unanswered(self) -> list[Group]:
-        """Commonest first; among equals, in the source's order."""
-        return sorted(self._groups.values(), key=lambda group: -len(group.issues))
+    def unanswered(self) -> list[list[Replayed]]:
+        """The issues whose error no rule knows, grouped by it. Commonest first; among equals, in the source's order."""
+        groups = defaultdict(list)
+        for each in self.replayed:
+            signature = each.diagnosis.report.signature
+            if signature and each.result == "unknown-error":
+                groups[signature.fingerprint].append(each)
+        return sorted(groups.values(), key=len, reverse=True)
 
     def headline(self, words: Words) -> str:
         """How often the bot would speak. Its share is the sum of those shown for the actions."""
-        counts = self.actions()
-        percents = whole_percents(counts)
-        spoken = self.total - counts["silent"]
+        percents = whole_percents(self.actions)
+        spoken = self.total - self.actions["silent"]
         share = percent_text(sum(percents.values()) - percents["silent"], spoken, self.total)
         return words.say("headline", count=spoken, total=words.count("issues", self.total), share=share)
 
     def skipped_note(self, words: Words) -> str:
         what = ", ".join(words.count(kind, count) for kind, count in self.skipped.items())
         return what and words.say("skipped", what=what)
+
+    def _cases_by(self, name: Literal["family", "series"]) -> list[tuple[str, Counter[str]]]:
+        cases: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for each in self.replayed:
+            if value := getattr(each, name):
+                cases[value][each.case] += 1
+        return list(cases.items())

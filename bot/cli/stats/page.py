@@ -1,4 +1,4 @@
-"""The stats as one HTML page, and the table of rules that it shares with the terminal."""
+"""The stats as one HTML page."""
 
 from collections import Counter
 from pathlib import Path
@@ -7,20 +7,13 @@ from typing import get_args
 import sqlalchemy as sa
 
 from bot.cli.pages.templating import page_templates, write_page
-from bot.cli.pages.wording import Words, percentages
+from bot.cli.pages.wording import Words
+from bot.cli.stats.table import COLUMNS, cells
 from bot.history.store import IndexedRepository
 from bot.report.model import Language
 from bot.server.feedback import figures
 
-COLUMNS = ("answers", "helped", "not_helped", "wrong", "rate")
 _ERRORS = 15
-
-
-def cells(rule: figures.RuleCounts) -> list[str]:
-    """A rule's figures, in the order of COLUMNS."""
-    counts = [f"{count:,}" for count in (rule.answers, rule.helped, rule.not_helped, rule.wrong)]
-    verdicts = {"for": rule.helped, "against": rule.not_helped + rule.wrong}
-    return [*counts, percentages(verdicts)["for"] if any(verdicts.values()) else "-"]
 
 
 def write_stats_page(

@@ -5,17 +5,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 import click
-from rich import box
-from rich.table import Table
 
 from bot.cli.console import plain_console
 from bot.cli.options import UsageError, history_or_warn, store_or_exit
 from bot.cli.pages.wording import Words
-from bot.cli.stats.page import COLUMNS, cells, write_stats_page
+from bot.cli.stats.table import print_table
 from bot.cli.terminal import shown
 from bot.history.store import IndexedRepository
 from bot.report.model import Language
-from bot.server.feedback.figures import RuleCounts, rule_counts
+from bot.server.feedback.figures import rule_counts
 
 
 def show_stats(repository: str | None, *, as_json: bool, html: Path | None, language: Language) -> None:
@@ -30,29 +28,14 @@ def show_stats(repository: str | None, *, as_json: bool, html: Path | None, lang
         with store.engine.connect() as connection:
             rules = rule_counts(connection, history)
             if html:
+                # Imported here so that the table alone loads no template engine.
+                from bot.cli.stats.page import write_stats_page
+
                 write_stats_page(html, connection, history, language)
     if as_json:
         for rule in rules:
             click.echo(json.dumps(asdict(rule) | {"muted": bool(rule.muted_in)}))
     else:
-        _print_table(rules, words)
+        print_table(rules, words)
     if html:
         plain_console(stderr=as_json).print(words.say("written", path=shown(str(html))), soft_wrap=True)
-
-
-def _print_table(rules: list[RuleCounts], words: Words) -> None:
-    console = plain_console()
-    if not rules:
-        console.print(words.say("no_answers"))
-        return
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column(words.say("by_rule"), overflow="fold")
-    for name in COLUMNS:
-        table.add_column("\n".join(words.each(name).values()), justify="right")
-    for rule in rules:
-        table.add_row(shown(rule.rule), *cells(rule))
-    console.print(table)
-    for rule in rules:
-        if rule.muted_in:
-            why = words.say("muted_why", rule=shown(rule.rule), repositories=", ".join(rule.muted_in))
-            console.print(f"\n{why}", soft_wrap=True)

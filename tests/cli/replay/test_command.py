@@ -85,8 +85,7 @@ def test_an_empty_history_makes_a_report(tmp_path):
     [
         (None, "No such file"),
         (b"", "it is empty"),
-        (b"number\ttitle\n1\tA crash\n", "line 1"),
-        (b"\x1f\x8b\x08\x00" + bytes(range(256)), "line 1"),
+        (b"number\ttitle\n1\tA crash\n", "not JSON"),
     ],
 )
 def test_what_is_no_export_is_refused_and_an_old_report_stays(tmp_path, monkeypatch, content, reason):
