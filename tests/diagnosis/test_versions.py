@@ -57,6 +57,11 @@ def command(facts, *requirements):
             "paddlepaddle-gpu",
             [UNINSTALL, f"install paddlepaddle-gpu==2.4.2.post112 -f {LINKS}"],
         ),
+        (
+            "paddlepaddle-gpu 2.6.1; GTX 1080; CUDA 12.6",
+            "paddlepaddle!=2.6.*",
+            [f"install paddlepaddle-gpu==3.3.1 -i {INDEX}/cu118/"],
+        ),
         ("paddlepaddle-gpu 2.6.1", "paddlepaddle-cpu", [UNINSTALL, "install paddlepaddle==2.6.2"]),
         (
             "paddlepaddle 2.6.1; Ubuntu; python 3.12",

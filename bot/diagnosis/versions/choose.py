@@ -99,31 +99,43 @@ def _with_package(plan: InstallPlan, package: str, allowed: str, build: Build) -
         found = paddle_wheels(machine, allowed, build)
     else:
         return None
-    plans = (plan.with_release(release) for release in found)
-    possible = (plan for plan in plans if plan.is_possible)
-    return min(possible, key=lambda plan: (_side_effects(plan), _distance(plan, package)), default=None)
+    nearest_first = sorted(found, key=lambda release: _distance(release, machine))
+    possible = (plan for plan in map(plan.with_release, nearest_first) if plan.is_possible)
+    return min(possible, key=_side_effects, default=None)
 
 
 def _side_effects(plan: InstallPlan) -> tuple[bool, ...]:
     """What else a plan makes the reporter change, the least welcome first."""
-    return plan.changes_code, plan.broken_constraint() is not None, plan.needs_new_driver, plan.in_new_environment
+    return (
+        plan.changes_code,
+        plan.broken_constraint() is not None,
+        plan.needs_new_driver,
+        _risks_the_code(plan),
+        plan.in_new_environment,
+        plan.needs_other_toolkit,
+    )
 
 
-def _distance(plan: InstallPlan, package: str) -> tuple[object, ...]:
-    """How far the plan's release of a package is from the installed one, the weightiest difference first."""
-    machine, release = plan.machine, plan.chosen[package]
-    installed = machine.installed.get(package)
+def _risks_the_code(plan: InstallPlan) -> bool:
+    """Whether it moves to a Paddle that removed any API, though the rule would let the reporter keep theirs."""
+    installed = plan.machine.installed.get(PADDLE)
+    if not installed or plan.paddle is None or not all_within(installed, plan.wanted.get(PADDLE, "")):
+        return False
+    removal = next_removal(installed[-1])
+    return removal is not None and plan.paddle.version >= removal
+
+
+def _distance(release: Release, machine: Machine) -> tuple[object, ...]:
+    """The installed series is nearest, then its major version, then the newest."""
+    installed = machine.installed.get(release.package)
     series = installed[-1].release[:2] if installed else ()
-    removal = next_removal(installed[-1]) if installed and package == PADDLE else None
     return (
         release.version.release[:2] != series,
         release.version.is_prerelease,
-        removal is not None and release.version >= removal,
         release.version.release[:1] != series[:1],
         [-part for part in release.version.release],
         # The rest choose among the builds of one release.
         not release.covers(machine.capability, machine.report.environment.os),
-        plan.changes_machine,
         _cuda_distance(release, machine),
     )
 

@@ -52,7 +52,7 @@ def install_advice(machine: Machine, requirements: Sequence[Requirement]) -> Ins
     if plan.paddle and not plan.paddle.covers(machine.capability, machine.report.environment.os):
         return InstallAdvice(say("card_in_doubt", plan.paddle.version, machine.capability), is_dead_end=True)
     # That is no longer a command to paste.
-    if plan.changes_code and plan.changes_machine:
+    if plan.changes_code and (plan.changes_machine or len(plan.companions) > 1):
         return InstallAdvice(too_far(plan), is_dead_end=True)
     return _with_command(plan, requirements, is_build_known=known_build is not None)
 

@@ -104,9 +104,13 @@ class InstallPlan:
         return bool(self.driver and self.machine.cuda_hint)
 
     @property
+    def needs_other_toolkit(self) -> bool:
+        return bool(self.toolkit and self.machine.toolkit)
+
+    @property
     def changes_machine(self) -> bool:
         """Whether it takes another Python, driver or CUDA toolkit than the report shows."""
-        return self.in_new_environment or self.needs_new_driver or bool(self.toolkit and self.machine.toolkit)
+        return self.in_new_environment or self.needs_new_driver or self.needs_other_toolkit
 
     @property
     def changes_code(self) -> bool:
