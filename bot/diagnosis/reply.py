@@ -14,7 +14,7 @@ from bot.diagnosis.escaping import inert_code, mask, redirect_link
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import FooterLink
 from bot.diagnosis.related import RelatedThread
-from bot.patterns import pattern, replace_all
+from bot.patterns import replace_all, split
 from bot.report.errors.normalize import normalize
 from bot.report.model import Language, Report, Signature
 from bot.rules.conditions import MatchInput
@@ -22,6 +22,8 @@ from bot.rules.model import Cause, Family, Text
 
 _TEMPLATES = RESPONSES / "templates"
 _LONGEST_QUOTE = 110
+_CLAUSE_END = r"\. +|[，。；！？]"
+_CLAUSE_END_OR_CHINESE = _CLAUSE_END + r"|\p{Han}+"
 
 Notice = Literal["withdrawn", "wrong", "off", "usage", "broken_config"]
 
@@ -36,7 +38,8 @@ class Footer:
 
 
 def _listed(items: list[str], say: dict[str, str]) -> str:
-    return say["and"].join(filter(None, (say["list_comma"].join(items[:-1]), items[-1])))
+    *others, last = items
+    return say["list_comma"].join(others) + say["and"] + last if others else last
 
 
 # The frames are ours, and quote what they are given. So they need neither the rules' sandbox nor its quoting.
@@ -147,13 +150,17 @@ def _quote(signature: Signature, matched: str) -> str:
     # Masked before it is cut, which could part a secret from its name.
     whole = mask(signature.message)
     message = normalize(whole, {"hint": ""}) or whole or signature.exception or ""
-    is_spoken = signature.message == signature.origin and not message.isascii()
-    if len(message) <= _LONGEST_QUOTE and not is_spoken:
+    is_chinese_prose = signature.message == signature.origin and not message.isascii()
+    if len(message) <= _LONGEST_QUOTE and not is_chinese_prose:
         return message
-    separators = r"\. +|[，。；！？]"
-    if is_spoken and matched.isascii():
-        separators += r"|\p{Han}+"
-    parts = pattern(separators).split(message)
-    sign = matched[-20:].strip(" .")
-    part = next((part for part in parts if sign in part), parts[0] or message).removesuffix(".")
-    return part if len(part) <= _LONGEST_QUOTE else normalize(part, {"folders": "…/"})
+    quotes_english = is_chinese_prose and matched.isascii()
+    clause = _clause_with(matched, message, _CLAUSE_END_OR_CHINESE if quotes_english else _CLAUSE_END)
+    return clause if len(clause) <= _LONGEST_QUOTE else normalize(clause, {"folders": "…/"})
+
+
+def _clause_with(matched: str, message: str, separators: str) -> str:
+    """The clause in which the match ends, or else the first."""
+    clauses = split(separators, message)
+    match_end = matched[-20:].strip(" .")
+    found = next((clause for clause in clauses if match_end in clause), clauses[0] or message)
+    return found.removesuffix(".")

@@ -175,13 +175,13 @@ def _id_problem(catalog: Catalog, path: Path, seen: dict[str, Path]) -> str | No
 
 
 def _is_taken(catalog: Catalog, path: Path) -> bool:
-    """A rule replaces any of ours with its id. But a cause cannot replace its own family, nor a team's rules."""
+    """A family may take a cause's id, or a cause a family's, unless that removes a team's rule or its own family."""
     name = id_of(path)
-    if name not in catalog.paths or (path.name == FAMILY_FILE) == (name in catalog.families):
+    if path.name == FAMILY_FILE:
+        return name in catalog.team_rules and name not in catalog.families
+    if name not in catalog.families:
         return False
-    if path.name != FAMILY_FILE and path.parent.name == name:
-        return True
-    return not catalog.team_rules.isdisjoint((name, *catalog.causes.get(name, ())))
+    return path.parent.name == name or not catalog.team_rules.isdisjoint((name, *catalog.causes[name]))
 
 
 def _remove(catalog: Catalog, rule_id: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.cli.options import UsageError
-from bot.cli.rules.example import anonymous, example_of
+from bot.cli.rules.excerpt import anonymous, example_of
 from bot.cli.rules.generalize import error_pattern, suggested_id
 from bot.cli.rules.rendering import render
 from bot.diagnosis.diagnose import diagnose

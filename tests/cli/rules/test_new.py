@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cli.rules.draft import toml_string
-from bot.cli.rules.example import anonymous
+from bot.cli.rules.excerpt import anonymous
 from bot.cli.rules.generalize import error_pattern
 from bot.report.reader import read_report
 from bot.rules.model import RulePattern

@@ -1,6 +1,6 @@
 """On machines drawn at random, no reply names a release that cannot be installed there or should not be.
 
-Replies are judged against the tables' own text, and not through the resolver.
+Replies are judged against the tables' own text, and not through the code that chooses.
 """
 
 import random
@@ -152,7 +152,7 @@ def test_every_command_can_be_followed(catalog, errors, seed):
     assert checked > 15
 
 
-def test_no_rule_names_a_release_past_the_resolver(catalog):
+def test_no_rule_writes_its_own_command_for_paddle(catalog):
     """So the commands above are all that a reply can hold."""
     by_hand = r"install [^`]*paddlepaddle[\w-]*\"?[=<>]|packages/stable|/whl/|install/old|\{\{ (?:upgrade|newest) \}\}"
     steps = [(name, step) for name, rule, _ in catalog.rules() for step in getattr(rule, "steps", None) or rule.checks]
