@@ -17,7 +17,7 @@ from bot.history.search import index_terms
 from bot.history.store import IndexedRepository, empty_log, lock_history
 from bot.history.tables import removals, threads
 from bot.history.threads import PastThread
-from bot.report.reader import read_report
+from bot.report.reader import read_outline
 
 # Rows to a transaction: few enough that a delivery never waits long for SQLite's one writer.
 BATCH = 100
@@ -134,7 +134,7 @@ class ThreadStore:
 
     def _row(self, stored: StoredThread) -> dict[str, Any]:
         thread = stored.thread
-        report = read_report(thread.title, thread.body)
+        report = read_outline(thread.title, thread.body)
         entry = entry_of(thread, report)
         error = report.signature if thread.is_open and not entry.has_fix else None
         return {

@@ -5,6 +5,7 @@ Each dump has acme/ocr with a solved issue (1), a deleted one (2) and an answere
 """
 
 import sqlite3
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -170,3 +171,12 @@ def test_an_upgrade_that_is_cut_off_before_any_commit_is_finished_by_the_next_st
     commands = Commands(github, database_url, tmp_path)
     assert [link["number"] for link in commands.related()] == [1]
     assert SECRET not in str(commands.threads())
+
+
+def test_it_waits_for_another_process_that_is_creating_the_sqlite_file(sqlite_url):
+    url = database.parse_url(sqlite_url)
+    with closing(sqlite3.connect(url.database, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        threading.Timer(0.3, other.rollback).start()
+        database.prepare(url)
+    assert rows(sqlite_url, "PRAGMA journal_mode") == [("wal",)]

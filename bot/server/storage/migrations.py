@@ -115,14 +115,28 @@ def migrate(engine: sa.Engine) -> None:
     with engine.connect() as connection:
         if connection.dialect.name == "sqlite":
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_MILLISECONDS}")
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
+            _use_write_ahead_log(connection)
         while stored_version(connection) != VERSION:
             _take_next_step(connection)
             connection.commit()
         outdated = connection.scalar(sa.select(sa.func.count()).where(IS_OUTDATED))
     if outdated:
-        log.warning("Indexing %d stored threads for this release. This is done once.", outdated)
+        log.warning("Indexing %s stored threads for this release. This is done once.", f"{outdated:,}")
         _rebuild_entries(HistoryStore(engine))
+
+
+def _use_write_ahead_log(connection: sa.Connection) -> None:
+    """SQLite does not wait for a lock when it switches, so of two processes that create a file, one is refused."""
+    while True:
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
+            return
+        except sa.exc.OperationalError as error:
+            if getattr(error.orig, "sqlite_errorname", None) != "SQLITE_BUSY":
+                raise
+        # This does wait, and fails if the other process never lets go.
+        _lock(connection)
+        connection.rollback()
 
 
 def stored_version(connection: sa.Connection) -> int | None:
