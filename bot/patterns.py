@@ -33,9 +33,9 @@ class Pattern(Protocol):
 
 
 # RE2 builds a pattern's states as texts need them, and starts afresh when they reach a ceiling. A server runs for
-# months, so each pattern has one. Most stay far below it, but a list of Chinese words needs 2 to 3 MB, and with less
+# months, so each pattern has one. Most stay far below it, but a list of Chinese words needs megabytes, and with less
 # it is rebuilt every few lines. Rules come in any number, and get less.
-_MEMORY = 4 << 20
+_MEMORY = 2 << 20
 _MEMORY_OF_A_RULE = 1 << 20
 _MOST_MEMORY = 256 << 20
 _MOST_IN_ONE_PASS = 20

@@ -7,7 +7,7 @@ that none makes another rescan the text, and they also know a secret that is cut
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bot.patterns import PatternSet, any_of, contains, pattern
+from bot.patterns import Scanner, any_of, contains, pattern
 
 # Tokens that their issuer marks with a prefix.
 _PREFIXED = any_of(
@@ -95,14 +95,13 @@ _FORMS = {
     "token in an address": _Form(r"://([^\s/:@]{16,})(?::[\w-]*)?@"),
     "webhook": _Form(r"(?:hooks\.slack\.com/services/|/api/webhooks/|/bot/v2/hook/|telegram\.org/bot)([\w/:-]{16,})"),
 }
-_IN_ORDER = list(_FORMS.values())
-_ANY_FORM = PatternSet(form.source for form in _IN_ORDER)
+_ANY_FORM = Scanner({name: form.source for name, form in _FORMS.items()})
 
 
 def secret_spans(text: str) -> Iterator[tuple[int, int]]:
     """The start and the end of each secret, in no order. They may overlap."""
-    for index in _ANY_FORM.matching(text):
-        form = _IN_ORDER[index]
+    for name in _ANY_FORM.names(text):
+        form = _FORMS[name]
         for match in pattern(form.source).finditer(text):
             if form.test(match[1]):
                 yield match.start(1), match.end(1)

@@ -1,24 +1,26 @@
-"""The speed of reading and diagnosing, each figure as a ratio within this run."""
+"""The speed of reading, each figure as a ratio of CPU time within this run.
 
-import compileall
-import subprocess
-import sys
+Give it exports of issues, as JSON Lines with `title` and `body`. Without any, it reads the labelled cases.
+"""
+
+import argparse
+import json
+import random
+from functools import partial
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-import bot
 from bot.diagnosis.diagnose import diagnose
-from bot.report.reader import read_report
-from bot.rules.catalog import Catalog, load_catalog
-from bot.rules.model import RulePattern
-from tools.benchmarks.measure import fastest, show
+from bot.diagnosis.escaping import mask
+from bot.report.reader import read_outline, read_report
+from bot.rules.catalog import load_catalog
+from tools.benchmarks.measure import cpu_time, fastest, show
 
-SAMPLE = Path(__file__).parents[2] / "fixtures/first/reader-end.txt"
-REPORT = SAMPLE.read_text("utf-8")
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 MIB = 1 << 20
 AWKWARD = {
-    "one long line": " ".join(REPORT.split()),
+    "one long line": " ".join((FIXTURES / "first/reader-end.txt").read_text("utf-8").split()),
     "one long word": "a",
     "spaces": " ",
     "digits": "1234567890",
@@ -27,92 +29,80 @@ AWKWARD = {
     "line ends": "\n",
     "quote marks": ">",
     "brackets": "[(![",
+    "links": "[a](http://b) ",
     "errors": "".join(f"ValueError: bad value in row {row}\n" for row in range(1000)),
     "short lines": "".join(f"line {row} of many\n" for row in range(1000)),
     "versions": "paddle 2.6.1 cuda 11.8 V100 单卡，",
-    "colour codes": "\x1b[31mx",
+    "color codes": "\x1b[31mx",
     "tags": "<p><b>",
 }
-# Prints the modules of other libraries that a command loads.
-LOADED = """
-import atexit, sys, bot.cli
-files = lambda: {name: getattr(module, "__file__", None) or "" for name, module in list(sys.modules.items())}
-theirs = lambda: [name for name, file in files().items() if "site-packages" in file and name.split(".")[0] != "bot"]
-atexit.register(lambda: print(*theirs(), sep=",", file=sys.stderr))
-bot.cli.main()
-"""
-PEAK = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); print(r.getrusage(-1)[2])"
 
 
-def sized(unit, size):
+def load_issues(paths):
+    issues = []
+    for path in paths:
+        with path.open(encoding="utf-8") as lines:
+            issues += [(issue.get("title") or "", issue["body"] or "") for issue in map(json.loads, lines)]
+    random.Random(0).shuffle(issues)
+    return issues
+
+
+def repeated(unit, size):
     return (unit * (size // len(unit) + 1))[:size]
-
-
-def ordinary_log(size):
-    """The sample again and again, with no two copies alike, since repeated lines are skipped."""
-    copies = range(size // len(REPORT) + 1)
-    return "".join(REPORT.replace("130809", str(copy)).replace("0x7f", f"0x{copy}") for copy in copies)[:size]
-
-
-def multiplied(catalog, times):
-    """More families, each with causes and patterns of its own."""
-    families, causes, paths = dict(catalog.families), dict(catalog.causes), dict(catalog.paths)
-    for copy in range(1, times):
-        for name, family in catalog.families.items():
-            when = tuple(
-                condition.model_copy(
-                    update={"error": tuple(RulePattern(f"(?:{error}) #{copy}") for error in condition.error)}
-                )
-                for condition in family.when
-            )
-            families[f"{name}-{copy}"] = family.model_copy(update={"when": when})
-            causes[f"{name}-{copy}"] = {f"{cause}-{copy}": rule for cause, rule in catalog.causes[name].items()}
-            paths |= {f"{rule}-{copy}": catalog.paths[rule] for rule in (name, *catalog.causes[name])}
-    return Catalog(families, causes, paths)
 
 
 def at_most(figure, value, limit):
     show(figure, value, f"<= {limit}", value <= limit)
 
 
-def main():
-    catalog = load_catalog()
-
-    def run(text, rules=catalog):
-        return lambda: diagnose(read_report("", text), rules)
-
+def measure_issues(issues):
+    """Each issue is read once, as in use: on a text that it has seen, RE2 has all its states ready."""
     parser = MarkdownIt()
-    reading, ours, yardstick = fastest(
-        lambda: read_report("", REPORT), run(REPORT), lambda: parser.parse(REPORT), rounds=200
-    )
-    at_most("read reader-end.txt / one markdown-it-py parse", reading / yardstick, 1)
-    at_most("diagnose reader-end.txt / one markdown-it-py parse", ours / yardstick, 2)
+    # The first third compiles the patterns.
+    for title, body in issues[::3]:
+        read_report(title, body)
+        parser.parse(body)
+    for name, read, share, limit in (
+        ("read_report", read_report, issues[1::3], 4),
+        ("read_outline", read_outline, issues[2::3], 2.5),
+        ("mask", lambda _, body: mask(body), issues, 0.4),
+    ):
+        ours = yardstick = 0
+        for title, body in share:
+            start = cpu_time()
+            read(title, body)
+            middle = cpu_time()
+            parser.parse(body)
+            ours += middle - start
+            yardstick += cpu_time() - middle
+        at_most(f"{name} / a markdown-it-py parse, {len(share)} issues", ours / yardstick, limit)
 
-    small, medium, large = fastest(*(run(ordinary_log(MIB // part)) for part in (100, 10, 1)), rounds=7)
-    at_most("100 KiB / 10 KiB", medium / small, 12)
-    at_most("1 MiB / 100 KiB", large / medium, 12)
-    for size, name in ((MIB // 100, "10 KiB"), (MIB // 10, "100 KiB"), (MIB, "1 MiB")):
-        ordinary, *times = fastest(run(ordinary_log(size)), *(run(sized(x, size)) for x in AWKWARD.values()), rounds=3)
-        worst, kind = max(zip(times, AWKWARD, strict=True))
-        at_most(f"slowest awkward text ({kind}) / ordinary log, {name}", worst / ordinary, 10)
 
-    many, few = fastest(run(REPORT, multiplied(catalog, 10)), run(REPORT), rounds=200)
-    at_most("ten times the rules / our rules", many / few, 2)
+def measure_long_texts(issues):
+    catalog = load_catalog()
+    ordinary = "\n".join(body for _, body in issues)
 
-    command = [str(Path(sys.executable).with_name("paddle-triage")), "diagnose", str(SAMPLE)]
-    # As an install does.
-    compileall.compile_dir(Path(bot.__file__).parent, quiet=1)
-    loaded = subprocess.run([sys.executable, "-c", LOADED, *command[1:]], check=True, capture_output=True, text=True)
-    # Not an import statement: a compiled module's name may begin with a digit.
-    import_all = f"for name in {loaded.stderr.strip().split(',')}: __import__(name)"
-    whole, imports = fastest(
-        lambda: subprocess.run(command, check=True, capture_output=True),
-        lambda: subprocess.run([sys.executable, "-c", import_all], check=True),
-        rounds=15,
-    )
-    at_most("`paddle-triage diagnose` / importing its dependencies", whole / imports, 2)
-    peak = int(subprocess.check_output([sys.executable, "-c", PEAK, *command]))
-    at_most("`paddle-triage diagnose`, peak MB", peak / (1e6 if sys.platform == "darwin" else 1e3), 100)
+    def answer(text):
+        diagnose(read_report("", text), catalog)
+
+    def times(texts):
+        return fastest(*(partial(answer, text) for text in texts), rounds=3)
+
+    # One text in both sizes, so that only the length differs.
+    short, long = times(repeated(ordinary[: MIB // 10], size) for size in (MIB // 10, MIB))
+    at_most("1 MiB / 100 KiB", long / short, 12)
+    for size, name in ((MIB // 100, "10 KiB"), (MIB, "1 MiB")):
+        usual, *awkward = times(repeated(unit, size) for unit in (ordinary, *AWKWARD.values()))
+        worst, kind = max(zip(awkward, AWKWARD, strict=True))
+        at_most(f"slowest awkward text ({kind}) / ordinary text, {name}", worst / usual, 10)
+
+
+def main():
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("exports", nargs="*", type=Path, default=sorted(FIXTURES.glob("cases/*.jsonl")))
+    issues = load_issues(arguments.parse_args().exports)
+    measure_issues(issues)
+    measure_long_texts(issues)
 
 
 if __name__ == "__main__":

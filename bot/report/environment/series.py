@@ -4,23 +4,24 @@ from functools import cache
 
 from packaging.version import Version
 
-from bot.patterns import PatternSet
+from bot.patterns import Scanner
 from bot.report import data
 from bot.report.model import Deduction
 
 
 @cache
-def _signs() -> PatternSet:
-    return PatternSet(sign.sign for sign in data.releases().signs)
+def _signs() -> Scanner:
+    return Scanner({sign.name: sign.sign for sign in data.releases().signs})
 
 
 def deduce_version(log: str) -> Deduction | None:
     """The series that all signs allow. Signs that contradict each other come from several runs, and tell nothing."""
-    signs = [data.releases().signs[index] for index in sorted(_signs().matching(log))]
-    if not signs:
+    names = _signs().names(log)
+    if not names:
         return None
+    signs = [sign for sign in data.releases().signs if sign.name in names]
     first = max((sign.first for sign in signs if sign.first), key=Version, default=None)
     last = min((sign.last for sign in signs if sign.last), key=Version, default=None)
     if first and last and Version(first) > Version(last):
         return None
-    return Deduction(first=first, last=last, signs=tuple(sign.name for sign in signs))
+    return Deduction(first=first, last=last, signs=tuple(names))

@@ -27,7 +27,7 @@ def weigh(fact: str, line: Line, text: str, end: int) -> Weight | None:
         return Weight.HINTED
     if "command" in signs:
         return Weight.COMMAND
-    is_field = line.section == "environment" or _is_list_item(line, text) or contains(_LABEL, text)
+    is_field = line.section == "environment" or _is_list_item(line, text) or _has_label(text)
     if is_field and not is_question(clause):
         return Weight.FIELD
     if "fails" in signs:
@@ -64,6 +64,10 @@ def _is_one_of_several(fact: str, signs: list[str], text: str, end: int) -> bool
     if "tried" in signs:
         return True
     return contains(_ANOTHER_VERSION, text[end:]) and not contains("(?i)cuda/cudnn", text)
+
+
+def _has_label(text: str) -> bool:
+    return ":" in text and contains(_LABEL, text)
 
 
 def _is_list_item(line: Line, text: str) -> bool:

@@ -22,8 +22,8 @@ _EDGES = Scanner(
         "frame": r" ? ?File \"[^\"]+\", line \d",
         "message": any_of(
             [
-                r"\b(?:[a-z_][\w.]*\.)?[A-Z]\w*(?:Error|Exception|NotMet):(?: |$)|terminate called after",
-                r"\b(?:Segmentation fault|Illegal instruction|Bus error|Aborted \(core|Killed$)",
+                r"\b(?:[a-z_][\w.]*\.)?[A-Z]\w*(?:Error|Exception|NotMet):(?m: |$)|terminate called after",
+                r"\b(?:Segmentation fault|Illegal instruction|Bus error|Aborted \(core|Killed(?m:$))",
                 r"\bERROR: (?:Could not find|No matching)|\bOMP: Error",
             ]
         ),
@@ -44,7 +44,7 @@ class _Prefix(NamedTuple):
 
 def without_prefixes(lines: Sequence[str]) -> list[tuple[str, bool]]:
     """Each line without the prefix that is repeated in this text, and whether it had one."""
-    prefixes = _find_prefixes(lines)
+    prefixes = _find_prefixes(lines) if _EDGES.names("\n".join(lines)) else []
     if not prefixes:
         return [(line, False) for line in lines]
     rests = (_stripped(line, prefixes) for line in lines)
