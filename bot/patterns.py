@@ -79,17 +79,6 @@ def _compiled_set(sources: list[str]) -> "re2.Set":
             memory *= 2
 
 
-class PatternSet:
-    """Many patterns, searched for in one pass."""
-
-    def __init__(self, sources: Iterable[str]) -> None:
-        self._set = _compiled_set(list(sources))
-
-    def matching(self, text: str) -> list[int]:
-        """The positions, in the set and in no order, of the patterns that occur in `text`."""
-        return self._set.Match(text.encode()) or []
-
-
 class Scanner:
     """Named patterns. One pass over a line tells which of them are worth running on it."""
 

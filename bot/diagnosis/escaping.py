@@ -37,6 +37,3 @@ def redirect_link(url: str) -> str:
     """The address through GitHub's redirect host, so that the link leaves no note on the linked thread."""
     is_thread = any(part in url for part in ("/issues/", "/pull/", "/discussions/"))
     return url.replace("https://github.com/", "https://redirect.github.com/", 1) if is_thread else url
-
-
-quiet_link = redirect_link

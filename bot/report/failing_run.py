@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.report import kind, prose
+from bot.report import prose
 from bot.report.category import category_without_error
 from bot.report.errors.candidates import ErrorCandidates
 from bot.report.errors.finder import Error
@@ -49,7 +49,7 @@ def commanded_run(parts: Parts, log: Part) -> FailingRun:
 
 
 def reported_run(parts: Parts) -> FailingRun:
-    is_request = kind.is_request(parts)
+    is_request = _is_request(parts)
     source, is_trouble = _source_of_trouble(parts, is_request)
     category = "other" if is_request else _category(parts, source, is_trouble)
     unmarked = None if is_request else _unmarked_error(parts, source, category, is_trouble)
@@ -71,6 +71,48 @@ def reported_run(parts: Parts) -> FailingRun:
     )
 
 
+def _is_request(parts: Parts) -> bool:
+    """Whether the issue asks for a feature, announces something or lists tasks."""
+    if prose.is_request(parts.title.text, parts.body.text):
+        return True
+    if not any(line.section == "request" for line in parts.body.lines):
+        return False
+    if prose.is_wish(parts.words):
+        return True
+    # People also report failures on the form for requests.
+    return not (prose.tells_of_trouble(parts.words) and any(map(_is_pasted, parts.body.errors)))
+
+
+def _is_trouble(title: Part, source: Part, words: str) -> bool:
+    """Whether something went wrong, by the errors in `source` and the reporter's words."""
+    errors = source.errors + title.errors
+    # An error's name in a sentence may be the subject of a question; a pasted one is a failure.
+    if source.orphan_frames or any(map(_is_pasted, errors)):
+        return True
+    if prose.is_about_docs(title.text):
+        return False
+    if prose.tells_of_trouble(words):
+        return True
+    sentences = (error.line.text for error in errors if error.line.role == "prose")
+    return not all(map(prose.is_question, sentences))
+
+
+def _began_as_question(parts: Parts) -> bool:
+    """Whether title and body are a question or a complaint, which an error in a later comment does not change."""
+    words = f"{parts.title.words}\n{parts.body.words}"
+    if parts.body.images or _is_trouble(parts.title, parts.body, words):
+        return False
+    return prose.is_question(words) or prose.is_complaint(words)
+
+
+def _is_pasted(error: Error) -> bool:
+    if error.rank == Rank.RAISED or error.frames:
+        return True
+    if error.line.text.endswith(("?", "？")):
+        return False
+    return error.line.in_error and error.rank >= Rank.NOTICE
+
+
 def _tells_of_own_run(parts: Parts, category: Category, is_request: bool) -> bool:
     if category in (*_FAILURES, "symptom"):
         return True
@@ -84,9 +126,9 @@ def _source_of_trouble(parts: Parts, is_request: bool) -> tuple[Part, bool]:
         return source, False
     # Pictures alone, as the command line may give them, are there to show a failure.
     is_only_pictures = bool(parts.screenshots.lines) and not parts.words
-    if not (is_only_pictures or kind.is_trouble(parts.title, source, parts.words)):
+    if not (is_only_pictures or _is_trouble(parts.title, source, parts.words)):
         return source, False
-    if parts.comments.lines and source is not parts.attachment and kind.began_as_question(parts):
+    if parts.comments.lines and source is not parts.attachment and _began_as_question(parts):
         return parts.body, False
     return source, True
 
@@ -98,7 +140,7 @@ def _category(parts: Parts, source: Part, is_trouble: bool) -> Category:
     if shows_error and is_trouble:
         return "error"
     category = category_without_error(parts)
-    if category in _FAILURES and parts.comments.lines and kind.began_as_question(parts):
+    if category in _FAILURES and parts.comments.lines and _began_as_question(parts):
         return "question"
     return "error" if shows_error and category in _FAILURES else category
 

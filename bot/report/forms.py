@@ -29,7 +29,7 @@ class _Field(NamedTuple):
 
 @cache
 def _prompts() -> Scanner:
-    """The instructions of Paddle's forms, each named by its own pattern. Questions come first."""
+    """The instructions of Paddle's forms, each named by its own pattern."""
     forms = data.forms()
     return Scanner({source: f"(?i){source}" for source in (*forms.questions, *forms.prompts)})
 
@@ -57,7 +57,8 @@ class Form:
                 text = replace_all(source, text, questions[source])
         text, own_label = self._without_own_hint(text)
         for source in found:
-            text = replace_all(_prompts().sources[source], text)
+            if source not in questions:
+                text = replace_all(_prompts().sources[source], text)
         return text, replace_all(_labels(), text.replace(own_label, "", 1))
 
     def _without_own_hint(self, text: str) -> tuple[str, str]:
@@ -92,7 +93,8 @@ def _fields(template: str) -> Iterator[_Field]:
             continue
         end = pattern(_LABEL_END).search(line[:_LONGEST_LABEL])
         if end:
-            split = end.start() + (end[0][0] in ":：")
+            # A colon belongs to the label, and a bracket to the hint.
+            split = end.start() + 1 if end[0][0] in ":：" else end.start()
             yield _Field(line[:split], line[split:].lstrip("* "))
         elif raw.lstrip().startswith("#") or contains(_NAMES_A_FACT, line):
             yield _Field(line, "")

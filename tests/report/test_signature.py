@@ -122,7 +122,6 @@ def test_a_log_wrapped_inside_words():
         ("[rank1]: KeyError: 'a'\n[rank0]: KeyError: 'a'", "KeyError", "'a'"),
         ("numpy.core._ArrayMemoryError: Unable to allocate", "_ArrayMemoryError", "Unable to allocate"),
         ("段错误 (核心已转储)", None, "段错误 (核心已转储)"),
-        (f"{STACK}{STACK}KeyErrorKeyError: : 'a'\n'a'", "KeyError", "'a'"),
         ("1 Traceback (most recent call last):\n2   File \"a.py\", line 1, in f\n3 KeyError: 'a'", "KeyError", "'a'"),
         ("12 |   File \"a.py\", line 1, in f\n13 | KeyError: 'a'", "KeyError", "'a'"),
         (json.dumps({"error": f"{STACK}KeyError: 'a'\n"}), "KeyError", "'a'"),

@@ -135,7 +135,7 @@ def _is_cpp_frame(line: Line) -> bool:
 def _with_value_below(text: str, following: Line) -> str:
     """A label that is alone on its line, joined to its value on the next."""
     value = following.text[:80].strip()
-    if value[:1] in "0123456789'vV" and contains(_VALUE_ALONE, value) and contains(_LABEL_ALONE, text):
+    if contains(_VALUE_ALONE, value) and contains(_LABEL_ALONE, text):
         return f"{text} {value}"
     return text
 
@@ -150,7 +150,9 @@ def _pattern_mentions(fact: str, fact_pattern: FactPattern, line: Line, text: st
     for match in pattern(fact_pattern.source).finditer(text):
         groups = {index: group for index, group in enumerate(match.groups(), 1) if group}
         value = fact_pattern.value or _normalize(fact, *groups.values())
-        weight = _weight(fact, fact_pattern, line, text, match.end(max(groups, default=0)))
+        # The sentence is judged from where the value ends: the last group, or else the whole match.
+        end = match.end(max(groups, default=0))
+        weight = _weight(fact, fact_pattern, line, text, end)
         if weight and value:
             yield Mention(value, weight, line)
 

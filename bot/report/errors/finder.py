@@ -92,7 +92,15 @@ class _Finder:
         self.wrapper: Error | None = None
         # C++ prints its stack after the message.
         self.open_error: Error | None = None
-        self.chained = self.announced = self.ignored = self.wants_code = self.in_notebook = False
+        # The next error was raised while the last was handled.
+        self.chained = False
+        # The next line with words is a message, whatever it looks like.
+        self.announced = False
+        # Python says that it ignores the next exception.
+        self.ignored = False
+        # The next line is the source of the last frame.
+        self.wants_code = False
+        self.in_notebook = False
 
     def read_line(self) -> None:
         text = self.lines[self.position].text
@@ -102,7 +110,8 @@ class _Finder:
         if shapes and shapes[0] in LAYOUTS.sources:
             self._read_frame(text, shapes[0])
             return
-        self.ignored |= "ignored" in shapes
+        if "ignored" in shapes:
+            self.ignored = True
         if "run_start" in shapes:
             self._begin_run()
         if "header" in shapes:
@@ -144,7 +153,8 @@ class _Finder:
 
     def _read_header(self, text: str, shapes: list[str]) -> None:
         self._claim_line()
-        self.chained |= "chained" in shapes
+        if "chained" in shapes:
+            self.chained = True
         self.announced = "announces" in shapes
         self.wants_code = False
         if "Traceback" in text:
@@ -190,7 +200,8 @@ class _Finder:
         statement, message = self._read_message(text, start)
         error = Error(rank_of(start, message), start.exception, message, statement, self.lines[position], position)
         if self.ignored and error.rank == Rank.RAISED:
-            error.rank, self.ignored = Rank.NOTICE, False
+            error.rank = Rank.NOTICE
+            self.ignored = False
         if start.rank >= Rank.SECONDARY:
             self._give_stack(error)
         self.errors.append(error)

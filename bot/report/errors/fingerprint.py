@@ -5,8 +5,6 @@ import hashlib
 from bot.patterns import search
 from bot.report.errors.normalize import VARIABLES, normalize
 
-HINT = VARIABLES["hint"]
-FOLDERS = VARIABLES["folders"]
 _STAND_INS = {"folders": "", "address": "0", "shape": "[]", "number": "0"}
 
 

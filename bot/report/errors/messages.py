@@ -32,7 +32,6 @@ _SHAPES = Scanner(
         "prompt": r"\w@[\w.-]+[: ]|^\s*[*>]{3} ",
     }
 )
-_PADDLES_OWN = {"attached", "located", "marked"}
 
 
 def split_speech(text: str, start: ErrorStart | None = None) -> tuple[str, str]:
@@ -71,8 +70,10 @@ def _chinese_speech_offset(message: str, speech: str) -> int:
     match = search(speech, message)
     if match is None:
         return len(message)
-    ends_the_message = match[0][0] in "'\")]." or match[0][0] in ascii_letters
-    return match.start() + ends_the_message
+    # The match may begin with the message's own last character.
+    if match[0][0] in "'\")]." + ascii_letters:
+        return match.start() + 1
+    return match.start()
 
 
 def _without_markup(message: str) -> str:
@@ -90,29 +91,39 @@ def continuation(first: str, following: Sequence[Line], *, is_closed: bool) -> t
     lines: list[Line] = []
     marked = 0
     for line in following:
-        shapes = set(_SHAPES.names(line.text)) if line.text else set()
-        if line.text and "attached" not in shapes and (is_closed or _interrupts(line, shapes)):
+        shapes = _SHAPES.names(line.text)
+        may_end_it = line.text and "attached" not in shapes
+        if may_end_it and (is_closed or _interrupts(line, shapes)):
             break
         lines.append(line)
-        if shapes & _PADDLES_OWN:
+        if _is_marked_by_paddle(shapes):
             marked = len(lines)
-        is_closed |= "located" in shapes
+        if "located" in shapes:
+            is_closed = True
     if marked:
         return lines[:marked], True
     return _up_to_first_gap(first, lines), False
 
 
+def _is_marked_by_paddle(shapes: list[str]) -> bool:
+    return "attached" in shapes or "located" in shapes or "marked" in shapes
+
+
 def _up_to_first_gap(first: str, lines: list[Line]) -> list[Line]:
     """The rest of a message that has no marks. One that has not begun yet may begin after a gap."""
     has_begun = first[-1:] not in ("", ":")
-    gaps = (index for index, line in enumerate(lines) if not line.text and (index or has_begun))
-    return lines[: min(next(gaps, len(lines)), _MOST_UNMARKED_LINES)]
+    rest: list[Line] = []
+    for line in lines[:_MOST_UNMARKED_LINES]:
+        if not line.text and (rest or has_begun):
+            break
+        rest.append(line)
+    return rest
 
 
-def _interrupts(line: Line, shapes: set[str]) -> bool:
+def _interrupts(line: Line, shapes: list[str]) -> bool:
     if "next_error" in shapes or LAYOUTS.names(line.text):
         return True
     if shapes:
-        return not shapes & _PADDLES_OWN
+        return not _is_marked_by_paddle(shapes)
     start = find_error_start(line.text)
     return start is not None and start.format in ("crash", "killed", "notice", "compiler")

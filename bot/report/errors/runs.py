@@ -1,5 +1,6 @@
 """Keep only the last run of a log that holds several, as a launcher's `workerlog.N` does after each restart."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
@@ -36,11 +37,11 @@ def last_runs(found: FoundErrors, origin: Origin) -> FoundErrors:
     is_file = origin != "issue" and len(logs) == 1
     lines = list(found.lines)
     kept: list[Error] = []
-    remaining = found.errors[::-1]
+    remaining = deque(found.errors)
     for log in logs:
         errors = []
-        while remaining and remaining[-1].position < log.stop:
-            errors.append(remaining.pop())
+        while remaining and remaining[0].position < log.stop:
+            errors.append(remaining.popleft())
         run = _last_run(found.lines, log, errors, is_file=is_file)
         kept += (error for error in errors if error.position in run and not _was_overcome(error, lines, run))
         # The rules must not take an earlier run's error for a sign of this one's cause.

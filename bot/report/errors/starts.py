@@ -62,12 +62,7 @@ def _start_at(name: str, match: Match) -> ErrorStart:
     exception = groups.get("name") or groups.get("bare")
     message_group = pattern(_FORMATS.sources[name]).groupindex.get("at", 0)
     rank = ERROR_FORMATS[name].rank
-    return ErrorStart(name, rank, exception and _undoubled(exception), match.start(), match.start(message_group))
-
-
-def _undoubled(name: str) -> str:
-    """A class's name, once. Workers that write at the same moment print "ValueErrorValueError: : "."""
-    return name[: (name + name).index(name, 1)]
+    return ErrorStart(name, rank, exception, match.start(), match.start(message_group))
 
 
 def traceback_end(text: str) -> ErrorStart | None:
@@ -85,8 +80,8 @@ def rank_of(start: ErrorStart, message: str) -> Rank:
         return Rank.NAMED
     if start.exception == "KeyboardInterrupt":
         return min(start.rank, Rank.NOTICE)
-    if limited := _MAX_RANKS.names(head):
-        return min(start.rank, MAX_RANKS[limited[0]].rank)
+    if limits := _MAX_RANKS.names(head):
+        return min(start.rank, MAX_RANKS[limits[0]].rank)
     if "is detected by the operating system" in head:
         return Rank.CRASH
     return start.rank

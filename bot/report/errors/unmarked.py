@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report.errors.finder import Error
@@ -31,12 +32,18 @@ _SHAPES = Scanner(
 )
 
 
+class _Message(NamedTuple):
+    error: Error
+    is_warning: bool
+    is_quotation: bool
+
+
 def find_unmarked_error(lines: Sequence[Line], *, english_is_output: bool, trusts_warnings: bool) -> Error | None:
     """The likeliest message: a line of its own before a quotation in a sentence, and a warning last.
 
     `english_is_output` in a bare log, and for a reporter who writes Chinese and so has no other use for it.
     """
-    found: list[tuple[bool, bool, Error]] = []
+    found: list[_Message] = []
     for position in islice(_worded_like_errors(lines), _MOST_LINES):
         line = lines[position]
         text = line.text[:_LONGEST_LINE].strip()
@@ -46,16 +53,22 @@ def find_unmarked_error(lines: Sequence[Line], *, english_is_output: bool, trust
             continue
         if line.is_title and _only_names_a_failure(text):
             continue
-        is_whole = _is_output(lines, position, english_is_output) and not {"source", "person"} & set(shapes)
+        is_typed = "source" in shapes or "person" in shapes
+        is_whole = not is_typed and _is_output(lines, position, english_is_output)
         candidates = [text] if is_whole else _quotations(line, text, english_is_output)
         if message := next(filter(_reads_like_error, candidates), None):
-            found.append((is_warning, not is_whole, Error(Rank.PHRASE, None, message, message, line, position)))
-    return min(found, key=lambda entry: entry[:2])[2] if found else None
+            error = Error(Rank.PHRASE, None, message, message, line, position)
+            found.append(_Message(error, is_warning, is_quotation=not is_whole))
+    if not found:
+        return None
+    return min(found, key=lambda message: (message.is_warning, message.is_quotation)).error
 
 
 def error_in_both(title: str, lines: Sequence[Line]) -> Error | None:
     """The line that the title repeats, if it reads like an error and stands among the reporter's other words."""
-    if not title.isascii() or not _reads_like_error(title) or _only_names_a_failure(title) or _SHAPES.names(title):
+    if not title.isascii() or not _reads_like_error(title):
+        return None
+    if _only_names_a_failure(title) or _SHAPES.names(title):
         return None
     filled = [(position, line) for position, line in enumerate(lines) if line.text]
     for position, line in filled[1:]:
