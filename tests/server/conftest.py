@@ -1,10 +1,14 @@
 """Fixtures that run the real server against the stand-in GitHub, on either database."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.support.forked import ForkedServer
+from tests.support.standin import StandIn
+
+DEFAULT_FILE = "paddle-triage.sqlite"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -36,7 +40,24 @@ def launch(github, tmp_path):
         print(server.log)
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """The file that a server leaves when it has had nothing to do."""
+    folder = tmp_path_factory.mktemp("empty")
+    with StandIn() as github, ForkedServer(folder, github.environment()) as server:
+        assert server.stop() == 0
+    return folder / DEFAULT_FILE
+
+
 @pytest.fixture
-def start(launch):
-    """Starts a server, and waits until it listens."""
-    return lambda *arguments, **settings: launch(*arguments, **settings).ready()
+def start(launch, empty_database, tmp_path):
+    """Starts a server, and waits until it listens. Making a new database would take most of a test's time."""
+
+    def start(*arguments, **settings):
+        url = settings.get("DATABASE_URL", f"sqlite:///{DEFAULT_FILE}")
+        path = tmp_path / url.removeprefix("sqlite:///")
+        if url.startswith("sqlite") and not path.exists():
+            shutil.copy(empty_database, path)
+        return launch(*arguments, **settings).ready()
+
+    return start

@@ -75,7 +75,7 @@ class Reacted(Node):
     reactions: Connection[ReactionNode]
 
 
-class PullRequest(Node):
+class PullRequestNode(Node):
     url: str
     merged: bool
 
@@ -128,4 +128,4 @@ class ThreadNode(PostNode, models.Issue):
     answer_chosen_at: AwareDatetime | None = None
     repository: RepositoryNode
     first_comments: Connection[TopCommentNode]
-    linked_pull_requests: Connection[PullRequest] | None = None
+    linked_pull_requests: Connection[PullRequestNode] | None = None

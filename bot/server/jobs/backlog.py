@@ -29,9 +29,6 @@ STEP = "run"
 PARTITIONS = 4
 _RECHECK = "-recheck"
 
-_THE_ISSUE = (backlog.c.repository_id == sa.bindparam("of"), backlog.c.number == sa.bindparam("issue"))
-_THE_JOB = (*_THE_ISSUE, backlog.c.job_id == sa.bindparam("job"))
-
 
 class Priority(IntEnum):
     """The order of jobs within a partition, lowest first."""
@@ -68,20 +65,6 @@ class Backlog:
     def __init__(self, engine: sa.Engine, client: DBOSClient) -> None:
         self._engine = engine
         self._client = client
-        # Built once: building a statement costs more than running it.
-        insert = upsert(engine, backlog)
-        self._add = insert.on_conflict_do_update(
-            index_elements=["repository_id", "number"],
-            set_={
-                "repository": insert.excluded.repository,
-                "installation_id": insert.excluded.installation_id,
-                "opened_at": sa.func.coalesce(insert.excluded.opened_at, backlog.c.opened_at),
-            },
-        ).returning(backlog)
-        self._update_issue = backlog.update().where(*_THE_ISSUE)
-        self._update_job = backlog.update().where(*_THE_JOB).returning(backlog)
-        self._update_waiting_job = self._update_job.where(backlog.c.state == "waiting")
-        self._delete_job = backlog.delete().where(*_THE_JOB)
 
     def add(self, tasks: Sequence[Task]) -> None:
         """Make sure that a job will start for each task."""
@@ -101,38 +84,39 @@ class Backlog:
     def recheck(self, issue: IssueRef, seconds: float) -> None:
         """Look at an issue once more after a delay, whatever its other jobs do meanwhile.
 
-        This job has no row, so no delivery can supersede it. A release that knows no rechecks skips it.
+        This job has no row, so no delivery can supersede it.
         """
         with self._engine.begin() as connection:
             self._enqueue(connection, Task(issue, Priority.CAUGHT_UP), _new_job_id() + _RECHECK, seconds)
 
     def start(self, job_id: str, repository_id: int, number: int) -> Job | None:
         """Mark the job as running, so that a later delivery gets a job of its own. None if it has been superseded."""
-        values = {"of": repository_id, "issue": number, "job": job_id, "state": "running"}
+        start = backlog.update().where(_row_of(repository_id, number), backlog.c.job_id == job_id)
+        start = start.values(state="running").returning(backlog)
         with self._engine.begin() as connection:
-            if row := connection.execute(self._update_waiting_job, values).first():
+            if row := connection.execute(start.where(backlog.c.state == "waiting")).first():
                 return _job(row)
-            if row := connection.execute(self._update_job, values).first():
+            if row := connection.execute(start).first():
                 return replace(_job(row), resumed=True)
         return None
 
     def finish(self, job: Job) -> None:
         """Forget the issue, unless a newer job is waiting for it."""
         with self._engine.begin() as connection:
-            connection.execute(self._delete_job, _keys(job))
+            connection.execute(backlog.delete().where(_is_current(job)))
 
     def postpone(self, job: Job, seconds: float, reason: str) -> None:
         """Hand the task to a later job, unless a newer one is waiting anyway."""
         values = _waiting(job.task, time.time() + seconds) | {"reason": reason}
         with self._engine.begin() as connection:
-            if connection.execute(self._update_job, _keys(job) | values).first():
+            if connection.execute(backlog.update().where(_is_current(job)).values(values)).rowcount:
                 self._enqueue(connection, job.task, values["job_id"], seconds)
 
     def give_up(self, job: Job, reason: str) -> None:
         """Keep the issue on show as failed, until something asks for it again."""
         values = {"state": "failed", "failures": job.task.failures, "due_at": time.time(), "reason": reason}
         with self._engine.begin() as connection:
-            connection.execute(self._update_job, _keys(job) | values).close()
+            connection.execute(backlog.update().where(_is_current(job)).values(values))
 
     def unfinished(self, job_ids: Collection[str]) -> list[Job]:
         """Those of these jobs that an issue still depends on."""
@@ -148,13 +132,20 @@ class Backlog:
     def _add_one(self, connection: sa.Connection, task: Task) -> None:
         now = time.time()
         values = _waiting(task, now)
-        row = connection.execute(self._add, _identity(task) | values).one()
+        insert = upsert(connection, backlog).values(_identity(task) | values)
+        latest = {
+            "repository": insert.excluded.repository,
+            "installation_id": insert.excluded.installation_id,
+            "opened_at": sa.func.coalesce(insert.excluded.opened_at, backlog.c.opened_at),
+        }
+        add = insert.on_conflict_do_update(index_elements=["repository_id", "number"], set_=latest)
+        row = connection.execute(add.returning(backlog)).one()
         if row.job_id != values["job_id"]:
             if row.state == "waiting":
                 if not _replaces(task, row, now):
                     return
                 values["asked_at"] = row.asked_at
-            connection.execute(self._update_issue, _issue_keys(task.issue) | values)
+            connection.execute(backlog.update().where(_row_of(row.repository_id, row.number)).values(values))
         self._enqueue(connection, task, values["job_id"], 0)
 
     def _enqueue(self, connection: sa.Connection, task: Task, job_id: str, delay: float) -> None:
@@ -218,12 +209,13 @@ def _waiting(task: Task, due_at: float) -> dict[str, Any]:
     }
 
 
-def _issue_keys(issue: IssueRef) -> dict[str, Any]:
-    return {"of": issue.repository.id, "issue": issue.number}
+def _row_of(repository_id: int, number: int) -> sa.ColumnElement[bool]:
+    return (backlog.c.repository_id == repository_id) & (backlog.c.number == number)
 
 
-def _keys(job: Job) -> dict[str, Any]:
-    return _issue_keys(job.task.issue) | {"job": job.id}
+def _is_current(job: Job) -> sa.ColumnElement[bool]:
+    """Selects the job's row, unless a newer job has taken it over."""
+    return _row_of(job.task.issue.repository.id, job.task.issue.number) & (backlog.c.job_id == job.id)
 
 
 def _job(row: sa.Row[Any]) -> Job:

@@ -15,7 +15,7 @@ from bot.server.jobs.backlog import Backlog, Priority, Task
 from bot.server.jobs.queue import Queue
 from bot.server.storage.database import explain
 from bot.server.storage.watch import fault_of
-from bot.server.sync.changes import Removal, apply_removal
+from bot.server.sync.changes import Takedown, apply_takedown
 from bot.triage.events import Event
 
 log = logging.getLogger(__name__)
@@ -49,8 +49,8 @@ class Intake:
         opened_at = event.opened_at.timestamp() if event.opened_at else None
         return await self._write(partial(self._add, Task(event.issue, self._priority(event.sender), opened_at)))
 
-    async def remove(self, removal: Removal) -> bool:
-        return await self._write(partial(apply_removal, self._store, removal))
+    async def take_down(self, takedown: Takedown) -> bool:
+        return await self._write(partial(apply_takedown, self._store, takedown))
 
     def _add(self, task: Task) -> None:
         self._backlog.add([task])

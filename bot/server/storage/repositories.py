@@ -31,11 +31,10 @@ class Repositories:
 
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
-        self._by_id = sa.select(repositories).where(repositories.c.id == sa.bindparam("id"))
 
     def get(self, repository_id: int) -> Record | None:
         with self._engine.connect() as connection:
-            row = connection.execute(self._by_id, {"id": repository_id}).first()
+            row = connection.execute(sa.select(repositories).where(repositories.c.id == repository_id)).first()
         return _record(row) if row else None
 
     def records(self) -> list[Record]:

@@ -16,7 +16,7 @@ from bot.triage.past import opening_post
 from bot.triage.update import Result
 
 # By event, the actions that take something out of sight.
-REMOVING_ACTIONS = {
+TAKEDOWN_ACTIONS = {
     "issues": ("deleted", "transferred"),
     "discussion": ("deleted", "transferred"),
     "issue_comment": ("deleted",),
@@ -26,7 +26,7 @@ REMOVING_ACTIONS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Removal:
+class Takedown:
     """A comment or a thread is gone. Without a `number`, the repository has turned private."""
 
     repository: Repository
@@ -43,22 +43,22 @@ class _DeliveredComment(BaseModel):
     id: Id
 
 
-class _RemovalDelivery(BaseModel):
+class _TakedownDelivery(BaseModel):
     repository: models.RepositoryDetails
     issue: _DeliveredThread | None = None
     discussion: _DeliveredThread | None = None
     comment: _DeliveredComment | None = None
 
 
-def read_removal(name: str, action: str, payload: bytes) -> Removal | None:
-    """The removal in a delivery whose `X-GitHub-Event` is `name`, if it holds one. Raises PayloadError."""
-    if action not in REMOVING_ACTIONS.get(name, ()):
+def read_takedown(name: str, action: str, payload: bytes) -> Takedown | None:
+    """The takedown in a delivery whose `X-GitHub-Event` is `name`, if it holds one. Raises PayloadError."""
+    if action not in TAKEDOWN_ACTIONS.get(name, ()):
         return None
-    delivery = validate_payload(_RemovalDelivery, payload)
+    delivery = validate_payload(_TakedownDelivery, payload)
     thread = delivery.issue or delivery.discussion
     if thread and thread.pull_request:
         return None
-    return Removal(
+    return Takedown(
         repository=Repository(name=delivery.repository.full_name, id=delivery.repository.id),
         number=thread.number if thread else None,
         comment_id=delivery.comment.id if delivery.comment else None,
@@ -71,19 +71,19 @@ def history_of(store: HistoryStore, repository: Repository) -> IndexedRepository
     return history if history and history.github_id in (None, repository.id) else None
 
 
-def apply_removal(store: HistoryStore, removal: Removal) -> None:
-    history = history_of(store, removal.repository)
+def apply_takedown(store: HistoryStore, takedown: Takedown) -> None:
+    history = history_of(store, takedown.repository)
     if history is None:
         return
     threads = ThreadStore(store.engine, history)
     with suppress(HistoryDropped):
-        if removal.number is None:
+        if takedown.number is None:
             store.set_public(history, False)
-        elif removal.comment_id:
-            threads.remove_comment(removal.number, removal.comment_id)
+        elif takedown.comment_id:
+            threads.remove_comment(takedown.number, takedown.comment_id)
         else:
-            AnswerStore(store.engine).forget(history, [removal.number])
-            threads.remove([removal.number])
+            AnswerStore(store.engine).forget(history, [takedown.number])
+            threads.remove([takedown.number])
 
 
 def store_result(store: HistoryStore, repository: Repository, result: Result, read_at: float) -> None:

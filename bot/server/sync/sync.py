@@ -247,7 +247,7 @@ def open_related_sync(api: Api, store: HistoryStore, name: str, login: str) -> S
 
 
 def follow_config(triage: Triage, store: HistoryStore, repository: Repository) -> Sequence[str]:
-    """Store which rules the repository's config keeps on, and return the related repositories that it has indexed."""
+    """Store which rules the config keeps on, and return the related repositories that it names."""
     policy = triage.policy(repository)
     if policy.broken:
         return ()

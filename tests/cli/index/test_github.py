@@ -13,7 +13,7 @@ from tests.support.indexed import ADVICE, OLD, TWIN, Commands, fill, solved
 from tests.support.server import environment
 from tests.support.standin.discussions import Discussion
 
-pytestmark = pytest.mark.usefixtures("graphql")
+pytestmark = [pytest.mark.usefixtures("graphql"), pytest.mark.slow]
 
 
 def execute(commands, statement):
@@ -21,7 +21,7 @@ def execute(commands, statement):
         connection.execute(statement)
 
 
-def test_a_twin_is_found_with_its_fix(github, repo, database_url, tmp_path):
+def test_a_duplicate_is_found_with_its_fix(github, repo, database_url, tmp_path):
     commands = Commands(github, database_url, tmp_path, "app")
     issue, fix = solved(repo)
     repo.open_issue("A NUL \0 in the title", TWIN[1].replace("glyph_atlas_rows", "a\0b"))
@@ -182,13 +182,21 @@ def test_further_comments_and_threads_that_no_walk_lists_are_read_in_parts_too(g
     assert (len(commands.threads()), len(commands.threads()[1].comments)) == (21, 60)
 
 
-def test_a_reply_that_ran_out_of_resources_is_asked_for_again_in_parts(github, repo, commands):
-    for issue in fill(repo, 20):
+def test_a_reply_that_ran_out_of_resources_is_asked_for_again_in_parts_and_never_stored(github, repo, commands):
+    issues = fill(repo, 20)
+    for issue in issues:
         issue.linked_pull_requests.append((99, True))
         issue.close()
     github.graphql.resource_limit = 4
     commands.index()
-    assert [bool(thread.closing_pull_request_url) for thread in commands.threads().values()] == [True] * 20
+    whole = commands.threads()
+    assert [bool(thread.closing_pull_request_url) for thread in whole.values()] == [True] * 20
+
+    for issue in issues:
+        issue.comment("Any news?")
+    github.graphql.resource_limit = 0
+    assert commands.run("index", "acme/ocr").exit_code == 1
+    assert commands.threads() == whole
 
 
 def test_a_thread_that_github_cannot_load_keeps_its_stored_copy_and_is_asked_for_again(github, repo, commands):
