@@ -53,8 +53,6 @@ def _graphql_comment(comment: CommentNode, thread: ThreadNode) -> PastComment:
         comment,
         url=comment.html_url,
         edited_at=comment.edited_at,
-        likes=comment.count_reactions("THUMBS_UP", "HEART", "HOORAY", "ROCKET"),
-        dislikes=comment.count_reactions("THUMBS_DOWN", "CONFUSED"),
         is_answer=comment.is_answer,
         accepted_at=thread.answer_chosen_at if comment.is_answer else None,
     )

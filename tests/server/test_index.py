@@ -36,16 +36,16 @@ def answer_to(github, server, repository, report=TWIN, author="newcomer"):
     return "\n".join(answer.body for answer in issue.answers)
 
 
-def test_it_indexes_a_repository_by_itself_and_a_new_issue_costs_no_query(github, repo, start, database_url):
+def test_it_indexes_a_repository_by_itself_and_a_new_issue_costs_one_query(github, repo, start, database_url):
     _, fix = solved(repo)
     server = start(DATABASE_URL=database_url)
     wait_for(lambda: "indexed 1 threads" in server.log)
     indexed(server, 1)
-    queries = len(github.graphql.requests)
+    github.graphql.operations.clear()
     assert f"acme/ocr/issues/1#issuecomment-{fix.id}" in answer_to(github, server, repo)
     deliver(github, server)  # Our own comment and label.
     indexed(server, 2)
-    assert len(github.graphql.requests) == queries
+    assert github.graphql.operations == ["ThreadsByNumber"]  # The check of the link.
     assert server.metric("triage_answers", rule="related") == 1
 
 
@@ -133,7 +133,7 @@ def test_a_spent_graphql_limit_stops_no_answer_and_the_index_resumes(github, rep
     indexed(server, 61)
 
 
-def test_without_graphql_it_asks_once_and_uses_an_export_that_is_indexed_beside_it(
+def test_without_graphql_it_says_so_once_and_uses_an_export_that_is_indexed_beside_it(
     github, repo, start, sqlite_url, tmp_path
 ):
     github.graphql.enabled = False
@@ -144,7 +144,7 @@ def test_without_graphql_it_asks_once_and_uses_an_export_that_is_indexed_beside_
     commands.succeed("index", export(tmp_path, [github.json.issue(old) | {"html_url": None}]), "--repo", "acme/ocr")
     assert "acme/ocr/issues/1" in answer_to(github, server, repo)
     assert commands.stats()[RULE]["answers"] == 1
-    assert len(github.graphql.requests) == 1
+    assert server.log.count("not indexed") == 1
     assert "WARNING" not in server.log
     assert "ERROR" not in server.log
 

@@ -55,11 +55,6 @@ class ListedThread(Node):
     updated_at: AwareDatetime
 
 
-class ReactionGroup(Node):
-    content: str
-    reactors: Connection[None]
-
-
 class ReactionNode(Node):
     content: str
     created_at: AwareDatetime
@@ -105,14 +100,10 @@ class CommentNode(PostNode, models.Comment):
     # A discussion's comment that has replies stays as an empty shell when it is deleted.
     deleted_at: AwareDatetime | None = None
     is_answer: bool = False
-    reaction_groups: list[ReactionGroup] | None = None
 
     @property
     def is_visible(self) -> bool:
         return self.minimized is None and self.deleted_at is None
-
-    def count_reactions(self, *contents: str) -> int:
-        return sum(group.reactors.total_count for group in self.reaction_groups or () if group.content in contents)
 
 
 class TopCommentNode(CommentNode):

@@ -7,10 +7,7 @@ _POST = """
     node_id: id html_url: url body created_at: createdAt updated_at: updatedAt
     user: author { type: __typename login } author_association: authorAssociation
 """
-_COMMENT = f"""
-    {_POST} edited_at: lastEditedAt minimized: isMinimized
-    reaction_groups: reactionGroups {{ content reactors {{ totalCount }} }}
-"""
+_COMMENT = f"{_POST} edited_at: lastEditedAt minimized: isMinimized"
 _REPLY = f"{_COMMENT} is_answer: isAnswer deleted_at: deletedAt"
 _ISSUE_COMMENTS = f"{_PAGE} nodes {{ {_COMMENT} id: fullDatabaseId }}"
 _REPLIES = f"{_PAGE} nodes {{ {_REPLY} }}"

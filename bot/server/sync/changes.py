@@ -99,5 +99,5 @@ def store_result(store: HistoryStore, repository: Repository, result: Result, re
         # Where nothing was ever indexed there may be no GraphQL, and nothing would keep this issue's entry true.
         if history.was_indexed:
             # With no time of change, so that any reading of the whole thread replaces it.
-            stored = StoredThread(thread=opening_post(history.name, issue), node_id=issue.node_id, updated_at=0)
+            stored = StoredThread(thread=opening_post(history.name, issue), updated_at=0)
             ThreadStore(store.engine, history).note_opening_post(stored)

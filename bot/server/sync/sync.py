@@ -19,7 +19,7 @@ from bot.triage.past import past_thread
 from bot.triage.thread.feedback import Answer, read_answers
 from bot.triage.update import Triage
 
-# Reactions and hidden comments do not count as a change of their thread, so all is read again this often.
+# Hiding a comment does not count as a change of its thread, so all is read again this often.
 REREAD_SECONDS = 7 * 24 * 3600
 # A change that is made as we read may carry the same second as the last one that we saw, or be listed a little late.
 _OVERLAP_SECONDS = 5
@@ -200,7 +200,7 @@ class Sync:
         for whole in found:
             thread = whole.thread
             updated_at = thread.updated_at.timestamp()
-            stored.append(StoredThread(thread=past_thread(whole), node_id=thread.node_id, updated_at=updated_at))
+            stored.append(StoredThread(thread=past_thread(whole), updated_at=updated_at))
             issues.append(AnsweredIssue(thread.number, thread.title, thread.html_url, self._answers_in(whole)))
         self.changed += self._threads.save(stored, read_at)
         self._answers.record(self.history, issues, read_at)

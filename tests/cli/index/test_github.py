@@ -35,9 +35,7 @@ def test_a_duplicate_is_found_with_its_fix(github, repo, database_url, tmp_path)
 
 def test_all_that_a_fix_is_picked_from_is_stored(repo, commands):
     issue = repo.open_issue("Odd", None, author=None)
-    advice = issue.comment(ADVICE, "maintainer")
-    for content, by in [("+1", "a"), ("heart", "b"), ("-1", "c"), ("eyes", "d")]:
-        advice.react(content, by)
+    issue.comment(ADVICE, "maintainer")
     issue.comment("Try fix.zip", "spammer").hide()
     issue.comment("This issue is stale.", "stale[bot]")
     issue.comment("Ours\n\n<!-- paddle-triage:v1 occasion=issue outcome=ask -->", "another-account")
@@ -54,7 +52,7 @@ def test_all_that_a_fix_is_picked_from_is_stored(repo, commands):
         ("another-account", True),
         (None, False),
     ]
-    assert (thread.comments[0].by_maintainer, thread.comments[0].likes, thread.comments[0].dislikes) == (True, 2, 1)
+    assert [comment.by_maintainer for comment in thread.comments] == [True, False, False, False]
 
 
 def test_a_thread_of_1000_comments_is_read_whole(github, repo, commands):
@@ -120,11 +118,11 @@ def test_what_is_deleted_or_moved_leaves_the_index(github, repo, commands):
 def test_a_change_that_github_does_not_list_is_found_within_a_week(repo, commands, monkeypatch):
     _, fix = solved(repo)
     commands.index()
-    fix.react("+1", "li")
+    fix.hide()
     assert "0 new or changed" in commands.index()
     monkeypatch.setattr("bot.server.sync.sync.REREAD_SECONDS", 0)
     commands.index()
-    assert commands.threads()[1].comments[0].likes == 1
+    assert len(commands.threads()[1].comments) == 1
 
 
 def test_it_resumes_after_a_spent_rate_limit(github, repo, commands):

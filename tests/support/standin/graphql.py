@@ -246,17 +246,12 @@ class _Graph:
     def _comment(self, comment):
         thread, in_discussion = comment.issue, isinstance(comment, DiscussionComment)
         anchor = "discussioncomment" if in_discussion else "issuecomment"
-        given = [content for _, content in comment.reactions]
         fields = self._post(comment, f"{self._url(thread)}#{anchor}-{comment.id}") | {
             "__typename": "DiscussionComment" if in_discussion else "IssueComment",
             "fullDatabaseId": str(comment.id),
             "lastEditedAt": stamp(comment.updated_at) if comment.updated_at != comment.created_at else None,
             "isMinimized": comment.hidden is not None,
             "reactions": _listing(comment.reactions, _reaction),
-            "reactionGroups": [
-                {"content": _CONTENTS[content], "reactors": {"totalCount": given.count(content)}}
-                for content in dict.fromkeys(given)
-            ],
         }
         if in_discussion:
             fields["isAnswer"] = thread.answer is comment
