@@ -121,6 +121,7 @@ def test_a_log_wrapped_inside_words():
         ("OSError: cannot open D:\\项目\\a.txt", "OSError", "cannot open D:\\项目\\a.txt"),
         ("[rank1]: KeyError: 'a'\n[rank0]: KeyError: 'a'", "KeyError", "'a'"),
         ("numpy.core._ArrayMemoryError: Unable to allocate", "_ArrayMemoryError", "Unable to allocate"),
+        ("KeyError: no '图片' here", "KeyError", "no '图片' here"),
         ("段错误 (核心已转储)", None, "段错误 (核心已转储)"),
         ("1 Traceback (most recent call last):\n2   File \"a.py\", line 1, in f\n3 KeyError: 'a'", "KeyError", "'a'"),
         ("12 |   File \"a.py\", line 1, in f\n13 | KeyError: 'a'", "KeyError", "'a'"),

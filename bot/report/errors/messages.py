@@ -1,9 +1,10 @@
 """Where an error's message ends: at the reporter's next words, or some lines further down."""
 
 from collections.abc import Sequence
+from itertools import islice
 from string import ascii_letters
 
-from bot.patterns import Scanner, contains, search
+from bot.patterns import Scanner, contains, pattern
 from bot.report.errors.frames import LAYOUTS
 from bot.report.errors.starts import ErrorStart, find_error_start
 from bot.report.text.lines import Line
@@ -18,6 +19,9 @@ _CHINESE_SPEECH = r"(?:^|[\s`*'\")\].，。；！？（”])[，。；！？（�
 # A sentence that quotes a message may go on with no space.
 _SPEECH_IN_SENTENCE = rf"{_CHINESE_SPEECH}|[A-Za-z]\p{{Han}}[^\s/\\]*(?:\s|$)"
 _LOCALIZED = r"^[^\p{Han}]*(?:DLL load failed|WinError \d+|Errno \d+|exit code|error [A-Z]+\d+)|^[^A-Za-z]*\p{Han}"
+# Chinese within quotes is a file's name or a key.
+_IN_OPEN_QUOTE = r"(?:^|[\s(\[=:])['\"][^'\"]{0,80}$"
+_MOST_QUOTED = 20
 _QUOTES = {"`": "`", '"': '"', "“": "”", "*": "**"}
 
 _SHAPES = Scanner(
@@ -67,13 +71,14 @@ def _is_localized(text: str, start: ErrorStart | None, message: str) -> bool:
 
 
 def _chinese_speech_offset(message: str, speech: str) -> int:
-    match = search(speech, message)
-    if match is None:
-        return len(message)
-    # The match may begin with the message's own last character.
-    if match[0][0] in "'\")]." + ascii_letters:
-        return match.start() + 1
-    return match.start()
+    for match in islice(pattern(speech).finditer(message), _MOST_QUOTED):
+        if contains(_IN_OPEN_QUOTE, message[: match.end()]):
+            continue
+        # The match may begin with the message's own last character.
+        if match[0][0] in "'\")]." + ascii_letters:
+            return match.start() + 1
+        return match.start()
+    return len(message)
 
 
 def _without_markup(message: str) -> str:
