@@ -129,7 +129,6 @@ def test_the_workers_of_one_folder_get_one_reply(tmp_path):
     assert [(line["file"], line["root_file"]) for line in lines] == [(file, root) for file in files]
 
 
-@pytest.mark.xfail(reason="not yet supported by the reader")
 def test_an_error_in_the_middle_of_a_long_log_is_found(tmp_path):
     result = result_for(tmp_path / "a.log", (STEPS * 20_000 + LOG + STEPS * 20_000).encode())
     assert (result["findings"][0]["family"], result["truncated"]) == ("tensor-not-initialized", True)

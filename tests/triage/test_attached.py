@@ -62,7 +62,6 @@ def test_of_logs_attached_one_by_one_the_root_error_wins(github, repo, settle):
     assert said(issue) == [ANSWER]
 
 
-@pytest.mark.xfail(reason="not yet supported by the reader")
 def test_an_error_in_the_middle_of_a_log_is_answered(github, repo, settle):
     issue = report(repo, link(github, "train.log", (STEPS * 3000 + LOG + STEPS * 3000).encode()))
     settle(issue)
@@ -115,7 +114,6 @@ def test_the_question_says_what_became_of_a_file(github, repo, settle, monkeypat
     ids=["ask", "ask in Chinese", "answer", "answer in Chinese", "unknown"],
 )
 @pytest.mark.slow
-@pytest.mark.xfail(reason="not yet supported by the reader")
 def test_the_reply_says_that_a_log_was_read_in_part(github, repo, settle, language, error, words):
     repo.files[CONFIG] = f'language = "{language}"'
     issue = report(repo, link(github, "a.log", (STEPS * 20_000 + error).encode()))

@@ -29,6 +29,14 @@ _REPAIRS = [
     (r"(, line \d+, in)([^\s])", " "),
     (r"^([\w.]+(?:Error|Exception|NotMet):)([^\s:])", " "),
     (r"([\].])(\(at )", " "),
+    # The spaces after Paddle's error code, a quoted name, and a C++ member's name.
+    (r"(Error: \([A-Z][A-Za-z]+\))([A-Za-z])", " "),
+    (r"( '[\w.]+')([a-z]{2}|\()", " "),
+    (r"([a-z]_)(should |must )", " "),
+    # A C++ frame's number stands alone and is often not found. Without one, the frame may be taken for an error.
+    (r"^() *((?:void |std::string )?(?:paddle|phi|egr|common)::[\w:]+[(<])", "0 "),
+    # A period that is read as a raised dot.
+    (r"(\w)·(\w)", "."),
 ]
 
 

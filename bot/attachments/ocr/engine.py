@@ -1,19 +1,14 @@
 """A picture to the log that it shows. Runs in the OCR process."""
 
 import statistics
-from itertools import accumulate
 
 from bot.attachments.ocr import layout, markup
 from bot.attachments.ocr.corrections import mend
-from bot.attachments.ocr.decoding import Picture, Pixels, decode
-from bot.attachments.ocr.detection import Detector
-from bot.attachments.ocr.log_syntax import is_log
-from bot.attachments.ocr.recognition import Recognizer
+from bot.attachments.ocr.decoding import decode
+from bot.attachments.ocr.models import read_runs
+from bot.attachments.ocr.output import is_log
 from bot.attachments.ocr.transcript import Transcript
 
-# The rows that are read of a long picture. An error is at the end of a log, or above a long stack.
-_FIRST_ROWS, _LAST_ROWS = 20, 60
-_MAX_PANES = 3
 # The model's mean confidence in a row's characters. Clean rows get about 0.99.
 _SURE, _LEGIBLE = 0.9, 0.7
 # A row is exact if the model is this sure of every character.
@@ -22,47 +17,27 @@ _EXACT = 0.6
 _SMALL, _SMALLEST = 4.8, 3.8
 
 
-class Engine:
-    """Finds a picture's lines with one model, and reads them with the other."""
-
-    def __init__(self) -> None:
-        self._detector, self._recognizer = Detector(), Recognizer()
-
-    def read(self, data: bytes) -> Transcript:
-        """The log in the picture, unless the reading is doubtful. Raises PictureError."""
-        picture, boxes = self._find_lines(decode(data))
-        panes = layout.panes(boxes)
-        largest = sorted(panes, key=lambda pane: -sum(box.width for box in pane))[:_MAX_PANES]
-        parts = [self._read_pane(picture, pane) for pane in panes if pane in largest]
-        return Transcript(
-            "\n\n".join(part.text for part in parts if part.text),
-            tuple(line for part in parts for line in part.unsure_lines),
-        )
-
-    def _read_pane(self, picture: Pixels, pane: list[layout.Box]) -> Transcript:
-        runs = _without_scraps(self._recognizer.read(picture, _start_and_end(layout.rows(pane))))
-        lines = layout.lines(runs)
-        text = "\n".join(map(mend, lines))
-        if not is_log(text) or _doubtful(runs):
-            return Transcript()
-        unsure = [run.text for run in runs if not _is_exact(run, picture.shape[1])]
-        return Transcript(text, tuple(mend(line) for line in lines if any(row in line for row in unsure)))
-
-    def _find_lines(self, picture: Picture) -> tuple[Pixels, list[layout.Box]]:
-        """The pixels and the lines of text, without what the reporter added."""
-        gray = markup.erase_shapes(picture)
-        return markup.erase_notes(gray, picture.red, self._detector.find(gray))
+def read_picture(data: bytes) -> Transcript:
+    """The log in the picture, unless the reading is doubtful. Raises PictureError."""
+    picture = decode(data)
+    gray = markup.erase_shapes(picture)
+    runs = {run.box: run for run in read_runs(gray)}
+    boxes = markup.without_notes(gray, picture.red, list(runs))
+    parts = [_transcript([runs[box] for box in pane], gray.shape[1]) for pane in layout.panes(boxes)]
+    return Transcript(
+        "\n\n".join(part.text for part in parts if part.text),
+        tuple(line for part in parts for line in part.unsure_lines),
+    )
 
 
-def _start_and_end(rows: list[layout.Box]) -> list[layout.Box]:
-    # A row of more than about 100 characters counts as more than one.
-    costs = [max(1, row.width / row.height / 60) for row in rows]
-    total = sum(costs)
-    return [
-        row
-        for row, cost, spent in zip(rows, costs, accumulate(costs), strict=True)
-        if spent <= _FIRST_ROWS or total - spent + cost <= _LAST_ROWS
-    ]
+def _transcript(pane: list[layout.Run], page_width: int) -> Transcript:
+    rows = _without_scraps(layout.rows(pane))
+    lines = layout.lines(rows)
+    text = "\n".join(map(mend, lines))
+    if not is_log(text) or _doubtful(rows):
+        return Transcript()
+    unsure = [row.text for row in rows if not _is_exact(row, page_width)]
+    return Transcript(text, tuple(mend(line) for line in lines if any(row in line for row in unsure)))
 
 
 def _without_scraps(runs: list[layout.Run]) -> list[layout.Run]:
@@ -80,8 +55,10 @@ def _is_scrap(run: layout.Run, *, is_low: bool, is_first: bool) -> bool:
     if may_be_cut and run.confidence < _SURE:
         return True
     # Carets are read as a few letters, repeated.
-    most_letters = 5 if is_low else 1
-    return len(set(run.text)) <= min(most_letters, len(run.text) / 2)
+    letters = len(set(run.text))
+    if run.confidence < _LEGIBLE:
+        return letters <= 5
+    return letters <= min(5 if is_low else 1, len(run.text) / 2)
 
 
 def _is_exact(run: layout.Run, page_width: int) -> bool:

@@ -5,7 +5,7 @@ import statistics
 from dataclasses import dataclass, replace
 
 from bot.attachments.ocr.corrections import are_two_words, mend
-from bot.attachments.ocr.log_syntax import starts_a_line
+from bot.report.text.log_syntax import starts_a_line
 
 # In heights of the text: about 20 characters, and about seven rows.
 _LONG, _NEAR = 12, 9
@@ -72,20 +72,41 @@ def _spans(long: list[Box]) -> list[tuple[float, float]]:
     return spans
 
 
-def rows(boxes: list[Box]) -> list[Box]:
-    """A box for each of one pane's rows, top to bottom. Read in one piece, a row keeps the marks between its parts."""
-    slope = _tilt(boxes)
-    found: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: _levelled(box, slope).middle):
-        first = found[-1][0] if found else None
-        if first and _levelled(box, slope).middle - _levelled(first, slope).middle < max(box.height, first.height) / 2:
-            found[-1].append(box)
+def rows(runs: list[Run]) -> list[Run]:
+    """One pane's runs, joined into its rows, top to bottom."""
+    slope = _tilt([run.box for run in runs])
+    levelled = [replace(run, box=_levelled(run.box, slope)) for run in runs]
+    found: list[list[Run]] = []
+    for run in sorted(levelled, key=lambda run: run.box.middle):
+        if found and _are_level(found[-1][0].box, run.box):
+            found[-1].append(run)
         else:
-            found.append([box])
-    firsts = [min(row, key=lambda box: (_is_icon(box), box.left)) for row in found]
-    heights = sorted(box.height for box in boxes)
-    full = heights[len(heights) * 3 // 4]
-    return [_around(row, _margin(firsts, row[0]), full) for row in found]
+            found.append([run])
+    return [_joined(sorted(row, key=lambda run: run.box.left)) for row in found]
+
+
+def _are_level(first: Box, second: Box) -> bool:
+    return abs(first.middle - second.middle) < max(first.height, second.height) / 2
+
+
+def _joined(row: list[Run]) -> Run:
+    widest = max(row, key=lambda run: run.box.width)
+    text = row[0].text
+    for before, run in itertools.pairwise(row):
+        has_gap = run.box.left - before.box.right > 0.7 * widest.cell
+        text += f" {run.text}" if has_gap else run.text
+    return Run(
+        text=text,
+        box=widest.box.between(row[0].box.left, row[-1].box.right),
+        cell=widest.cell,
+        confidence=statistics.fmean([run.confidence for run in row], [len(run.text) for run in row]),
+        least_confidence=min(run.least_confidence for run in row),
+    )
+
+
+def cells_of(text: str) -> int:
+    """A text's width in a terminal, where a Chinese character takes two cells."""
+    return sum(1 if character.isascii() else 2 for character in text)
 
 
 def _margin(boxes: list[Box], row: Box) -> float:
@@ -106,11 +127,6 @@ def _long(boxes: list[Box]) -> list[Box]:
     return [box for box in boxes if box.width > _LONG * box.height]
 
 
-def _is_icon(box: Box) -> bool:
-    """Whether it is no wider than one character, with the room that a box has at each end."""
-    return box.width < 3 * box.height
-
-
 def _edge(runs: list[Run], margin: float, cell: float) -> float:
     """Where the lines that start at `margin` wrap. A toolbar may be wider, but has long gaps."""
     return max(
@@ -123,23 +139,10 @@ def _edge(runs: list[Run], margin: float, cell: float) -> float:
     )
 
 
-def _around(row: list[Box], margin: float, full_height: float) -> Box:
-    widest = max(row, key=lambda box: box.width)
-    # A lone digit or dash at the start of a row often goes unfound, as do underscores at its end.
-    left = min((box.left for box in row if not _is_icon(box) or box.left > margin - box.height), default=widest.left)
-    left = min(left, max(margin, left - 7 * widest.height))
-    right = max(box.right for box in row) + 0.6 * widest.height
-    # A row without descenders is lower than the rest, and its underscores would be cut off.
-    lack = full_height - widest.height if 0.65 * full_height < widest.height < full_height else 0
-    return replace(widest, middle=widest.middle + lack / 2, height=widest.height + lack).between(left, right)
-
-
 def lines(runs: list[Run]) -> list[str]:
     """One pane's rows, top to bottom, as the lines that were printed: indented, and with wrapped ones rejoined."""
     if not runs:
         return []
-    slope = _tilt([run.box for run in runs])
-    runs = [replace(run, box=_levelled(run.box, slope)) for run in runs]
     cell, pitch = _cell(runs), _pitch(runs)
     boxes = [run.box for run in runs]
     headers = [run.box.left for run in runs if run.text.startswith("Traceback (most")]

@@ -75,18 +75,15 @@ def _is_drawn(component: NDArray[np.bool_]) -> bool:
     return len(component) <= _THICKEST_LINE or bool(component.mean() < 0.5)
 
 
-def erase_notes(gray: Pixels, red: NDArray[np.bool_], boxes: list[Box]) -> tuple[Pixels, list[Box]]:
-    """The pixels and the boxes without red notes. A log's own red lines stay."""
+def without_notes(gray: Pixels, red: NDArray[np.bool_], boxes: list[Box]) -> list[Box]:
+    """The boxes without red notes. A log's own red lines stay."""
     if len(boxes) > _MOST_BOXES:
-        return gray, boxes
+        return boxes
     red_boxes = [box for box in boxes if _red_share(gray, red, box) > 0.7]
     # An IDE prints all of a traceback in red.
     is_red_log = 2 * sum(box.width for box in red_boxes) > sum(box.width for box in boxes)
     notes = [box for box in red_boxes if _is_note(box, boxes, is_red_log)]
-    written = np.zeros_like(red)
-    for box in notes:
-        written[_area(box)] = red[_area(box)]
-    return _erased(gray, written), [box for box in boxes if box not in notes]
+    return [box for box in boxes if box not in notes]
 
 
 def _red_share(gray: Pixels, red: NDArray[np.bool_], box: Box) -> float:

@@ -29,14 +29,12 @@ def main(megabytes: int) -> None:
     # Whatever a native library prints must not be taken for an answer.
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
-    engine = None
     while header := sys.stdin.buffer.read(4):
         data = sys.stdin.buffer.read(int.from_bytes(header))
         try:
-            from bot.attachments.ocr.engine import Engine
+            from bot.attachments.ocr.engine import read_picture
 
-            engine = engine or Engine()
-            answer = engine.read(data)._asdict()
+            answer = read_picture(data)._asdict()
         except PictureError as error:
             answer = {"error": str(error)}
         except Exception as error:  # The libraries have many classes for want of memory alone.

@@ -79,7 +79,6 @@ def test_a_log_within_the_limits_is_kept_whole():
     ],
     ids=["short lines", "progress bars", "repeated warning", "lesser errors"],
 )
-@pytest.mark.xfail(reason="not yet supported by the reader")
 def test_noise_does_not_hide_an_error_in_the_middle(noise):
     half = "".join(map(noise, range(15_000)))
     log = read(f"{half}\n\x1b[31mKeyError\x1b[0m: 'label'\n{half}".encode())

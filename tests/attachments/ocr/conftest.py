@@ -5,13 +5,13 @@ import os
 import pytest
 
 from bot.attachments.ocr.ocr import Ocr
-from tests.attachments.ocr.needs import missing
+from tools.screenshots.needs import missing
 
 _NEED_NOTHING = {
     "test_layout",
-    "test_mending",
+    "test_corrections",
     "test_pictures",
-    "test_signs",
+    "test_output",
 }
 
 

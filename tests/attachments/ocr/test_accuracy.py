@@ -1,4 +1,4 @@
-"""A few of the pictures that `python -m tests.attachments.ocr.accuracy` measures, and the command line on pictures."""
+"""A few of the pictures that `python -m tools.screenshots.accuracy` measures, and the command line on pictures."""
 
 import json
 import subprocess
@@ -7,10 +7,12 @@ import sys
 import pytest
 
 from bot.rules.catalog import load_catalog
-from tests.attachments.ocr.accuracy import compare
-from tests.attachments.ocr.drawing import Style, draw
-from tests.attachments.ocr.samples import named_samples
-from tests.attachments.ocr.test_engine import LOG, receipt
+from tests.attachments.ocr.screens import LOG, receipt
+from tools.screenshots.accuracy import compare
+from tools.screenshots.drawing import Style, draw
+from tools.screenshots.samples import named_samples
+
+pytestmark = pytest.mark.slow
 
 NAMES = [
     "fluid-removed-3.3.1",

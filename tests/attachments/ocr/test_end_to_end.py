@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
-from tests.attachments.ocr.drawing import Style, draw, encoded
-from tests.attachments.ocr.test_engine import LOG, receipt
+from tests.attachments.ocr.screens import LOG, receipt
 from tests.support.server import PATIENCE, Server, environment, wait_for
+from tools.screenshots.drawing import Style, draw, encoded
+
+pytestmark = pytest.mark.slow
 
 SHOT = draw(LOG, Style(columns=80))
 KNOWN, ASKED = {"triage/tensor-not-initialized"}, {"triage/needs-info"}

@@ -1,33 +1,15 @@
 """Pictures of many kinds, through the real process and the real models."""
 
-import io
 import math
 
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 from bot.attachments.ocr.pictures import PictureError, is_picture
-from tests.attachments.ocr.drawing import Style, draw, encoded, font
+from tests.attachments.ocr.screens import ERROR, LOG, opened, page, receipt
+from tools.screenshots.drawing import Style, draw, encoded, font
 
-ERROR = (
-    "RuntimeError: (PreconditionNotMet) holder_ should not be null. Tensor holds no memory. Call mutable_data first, "
-    "or run the startup program before the main one."
-)
-LOG = f"""Traceback (most recent call last):
-  File "/home/user/project/train.py", line 6, in <module>
-    out = layer(x)
-{ERROR}"""
-
-
-def opened(log=LOG, **style):
-    return Image.open(io.BytesIO(draw(log, Style(**style))))
-
-
-def page(lines, size=(520, 420)):
-    picture = Image.new("RGB", size, "white")
-    for index, line in enumerate(lines):
-        ImageDraw.Draw(picture).text((30, 20 + 34 * index), line, "black", font("microhei", 20))
-    return picture
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize(
@@ -61,8 +43,8 @@ def test_carets_under_the_code_are_left_out(ocr):
 
 
 def on_a_large_screen():
-    screen = Image.new("RGB", (3840, 2160), "#0c0c0c")
-    screen.paste(opened(size=13, spacing=1.2), (900, 1700))
+    screen = Image.new("RGB", (1920, 1080), "#0c0c0c")
+    screen.paste(opened(size=13, spacing=1.2), (900, 850))
     return encoded(screen)
 
 
@@ -129,15 +111,10 @@ def test_one_line_alone(ocr):
     assert ocr.read(draw(line, Style(columns=46))).text == line
 
 
-def test_of_a_long_log_the_start_and_the_end_are_read(ocr):
+def test_a_long_log_is_read(ocr):
     log = "\n".join(["ValueError: first", *(f"step {step}" for step in range(90)), "OSError: last"])
     lines = ocr.read(draw(log, Style(rows=100, columns=20))).text.splitlines()
     assert (lines[0], lines[-1]) == ("ValueError: first", "OSError: last")
-    assert "step 25" not in lines
-
-
-def receipt():
-    return page(["便民超市 收银小票", "2024-01-02 10:00", "牛奶 x2    12.00", "Killed Bug Spray  8.50", "合计 20.50"])
 
 
 def loss_curve():

@@ -86,6 +86,6 @@ def test_a_file_list_is_left_out_and_windows_side_by_side_stay_apart():
 def test_the_far_end_of_a_line_stays_in_its_row():
     # As in a notebook: "ValueError          Traceback (most recent call last)".
     (pane,) = panes([box(0, 1, 30), box(42, 0, 33), box(0, 0, 10)])
-    first, second = rows(pane)
+    first, second = (row.box for row in rows([Run("x", each, 8, 1) for each in pane]))
     assert (first.left, first.middle, second.middle) == (0, 0, 18)
     assert first.right >= 8 * 75

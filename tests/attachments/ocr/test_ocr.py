@@ -10,7 +10,9 @@ from PIL import Image
 
 from bot.attachments.ocr.ocr import Ocr
 from bot.attachments.ocr.pictures import PictureError
-from tests.attachments.ocr.drawing import Style, draw, encoded
+from tools.screenshots.drawing import Style, draw, encoded
+
+pytestmark = pytest.mark.slow
 
 LINE = "ValueError: the shapes do not match"
 PICTURE = draw(LINE, Style(columns=40))
@@ -97,3 +99,12 @@ def test_the_limit_on_time(workers):
 def test_the_limit_on_memory():
     with Ocr(megabytes=300) as ocr, pytest.raises(PictureError, match="OCR"):
         ocr.read(encoded(Image.new("RGBA", (5000, 5000)), compress_level=1))
+
+
+def test_the_models_are_never_downloaded(monkeypatch):
+    from rapidocr.utils.download_file import DownloadFile
+
+    from bot.attachments.ocr.engine import read_picture
+
+    monkeypatch.setattr(DownloadFile, "run", lambda *_: pytest.fail("rapidocr was left to fetch a file"))
+    assert read_picture(draw("KeyError: 'image'")).text == "KeyError: 'image'"

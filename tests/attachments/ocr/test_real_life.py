@@ -7,8 +7,10 @@ from bot.attachments.ocr.transcript import with_certainty
 from bot.diagnosis.diagnose import diagnose
 from bot.report.reader import read_report
 from bot.rules.catalog import load_catalog
-from tests.attachments.ocr.drawing import Style, draw, encoded, font
-from tests.attachments.ocr.test_engine import LOG, opened
+from tests.attachments.ocr.screens import LOG, opened
+from tools.screenshots.drawing import Style, draw, encoded, font
+
+pytestmark = pytest.mark.slow
 
 SHORT = """Traceback (most recent call last):
   File "/home/user/project/train.py", line 6, in <module>

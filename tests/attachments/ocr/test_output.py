@@ -1,6 +1,6 @@
 import pytest
 
-from bot.attachments.ocr.log_syntax import is_log
+from bot.attachments.ocr.output import is_log
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,9 @@ from bot.attachments.ocr.corrections import mend
         ('  File"/home/用户/a.py"，line4,in<module>', '  File "/home/用户/a.py", line 4, in <module>'),
         ("paddle.floatl6 in _call__", "paddle.float16 in __call__"),
         ("true:1.](at /paddle/a.cc:3)", "true:1.] (at /paddle/a.cc:3)"),
+        ("OSError: (External)no 'nn'from 'paddle'(a·py)", "OSError: (External) no 'nn' from 'paddle' (a.py)"),
+        ("   paddle::platform::EnforceNotMet(int)", "0 paddle::platform::EnforceNotMet(int)"),
+        ("holder_should not be null", "holder_ should not be null"),
     ],
 )
 def test_mends(read, printed):

@@ -1,4 +1,4 @@
-"""How often a drawn screenshot gets the family that its text gets: `python -m tests.attachments.ocr.accuracy`."""
+"""How often a drawn screenshot gets the family that its text gets: `python -m tools.screenshots.accuracy`."""
 
 import sys
 from collections import Counter
@@ -9,7 +9,7 @@ from bot.attachments.ocr.ocr import Ocr
 from bot.diagnosis.diagnose import diagnose
 from bot.report.reader import read_report
 from bot.rules.catalog import load_catalog
-from tests.attachments.ocr.samples import samples
+from tools.screenshots.samples import samples
 
 
 def _finding(report, catalog):
@@ -48,7 +48,7 @@ def main(half, seeds, every):
                     print(f"{result}: {sample.name}, seed {seed}: text {rules[0]}, picture {rules[1]}", flush=True)
     share = (counts["same rule"] + counts["same family"]) / counts["with a family"]
     print(*(f"{count:5} {name}" for name, count in counts.most_common()), sep="\n")
-    print(f"{share:.1%} get their text's family (target 90%), and {counts['wrong family']} a wrong one (target 0)")
+    print(f"{share:.1%} get their text's family, and {counts['wrong family']} a wrong one")
     sys.exit(share < 0.9 or counts["wrong family"] > 0)
 
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from tests.attachments.ocr.needs import FONTS
+from tools.screenshots.needs import FONTS
 
 # Background, text, and the colours of exception names, strings and numbers.
 THEMES = {

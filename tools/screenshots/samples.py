@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.report.reader import read_report
-from tests.attachments.ocr.drawing import Style, draw, random_style, shown
+from tools.screenshots.drawing import Style, draw, random_style, shown
 
-FIXTURES = Path(__file__).parents[3] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 class Sample(NamedTuple):

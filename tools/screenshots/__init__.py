@@ -1,0 +1,1 @@
+"""Draws logs as screenshots, and measures how well they are read."""
