@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from bot.cli.inputs.json_values import JsonValue, values, values_by_line
 from bot.cli.inputs.record import IssueRecord, is_issue
 from bot.history.threads import PastThread
-from bot.patterns import contains
+from bot.patterns import contains, pattern
 from bot.validation import first_problem
 
 SAMPLE_BYTES = 1 << 16
@@ -21,7 +21,9 @@ MAX_LEADING_PROBLEMS = 1000
 _ISSUE_KEY = r'"(?:title|body)"\s*:'
 _NO_ISSUES = r'^[\s\[\],]+$|"items"\s*:\s*\[\s*\]'
 # An array, or objects that span lines, as `jq` writes them. Pages of the search API follow each other on one line.
-_NOT_LINES = r'^\s*(?:\[|\{(?:\s*\n|.*\n[ \t]+"|\s*"total_count"))'
+_DOCUMENT = r'(?:\[\s*[\[\]{]|\{(?:\s*\n|.*\n[ \t]+"|\s*"total_count"))'
+# A tool's warning or a Markdown fence may stand above it.
+_ABOVE_DOCUMENT = rf"^((?:[^\[{{\n]*\n)*)\s*{_DOCUMENT}"
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,17 @@ def read_export(file: io.BufferedReader) -> Iterator[PastIssue | Problem]:
         yield Problem("it is not JSON with a `title` or a `body`; use `gh issue list --json number,title,body,url`")
         return
     text = io.TextIOWrapper(buffered, encoding=encoding, errors="surrogateescape")
-    yield from _records(_to_first_fault(text) if contains(_NOT_LINES, start) else values_by_line(text))
+    yield from _records(_json_values(text, start))
 
 
-def _to_first_fault(text: TextIO) -> Iterator[JsonValue]:
-    for each in values(text):
+def _json_values(text: TextIO, start: str) -> Iterator[JsonValue]:
+    above = pattern(_ABOVE_DOCUMENT).match(start)
+    if not above:
+        yield from values_by_line(text)
+        return
+    lines = [text.readline() for _ in range(above[1].count("\n"))]
+    yield from values_by_line(io.StringIO("".join(lines)))
+    for each in values(text, line=len(lines) + 1):
         yield each._replace(problem=f"{each.problem}; the rest was not read") if each.problem else each
 
 

@@ -148,8 +148,9 @@ def test_a_log_that_quotes_an_issues_keys_is_given_up():
     assert (issues, len(problems)) == ([], MAX_LEADING_PROBLEMS)
 
 
-def test_a_warning_above_an_export_costs_no_issue():
-    assert numbers(read("warning: slow down\n" + LAYOUTS["array"](TEXTS))[0]) == [1, 2, 3, 4, 5]
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_warning_above_an_export_costs_no_issue(layout):
+    assert numbers(read("warning: slow down\n" + LAYOUTS[layout](TEXTS))[0]) == [1, 2, 3, 4, 5]
 
 
 def test_an_array_cut_between_records_is_not_taken_for_whole():
