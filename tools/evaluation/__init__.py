@@ -1,0 +1,1 @@
+"""What the evaluation and the fitting scripts share: the real issues, and the verdicts on them."""
