@@ -133,9 +133,9 @@ def test_the_sqlite_files_become_private_and_keep_no_old_bytes(sqlite_url):
     Path(url.database).chmod(0o644)
     # While it is open, the log stays.
     with closing(sqlite3.connect(url.database, isolation_level=None)) as earlier:
-        earlier.executescript(
-            "PRAGMA secure_delete = OFF; CREATE TABLE t AS SELECT hex(zeroblob(90000)) || 'zebrafinch'; DROP TABLE t"
-        )
+        earlier.execute("PRAGMA secure_delete = OFF")
+        earlier.execute("CREATE TABLE deleted AS SELECT ?", ["zebrafinch" * 100_000])
+        earlier.execute("DROP TABLE deleted")
         [(source,)] = earlier.execute("SELECT source FROM triage_threads WHERE number = 1")
         old = [SECRET.encode(), b"zebrafinch", source[20:60]]
         assert all(piece in bytes_on_disk(sqlite_url) for piece in old)

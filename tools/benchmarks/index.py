@@ -5,13 +5,12 @@ Usage: python -m tools.benchmarks.index [EXPORT...]
 
 import json
 import os
-import resource
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tools.benchmarks.measure import show
+from tools.benchmarks.measure import cpu_time, show
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "9ec3ab0"
@@ -30,11 +29,10 @@ def exports(folder):
 def cpu_seconds(arguments, database_url, source=ROOT):
     """Of one command, run from the checkout in `source`."""
     environment = os.environ | {"DATABASE_URL": database_url, "PYTHONPATH": str(source)}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = cpu_time()
     command = [sys.executable, "-m", "bot", *arguments]
     subprocess.run(command, cwd=source, env=environment, stdout=subprocess.DEVNULL, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return cpu_time() - before
 
 
 def main(folder):
