@@ -36,7 +36,6 @@ threads = sa.Table(
     history_id(),
     sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("kind", sa.Text),
-    sa.Column("node_id", sa.Text),
     # GitHub's time of the last change. Null if the thread came from an export.
     sa.Column("updated_at", sa.Double),
     # The error of a thread that is open and has no fix.

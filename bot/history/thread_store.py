@@ -28,13 +28,12 @@ IS_OUTDATED = (threads.c.entry_version < ENTRY_VERSION) | (threads.c.entry_versi
 
 
 class StoredThread(Frozen):
-    """A thread, and how to find it again on GitHub. An export gives the thread alone."""
+    """A thread, with GitHub's time of its last change. An export gives the thread alone."""
 
     # Stored threads outlive the release that wrote them, and its keys.
     model_config = ConfigDict(extra="ignore")
 
     thread: PastThread
-    node_id: str | None = None
     updated_at: float | None = None
 
     def masked(self) -> "StoredThread":
@@ -141,7 +140,6 @@ class ThreadStore:
             "history_id": self._history.id,
             "number": thread.number,
             "kind": thread.kind,
-            "node_id": stored.node_id,
             "updated_at": stored.updated_at,
             "open_fingerprint": error and error.fingerprint,
             "open_error": error and _error_line(error.exception, error.message),

@@ -63,8 +63,8 @@ def _drop_the_schedule(connection: sa.Connection) -> None:
     """0.2.0 planned its syncs in a table, and marked the threads that they should read or check again."""
     if sa.inspect(connection).has_table("triage_syncs"):
         connection.exec_driver_sql("DROP TABLE triage_syncs")
-        connection.exec_driver_sql("ALTER TABLE triage_threads DROP COLUMN stale_at")
-        connection.exec_driver_sql("ALTER TABLE triage_threads DROP COLUMN fix_node_id")
+        for column in ("stale_at", "node_id", "fix_node_id"):
+            connection.exec_driver_sql(f"ALTER TABLE triage_threads DROP COLUMN {column}")
 
 
 def _mask_secrets(connection: sa.Connection) -> None:
@@ -76,9 +76,8 @@ def _mask_secrets(connection: sa.Connection) -> None:
             for number, source in connection.execute(sources).all():
                 stored = StoredThread.unpacked(source)
                 if (masked := stored.masked()) != stored:
-                    connection.execute(
-                        threads.update().where(ours, threads.c.number == number), {"source": masked.packed()}
-                    )
+                    update = threads.update().where(ours, threads.c.number == number)
+                    connection.execute(update.values(source=masked.packed()))
     for title in connection.scalars(sa.select(answers.c.issue_title).distinct()).all():
         if mask(title) != title:
             connection.execute(answers.update().where(answers.c.issue_title == title).values(issue_title=mask(title)))
