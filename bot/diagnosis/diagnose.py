@@ -1,13 +1,15 @@
 """From a report's facts to its findings, reply and labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from bot.diagnosis import reply
-from bot.diagnosis.links import choose_links
 from bot.diagnosis.matching import FamilyMatch, find_answer
-from bot.diagnosis.model import NEEDS_INFO, SEEN_BEFORE, Diagnosis, Finding, Label, Options
+from bot.diagnosis.model import HELD_BACK, NEEDS_INFO, POSSIBLE_BUG, SEEN_BEFORE, Diagnosis, Finding, Label, Options
 from bot.diagnosis.related import RelatedThread
 from bot.diagnosis.reply import Footer
+from bot.diagnosis.reply.quoting import fit_to_show
+from bot.diagnosis.select import Candidates, Selection, leading_rule, select
 from bot.diagnosis.symptoms import find_symptom, with_conflict
 from bot.report.model import Language, Report
 from bot.rules.catalog import Catalog
@@ -18,19 +20,37 @@ _FAMILY_COLOR = "c5def5"
 _LONGEST_DESCRIPTION = 100  # GitHub's limit
 
 
+class _Said(NamedTuple):
+    outcome: Literal["answer", "ask", "unknown"]
+    missing: tuple[str, ...]
+    text: str | None
+
+
 def diagnose(
     report: Report,
     catalog: Catalog,
     options: Options = Options(),  # noqa: B008 (frozen)
     related: Sequence[RelatedThread] = (),
 ) -> Diagnosis:
-    """Answer a known error, ask for one that is not shown, link to `related` threads, and otherwise stay silent."""
-    links = choose_links(report, related, commanded=options.commanded)
-    diagnosis = _by_rules(report, catalog, options, Footer(links, options.repository, options.footer_link))
-    labels = diagnosis.labels
-    if any(thread.sure for thread in links):
-        labels += (options.fixed_label(SEEN_BEFORE),)
-    return diagnosis.model_copy(update={"related": tuple(related), "links": links, "labels": labels})
+    """Find the advice for a report, or else the need for its error, and reply with what `select` lets through."""
+    found = _find(report, catalog, options, related)
+    chosen = select(found, options)
+    report, language = found.report, options.language or report.language
+    links = tuple(map(fit_to_show, chosen.links))
+    ending = Footer(links, options.repository, options.footer_link)
+    outcome, missing, text = _say(report, chosen, language, ending, options)
+    return Diagnosis(
+        report=report,
+        language=language,
+        outcome=outcome,
+        findings=_findings(found.advice) if found.advice else (),
+        missing=missing,
+        labels=tuple(_labels(found, chosen, options)),
+        reply=text,
+        related=tuple(related),
+        links=links,
+        held_back=chosen.held_back,
+    )
 
 
 def rule_labels(family_id: str, family: Family, cause: Cause | None, options: Options) -> list[Label]:
@@ -42,19 +62,17 @@ def rule_labels(family_id: str, family: Family, cause: Cause | None, options: Op
     return labels
 
 
-def _by_rules(report: Report, catalog: Catalog, options: Options, ending: Footer) -> Diagnosis:
-    language = options.language or report.language
-    if _may_answer(report, options) and (answer := find_answer(report, catalog, options.disabled_rules)):
-        failure = report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
-        return _answered(failure, with_conflict(answer, catalog, options.disabled_rules), language, options, ending)
-    if answer := find_symptom(report, catalog, options.disabled_rules):
-        return _answered(report, answer, language, options, ending)
-    if _lacks_error_text(report):
-        return _asked(report, language, options, ending)
-    text = reply.unknown(report, language, ending) if options.commanded or ending.links else None
-    return Diagnosis(
-        report=report, language=language, outcome="unknown", findings=(), missing=(), labels=(), reply=text
-    )
+def _find(report: Report, catalog: Catalog, options: Options, related: Sequence[RelatedThread]) -> Candidates:
+    disabled = options.disabled_rules
+    if _may_answer(report, options) and (answer := find_answer(report, catalog, disabled)):
+        report = report.model_copy(update={"signature": answer.given.signature, "kind": "failure"})
+        # A muted conflict is only left out, since the error's own checks stand without it.
+        advice: FamilyMatch | None = with_conflict(answer, catalog, disabled | options.muted_rules)
+    else:
+        advice = find_symptom(report, catalog, disabled)
+    if advice is None:
+        return Candidates(report, ask=_lacks_error_text(report), threads=related)
+    return Candidates(report, advice, is_teams=not catalog.is_built_in(leading_rule(advice)), threads=related)
 
 
 def _may_answer(report: Report, options: Options) -> bool:
@@ -63,33 +81,24 @@ def _may_answer(report: Report, options: Options) -> bool:
     return options.commanded or not quotes_an_error
 
 
-def _answered(report: Report, answer: FamilyMatch, language: Language, options: Options, ending: Footer) -> Diagnosis:
+def _say(report: Report, chosen: Selection, language: Language, ending: Footer, options: Options) -> _Said:
+    if chosen.advice:
+        return _say_advice(report, chosen.advice, language, ending)
+    if chosen.ask:
+        wanted = ("error_text",) if report.environment.paddle_version else ("error_text", "paddle_version")
+        missing = reply.askable(wanted, MatchInput(report, report.signature))
+        return _Said("ask", missing, reply.ask(report, missing, language, ending))
+    if options.commanded or chosen.links:
+        return _Said("unknown", (), reply.unknown(report, language, ending))
+    return _Said("unknown", (), None)
+
+
+def _say_advice(report: Report, answer: FamilyMatch, language: Language, ending: Footer) -> _Said:
     rule = answer.causes[0].rule if answer.causes else answer.family
     missing = reply.askable((fact for fact in rule.asks if fact not in report.mentioned), answer.given)
     asked_in_steps = [fact for fact in answer.asked_in_steps if fact not in report.mentioned]
-    return Diagnosis(
-        report=report,
-        language=language,
-        outcome="answer",
-        findings=_findings(answer),
-        missing=tuple(dict.fromkeys((*missing, *asked_in_steps))),
-        labels=tuple(_labels(answer, options)),
-        reply=reply.answer(answer, [fact for fact in missing if fact not in asked_in_steps], language, ending),
-    )
-
-
-def _asked(report: Report, language: Language, options: Options, ending: Footer) -> Diagnosis:
-    wanted = ("error_text",) if report.environment.paddle_version else ("error_text", "paddle_version")
-    missing = reply.askable(wanted, MatchInput(report, report.signature))
-    return Diagnosis(
-        report=report,
-        language=language,
-        outcome="ask",
-        findings=(),
-        missing=missing,
-        labels=(options.fixed_label(NEEDS_INFO),),
-        reply=reply.ask(report, missing, language, ending),
-    )
+    text = reply.answer(answer, [fact for fact in missing if fact not in asked_in_steps], language, ending)
+    return _Said("answer", tuple(dict.fromkeys((*missing, *asked_in_steps))), text)
 
 
 def _lacks_error_text(report: Report) -> bool:
@@ -107,9 +116,19 @@ def _findings(answer: FamilyMatch) -> tuple[Finding, ...]:
     )
 
 
-def _labels(answer: FamilyMatch, options: Options) -> list[Label]:
-    cause = answer.causes[0].rule if answer.causes else None
-    labels = rule_labels(answer.family_id, answer.family, cause, options)
-    if answer.given.report.environment.cards == "multi":
-        labels.append(options.fixed_label("multi-card"))
-    return labels
+def _labels(found: Candidates, chosen: Selection, options: Options) -> Iterator[Label]:
+    reasons = {held.reason for held in chosen.held_back}
+    # A rule that is often wrong here says nothing of the family either.
+    if found.advice and (chosen.advice or "muted" not in reasons):
+        cause = found.advice.causes[0].rule if found.advice.causes else None
+        yield from rule_labels(found.advice.family_id, found.advice.family, cause, options)
+        if found.report.environment.cards == "multi":
+            yield options.fixed_label("multi-card")
+        if not chosen.advice:
+            yield options.fixed_label(HELD_BACK)
+    if "possible-bug" in reasons:
+        yield options.fixed_label(POSSIBLE_BUG)
+    if chosen.ask:
+        yield options.fixed_label(NEEDS_INFO)
+    if any(thread.sure for thread in chosen.links):
+        yield options.fixed_label(SEEN_BEFORE)

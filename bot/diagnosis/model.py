@@ -10,18 +10,39 @@ from bot.diagnosis.related import RelatedThread
 from bot.report.model import Language, Report, Signature
 
 DEFAULT_LABEL_PREFIX = "triage/"
+HELD_BACK = "held-back"
 NEEDS_HUMAN = "needs-human"
 NEEDS_INFO = "needs-info"
+POSSIBLE_BUG = "possible-bug"
 SEEN_BEFORE = "seen-before"
-# The labels that are not named after a family, each with its colour and description.
+# The labels that are not named after a family, each with its color and description.
 FIXED_LABELS = {
+    HELD_BACK: ("ededed", "There is advice that was not posted unasked; /diagnose shows it"),
     "known-bug": ("d93f0b", "A known fault in Paddle or one of its suites"),
     "multi-card": ("d4c5f9", "The failing run used several cards"),
     NEEDS_HUMAN: ("b60205", "The automatic answer did not help; waiting for a maintainer"),
     NEEDS_INFO: ("fbca04", "Waiting for the error as text"),
+    POSSIBLE_BUG: ("e99695", "The fault looks like this repository's own"),
     SEEN_BEFORE: ("bfdadc", "An earlier thread has the same problem"),
 }
 _RELATED_IN_JSON = 3
+
+# Why something that was found is not posted unasked. `phrases.toml` has each in words.
+Reason = Literal[
+    "switched-off",
+    # Of advice.
+    "muted",
+    "possible-bug",
+    "checks-unproven",
+    "no-step",
+    # Of an ask.
+    "not-blocked",
+    # Of a link.
+    "unsure",
+    "not-stuck",
+    "no-answer",
+    "enough-links",
+]
 
 
 class Label(Frozen):
@@ -50,6 +71,17 @@ class Options(Frozen):
     disabled_rules: frozenset[str] = frozenset()
     # A command is always answered, if only with "no known error".
     commanded: bool = False
+    # The reply is to be posted, so it leaves out advice that is held back. A person at a terminal sees that too.
+    withholds_advice: bool = False
+    # What may be posted unasked. General checks are posted where they are known to help, unless `all` are wanted.
+    causes: bool = True
+    general_checks: bool | Literal["all"] = True
+    asks: bool = True
+    links: bool = True
+    # The rules that maintainers have called wrong too often.
+    muted_rules: frozenset[str] = frozenset()
+    # The rule's id, or `ask`, of the comment that is being revised. What was posted is not held back afterwards.
+    already_said: str = ""
     # OWNER/NAME. A link to a thread elsewhere names its repository.
     repository: str = ""
     footer_link: FooterLink | None = None
@@ -71,20 +103,45 @@ class Finding(Frozen):
     reasons: tuple[str, ...] = ()
 
 
+class HeldBack(Frozen):
+    """Something that was found and is not posted unasked."""
+
+    what: Literal["advice", "ask", "link"]
+    reason: Reason
+    # Of a link's thread.
+    number: int | None = None
+
+
 class Diagnosis(Frozen):
-    """Findings, reply and labels for one report."""
+    """What was found for one report, and what the reply says of it."""
 
     report: Report
     language: Language
-    # `answer`: a known error. `ask`: a failure with no error text. `unknown`: neither.
+    # What the reply says, links apart. `answer`: advice. `ask`: the request for the error. `unknown`: neither.
     outcome: Literal["answer", "ask", "unknown"]
+    # The rules that matched, whether or not the reply gives their advice.
     findings: tuple[Finding, ...]
+    # What the reply asks for.
     missing: tuple[str, ...]
     labels: tuple[Label, ...]
     reply: str | None
     # The earlier threads that look like the report, best first; and those of them that the reply links to.
     related: tuple[RelatedThread, ...] = ()
     links: tuple[RelatedThread, ...] = ()
+    held_back: tuple[HeldBack, ...] = ()
+
+    @property
+    def answer(self) -> Finding | None:
+        """The finding whose advice the reply gives."""
+        return self.findings[0] if self.outcome == "answer" else None
+
+    @property
+    def posted(self) -> bool:
+        """Whether there is a reply, and it gives no advice that would be held back."""
+        return self.reply is not None and not (self.answer and self.reason_against("advice"))
+
+    def reason_against(self, what: Literal["advice", "ask"]) -> Reason | None:
+        return next((held.reason for held in self.held_back if held.what == what), None)
 
     def public(self) -> dict[str, Any]:
         """The JSON that programs read. Keys may be added, never renamed or removed."""
@@ -102,6 +159,8 @@ class Diagnosis(Frozen):
             "missing": list(self.missing),
             "labels": [label.name for label in self.labels],
             "reply": self.reply,
+            "posted": self.posted,
+            "held_back": [held.model_dump(exclude_none=True) for held in self.held_back],
             "truncated": report.truncated,
         }
 

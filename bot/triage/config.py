@@ -26,6 +26,7 @@ _PADDLE_BOT_PREFIXES = ("type/", "status/")
 _PADDLE_BOT_WARNING = "Paddle's own bot closes and reopens issues on `type/` and `status/` labels"
 # For a value of the wrong shape, where pydantic's own words would not help.
 _EXPECTED = {
+    "general_checks": 'true, false or "all"',
     "related_repositories": f'a list of up to {_MOST_SIBLINGS} names, such as ["PaddlePaddle/PaddleX"]',
     "labels": 'a table of names, such as { needs-info = "waiting for author" }',
     "footer_link": '{ text = "FAQ", url = "https://…" }, with plain text of up to 60 characters',
@@ -49,6 +50,9 @@ class Config(Frozen):
     skip_authors: tuple[str, ...] = ()
     screenshots: StrictBool = True
     attachments: StrictBool = True
+    causes: StrictBool = True
+    general_checks: StrictBool | Literal["all"] = True
+    asks: StrictBool = True
     related: StrictBool = True
     related_repositories: tuple[RepositoryName, ...] = Field(default=(), max_length=_MOST_SIBLINGS)
     footer_link: FooterLink | None = None
@@ -88,6 +92,11 @@ class Config(Frozen):
             label_names=self.labels,
             disabled_rules=frozenset(self.disabled_rules),
             footer_link=self.footer_link,
+            withholds_advice=True,
+            causes=self.causes,
+            general_checks=self.general_checks,
+            asks=self.asks,
+            links=self.related,
         )
 
 

@@ -45,7 +45,7 @@ class IssueDiagnoser:
     find_muted: MutedRules | None
 
     def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
-        """Diagnose the issue from its text. If no rule knows that, add its attached logs, and then its screenshots."""
+        """Diagnose the issue from its text. With no advice to post, add its attached logs, then its screenshots."""
 
         def diagnose_with(files: Mapping[str, AttachmentText], screenshots: Sequence[AttachmentText] = ()) -> Diagnosis:
             return diagnose(self._read_report(comments, log, files, screenshots), self.policy.catalog, options)
@@ -109,7 +109,9 @@ def _texts(readings: Iterable[AttachmentText]) -> list[str]:
 
 
 def _wants_error_text(diagnosis: Diagnosis, options: Options) -> bool:
-    """A failure shows no error, or someone asks for a diagnosis of an issue that shows none."""
-    if diagnosis.outcome == "unknown":
-        return options.commanded and diagnosis.report.signature is None
-    return diagnosis.outcome == "ask"
+    """A failure shows no error. Nor does an issue whose advice is held back, or for which someone asks."""
+    if diagnosis.outcome == "ask" or diagnosis.reason_against("ask"):
+        return True
+    if diagnosis.outcome == "answer" or diagnosis.report.signature:
+        return False
+    return options.commanded or bool(diagnosis.findings)

@@ -87,6 +87,11 @@ class Marker(Frozen):
         return self.rule or self.was
 
     @property
+    def says(self) -> str:
+        """Its subject, unless it was withdrawn."""
+        return "" if self.outcome == "withdrawn" else self.subject
+
+    @property
     def named_a_finding(self) -> bool:
         """Whether the comment is, or was until it was withdrawn, a rule's answer."""
         if self.outcome == "withdrawn":

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.links import choose_links
 from bot.diagnosis.model import Diagnosis, Options
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.select import Candidates, select
 from bot.report.model import Language, Report
 from bot.triage.markers import Marker, digest
 from bot.triage.plan.state import CommandState
@@ -63,15 +63,17 @@ class Context:
     ) -> Diagnosis:
         """The diagnosis with its links. `revising` is the marker of the comment that it would replace or follow."""
         diagnosis = self.by_rules(log, commanded=commanded, pictures=pictures)
-        options = self.options.model_copy(update={"commanded": commanded})
-        is_asked_for = commanded and revising is None
-        # The rule that answers in a muted one's place may be muted too.
-        while not is_asked_for and (muted := self._muted_rules(diagnosis, revising) - options.disabled_rules):
-            options = options.model_copy(update={"disabled_rules": options.disabled_rules | muted})
-            diagnosis = diagnose(diagnosis.report, self.policy.catalog, options)
         report = diagnosis.report
-        shown = choose_links(report, self._related(report, revising), commanded=commanded)
-        if links := self.current_links(shown, report):
+        changes = {
+            "commanded": commanded,
+            "already_said": revising.says if revising else "",
+            "muted_rules": self._muted_rules() if diagnosis.findings and not commanded else frozenset(),
+        }
+        options = self.options.model_copy(update=changes)
+        # Only the threads that would be linked are worth a request to GitHub.
+        shown = select(Candidates(report, threads=self._related(report, revising)), options).links
+        links = self.current_links(shown, report)
+        if links or options.muted_rules or (revising and diagnosis.held_back):
             return diagnose(report, self.policy.catalog, options, links)
         return diagnosis
 
@@ -130,18 +132,8 @@ class Context:
         }
         return options.model_copy(update=changes)
 
-    def _muted_rules(self, diagnosis: Diagnosis, revising: Marker | None) -> set[str]:
-        """The rules to leave out: a muted one, and its whole family if it leads. An answer that was given stays."""
-        if not diagnosis.findings:
-            return set()
-        leading = diagnosis.findings[0]
-        rules = {finding.rule for finding in diagnosis.findings}
-        if revising and revising.rule == leading.rule:
-            if revising.answers_command:
-                return set()
-            rules.remove(leading.rule)
-        muted = (rules & self._diagnoser.muted_rules()) - set(self.policy.config.enabled_rules)
-        return {leading.family} if leading.rule in muted else muted
+    def _muted_rules(self) -> frozenset[str]:
+        return self._diagnoser.muted_rules().difference(self.policy.config.enabled_rules)
 
     def _related(self, report: Report, revising: Marker | None) -> Sequence[RelatedThread]:
         if not self.policy.config.related:

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO
+from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, SEEN_BEFORE, Diagnosis
 from bot.triage.markers import ISSUE
 from bot.triage.plan.context import Context
-from bot.triage.plan.labels import remove_label, set_labels
+from bot.triage.plan.labels import labels_tell_of_advice, remove_label, set_labels
 from bot.triage.plan.posts import post_diagnosis
 from bot.triage.plan.waiting import without_settled_question
 from bot.triage.plan.writes import Plan
@@ -13,21 +13,36 @@ from bot.triage.thread.model import MAX_AGE
 
 
 def plan_first_answer(context: Context, since: datetime | None, now: datetime) -> Plan:
-    if any(event.label_id != NEEDS_HUMAN for event in context.thread.our_label_events):
+    if _has_answered_without_comment(context):
         return _follow_with_labels(context)
     if reason := _reason_for_silence(context, since, now):
         return Plan(reason=reason)
     diagnosis = context.diagnose()
-    if diagnosis.reply is None:
-        return Plan(reason="no known error" if diagnosis.report.kind == "failure" else "not a failure")
     writes = set_labels(context, diagnosis.labels)
-    if context.policy.mode != "labels":
+    if diagnosis.reply and context.policy.mode != "labels":
         writes.insert(0, post_diagnosis(context, diagnosis, ISSUE, context.thread.issue.created_at))
-    return Plan(writes=tuple(writes))
+    # Only an issue's first labels are free: an edit's are counted against its author.
+    person = context.thread.issue.author if context.thread.our_label_events else None
+    return Plan(writes=tuple(writes), reason=_why_no_reply(diagnosis), person=person)
+
+
+def _has_answered_without_comment(context: Context) -> bool:
+    """Labels are all that is wanted here, or they tell of a comment that was deleted."""
+    labeled = {event.label_id for event in context.thread.our_label_events} - {NEEDS_HUMAN}
+    if context.policy.mode == "labels":
+        return bool(labeled)
+    return bool(labeled & {NEEDS_INFO, SEEN_BEFORE}) or labels_tell_of_advice(context)
+
+
+def _why_no_reply(diagnosis: Diagnosis) -> str:
+    if diagnosis.reply:
+        return ""
+    if reason := diagnosis.reason_against("advice") or diagnosis.reason_against("ask"):
+        return f"held back: {reason}"
+    return "no known error" if diagnosis.report.kind == "failure" else "not a failure"
 
 
 def _follow_with_labels(context: Context) -> Plan:
-    """We have labelled the issue, yet have no comment on it: labels are all that is wanted here, or it was deleted."""
     reporter = context.thread.issue.author
     if context.policy.mode == "labels":
         diagnosis = without_settled_question(context, context.diagnose())

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, Diagnosis, Label
+from bot.diagnosis.model import FIXED_LABELS, HELD_BACK, NEEDS_HUMAN, NEEDS_INFO, Diagnosis, Label
 from bot.triage.plan.context import Context, shows_error_text
 from bot.triage.plan.writes import AddLabels, RemoveLabel, Write
 
 
 def label_diagnosis(context: Context, diagnosis: Diagnosis, log: str | None = None) -> list[Write]:
     """Label the issue as the diagnosis says."""
-    if log is None or diagnosis.outcome == "answer":
+    if log is None or diagnosis.findings:
         return set_labels(context, diagnosis.labels)
     # A log that we do not know says nothing against the issue's own labels, but it may be the text we wait for.
     return remove_label(context, NEEDS_INFO) if shows_error_text(diagnosis.report) else []
@@ -17,6 +17,8 @@ def label_diagnosis(context: Context, diagnosis: Diagnosis, log: str | None = No
 
 def set_labels(context: Context, wanted: Sequence[Label]) -> list[Write]:
     """Add `wanted`, and remove our others. `needs-human` is no part of a diagnosis, and stays."""
+    if context.policy.mode == "labels":  # All advice is kept back here, so the label would say nothing.
+        wanted = [label for label in wanted if label.name != context.options.label_name(HELD_BACK)]
     kept = {label.name.lower() for label in wanted} | {context.options.label_name(NEEDS_HUMAN).lower()}
     removals = [RemoveLabel(name=name) for name in _our_labels(context) if name.lower() not in kept]
     return [*add_labels(context, wanted), *removals]
@@ -40,6 +42,27 @@ def remove_label(context: Context, label_id: str) -> list[Write]:
         return []
     target = context.options.label_name(label_id).lower()
     return [RemoveLabel(name=name) for name in _our_labels(context) if name.lower() == target]
+
+
+def labels_tell_of_advice(context: Context) -> bool:
+    """Whether we must have posted advice here. A deleted comment leaves no other trace.
+
+    A family's label comes with advice, or with `held-back`. That goes once the advice is posted.
+    """
+    thread = context.thread
+    labeled = {event.label_id for event in thread.our_label_events}
+    families = labeled - FIXED_LABELS.keys()
+    if HELD_BACK not in labeled:
+        return bool(families)
+    if _is_on(context, HELD_BACK):
+        return False
+    # Where the error was edited away, we took its family off too.
+    last_events = {event.label_id: event for event in thread.label_events}
+    return any(last_events[family].added or not last_events[family].by_us for family in families)
+
+
+def _is_on(context: Context, label_id: str) -> bool:
+    return context.options.label_name(label_id).lower() in map(str.lower, _our_labels(context))
 
 
 def _our_labels(context: Context) -> list[str]:

@@ -20,7 +20,7 @@ def post_diagnosis(
 ) -> Post:
     """A new comment with the diagnosis's reply."""
     assert diagnosis.reply is not None
-    finding = next(iter(diagnosis.findings), None)
+    finding = diagnosis.answer
     marker = Marker(
         occasion=occasion,
         outcome=outcome_of(diagnosis),
@@ -93,7 +93,7 @@ def pictures_digest(report: Report) -> str:
 
 def _rests_on_pictures(diagnosis: Diagnosis) -> bool:
     signature = diagnosis.report.signature
-    return signature is not None and signature.from_screenshot and bool(diagnosis.findings)
+    return signature is not None and signature.from_screenshot and diagnosis.outcome == "answer"
 
 
 def _withdrawn(old: Marker, text: str) -> Marker:

@@ -1,9 +1,9 @@
 """Keep the bot's last comment true as the issue changes, and follow up once it has what it asked for."""
 
-from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, SEEN_BEFORE, Diagnosis
+from bot.diagnosis.model import NEEDS_INFO, Diagnosis
 from bot.triage.markers import FOLLOW_UP, replacement_occasion
 from bot.triage.plan.context import Context, shows_error_text
-from bot.triage.plan.labels import label_diagnosis, remove_label, set_labels
+from bot.triage.plan.labels import label_diagnosis, labels_tell_of_advice, remove_label, set_labels
 from bot.triage.plan.posts import edit, edit_in_place, note_follow_up, pictures_digest, post_diagnosis, withdraw
 from bot.triage.plan.waiting import without_settled_question
 from bot.triage.plan.writes import Edit, Write
@@ -39,7 +39,7 @@ def _revise_question(context: Context, question: BotComment, log: str | None, *,
     if not may_follow_up:
         return remove_label(context, NEEDS_INFO)
     # A family's label will tell of the follow-up if it is deleted. Links alone bring no such label.
-    record = [] if diagnosis.findings else [note_follow_up(question)]
+    record = [] if diagnosis.answer else [note_follow_up(question)]
     return [post_diagnosis(context, diagnosis, FOLLOW_UP), *record, *label_diagnosis(context, diagnosis)]
 
 
@@ -114,11 +114,10 @@ def _someone_took_over(context: Context, comment: BotComment) -> bool:
 
 
 def _follow_up_was_deleted(context: Context) -> bool:
-    """We labelled a family, yet none of our comments ever named one."""
+    """Our labels tell of advice, yet none of our comments ever gave any."""
     if any(comment.marker.named_a_finding for comment in context.thread.bot_comments):
         return False
-    our_labels = {event.label_id for event in context.thread.our_label_events}
-    return bool(our_labels - {NEEDS_INFO, NEEDS_HUMAN, SEEN_BEFORE})
+    return labels_tell_of_advice(context)
 
 
 def _reply_changed_the_cause(context: Context, answer: BotComment, diagnosis: Diagnosis) -> bool:
@@ -128,11 +127,13 @@ def _reply_changed_the_cause(context: Context, answer: BotComment, diagnosis: Di
     if not context.thread.reporter_replied_after(answer.id):
         return False
     before_reply = context.by_rules(commanded=answer.marker.answers_command, before=answer.id)
-    return _leading_rule(before_reply) == answer.marker.rule
+    # The answer may be one that would be held back today.
+    found_before = before_reply.findings[0].rule if before_reply.findings else ""
+    return answer.marker.rule in (_leading_rule(before_reply), found_before)
 
 
 def _leading_rule(diagnosis: Diagnosis) -> str:
-    return diagnosis.findings[0].rule if diagnosis.findings else ""
+    return diagnosis.answer.rule if diagnosis.answer else ""
 
 
 def _attachments_were_unreadable(answer: BotComment, diagnosis: Diagnosis) -> bool:

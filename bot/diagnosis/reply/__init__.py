@@ -10,20 +10,17 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.base import RESPONSES
 from bot.diagnosis.advice import is_ruled_out
-from bot.diagnosis.escaping import inert_code, mask, redirect_link
+from bot.diagnosis.escaping import inert_code, redirect_link
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import FooterLink
 from bot.diagnosis.related import RelatedThread
-from bot.patterns import replace_all, split
-from bot.report.errors.normalize import normalize
-from bot.report.model import Language, Report, Signature
+from bot.diagnosis.reply.quoting import quote_error, quote_with_class
+from bot.patterns import replace_all
+from bot.report.model import Language, Report
 from bot.rules.conditions import MatchInput
 from bot.rules.model import Cause, Family, Text
 
 _TEMPLATES = RESPONSES / "templates"
-_LONGEST_QUOTE = 110
-_CLAUSE_END = r"\. +|[，。；！？]"
-_CLAUSE_END_OR_CHINESE = _CLAUSE_END + r"|\p{Han}+"
 
 Notice = Literal["withdrawn", "wrong", "off", "usage", "broken_config"]
 
@@ -76,7 +73,7 @@ def answer(found: FamilyMatch, missing: Sequence[str], language: Language, endin
         cause=found.causes[0] if found.causes else None,
         signature=signature if quotes_error else None,
         wants_error=not quotes_error and report.kind == "failure" and not signature.message,
-        quote=_quote(signature, found.match.quote),
+        quote=quote_error(signature, found.match.quote),
         # These need no quoting: each is a number, or a name from our own tables.
         facts=report.environment,
         deduced=report.deduced_paddle_version,
@@ -104,7 +101,7 @@ def ask(report: Report, missing: Sequence[str], language: Language, ending: Foot
 def unknown(report: Report, language: Language, ending: Footer) -> str:
     """The reply where no rule matches: the sure links if there are any, and else "no known error"."""
     frame = "related" if any(thread.sure for thread in ending.links) else "unknown"
-    quote = report.signature and _quote_with_class(report.signature)
+    quote = report.signature and quote_with_class(report.signature)
     return _fill(frame, language, quote=quote, truncated=report.truncated, ending=ending)
 
 
@@ -134,33 +131,3 @@ def askable(facts: Iterable[str], given: MatchInput) -> tuple[str, ...]:
 def _commands(missing: Sequence[str]) -> list[str]:
     commands = _phrases()["commands"]
     return list(dict.fromkeys(commands[fact] for fact in missing if fact in commands))
-
-
-def _quote_with_class(signature: Signature) -> str:
-    """The error's statement, after its class if there is room: `'num_seg'` says little without `KeyError`."""
-    quote = _quote(signature, "")
-    if not signature.exception or signature.exception in quote:
-        return quote
-    whole = f"{signature.exception}: {quote}"
-    return whole if len(whole) <= _LONGEST_QUOTE else quote
-
-
-def _quote(signature: Signature, matched: str) -> str:
-    """The error's statement. Of a long one, or of the reporter's own words, the part by which the family knew it."""
-    # Masked before it is cut, which could part a secret from its name.
-    whole = mask(signature.message)
-    message = normalize(whole, {"hint": ""}) or whole or signature.exception or ""
-    is_chinese_prose = signature.message == signature.origin and not message.isascii()
-    if len(message) <= _LONGEST_QUOTE and not is_chinese_prose:
-        return message
-    quotes_english = is_chinese_prose and matched.isascii()
-    clause = _clause_with(matched, message, _CLAUSE_END_OR_CHINESE if quotes_english else _CLAUSE_END)
-    return clause if len(clause) <= _LONGEST_QUOTE else normalize(clause, {"folders": "…/"})
-
-
-def _clause_with(matched: str, message: str, separators: str) -> str:
-    """The clause in which the match ends, or else the first."""
-    clauses = split(separators, message)
-    match_end = matched[-20:].strip(" .")
-    found = next((clause for clause in clauses if match_end in clause), clauses[0] or message)
-    return found.removesuffix(".")

@@ -1,0 +1,135 @@
+"""Decide which of the candidates a reply says, and name the reason for each that is not posted unasked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.diagnosis.matching import FamilyMatch
+from bot.diagnosis.model import HeldBack, Options, Reason
+from bot.diagnosis.related import RelatedThread
+from bot.report.model import Report
+
+_MOST_SURE = 2
+_MOST_UNSURE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """What could be said of a report."""
+
+    report: Report
+    advice: FamilyMatch | None = None
+    # The advice is from a rule of the team's own.
+    is_teams: bool = False
+    # The request for the error as text. It is a candidate only where there is no advice.
+    ask: bool = False
+    # Best first.
+    threads: Sequence[RelatedThread] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """What the reply says. `held_back` is what would not be posted unasked, even where this reply says it."""
+
+    advice: FamilyMatch | None
+    ask: bool
+    links: tuple[RelatedThread, ...]
+    held_back: tuple[HeldBack, ...]
+
+
+def select(found: Candidates, options: Options) -> Selection:
+    """A person who asks gets all that was found. Anyone else gets only what nothing speaks against."""
+    against_advice = _against_advice(found.advice, options, is_teams=found.is_teams) if found.advice else None
+    against_ask = _against_ask(found.report, options) if found.ask else None
+    links, held_links = _select_links(found.threads, found.report, options)
+
+    held_back = []
+    if against_advice:
+        held_back.append(HeldBack(what="advice", reason=against_advice))
+    if against_ask:
+        held_back.append(HeldBack(what="ask", reason=against_ask))
+
+    gives_advice = not against_advice or options.commanded or not options.withholds_advice
+    # Even on command, an error that is not needed is not waited for.
+    asks = found.ask and (not against_ask or (options.commanded and against_ask == "switched-off"))
+    return Selection(
+        advice=found.advice if gives_advice else None,
+        ask=asks,
+        links=_links_on_command(found.threads) if options.commanded else links,
+        held_back=(*held_back, *held_links),
+    )
+
+
+def leading_rule(advice: FamilyMatch) -> str:
+    return advice.causes[0].id if advice.causes else advice.family_id
+
+
+def _against_advice(advice: FamilyMatch, options: Options, *, is_teams: bool) -> Reason | None:
+    if leading_rule(advice) == options.already_said:
+        return None
+    if leading_rule(advice) in options.muted_rules:
+        return "muted"
+    if not (options.causes if advice.causes else options.general_checks):
+        return "switched-off"
+    if is_teams:
+        return None  # A team knows its users.
+    doubt = doubt_about(advice)
+    if doubt == "checks-unproven" and options.general_checks == "all":
+        return None
+    return doubt
+
+
+def doubt_about(advice: FamilyMatch) -> Reason | None:
+    return None if advice.causes or advice.checks else "no-step"
+
+
+def _against_ask(report: Report, options: Options) -> Reason | None:
+    if options.already_said == "ask":
+        return None
+    if not options.asks:
+        return "switched-off"
+    return None
+
+
+def _select_links(
+    threads: Sequence[RelatedThread], report: Report, options: Options
+) -> tuple[tuple[RelatedThread, ...], list[HeldBack]]:
+    links: list[RelatedThread] = []
+    held_back = []
+    for thread in threads:
+        reason = _against_link(thread, report, options)
+        if reason is None and len(links) == _MOST_SURE:
+            reason = "enough-links"
+        if reason:
+            held_back.append(HeldBack(what="link", reason=reason, number=thread.number))
+        else:
+            links.append(thread)
+    return tuple(links), held_back
+
+
+def _against_link(thread: RelatedThread, report: Report, options: Options) -> Reason | None:
+    if not thread.sure:
+        return "unsure"
+    if not options.links:
+        return "switched-off"
+    # Requests and tasks come in series that read alike, and no one there is stuck.
+    if report.category == "other":
+        return "not-stuck"
+    is_open_report = thread.is_open and thread.same_error
+    if _has_no_answer(thread) and not is_open_report:
+        return "no-answer"
+    return None
+
+
+def _links_on_command(threads: Sequence[RelatedThread]) -> tuple[RelatedThread, ...]:
+    """The sure ones first, and among them those that lead somewhere."""
+    sure = sorted((thread for thread in threads if thread.sure), key=_is_dead_end)
+    unsure = [thread for thread in threads if not thread.sure and not _is_dead_end(thread)]
+    return (*sure[:_MOST_SURE], *unsure[:_MOST_UNSURE])
+
+
+def _has_no_answer(thread: RelatedThread) -> bool:
+    return thread.unanswered and thread.fix is None
+
+
+def _is_dead_end(thread: RelatedThread) -> bool:
+    return thread.is_open is False and _has_no_answer(thread)
