@@ -21,6 +21,9 @@ _TEXT_CANDIDATES = 20
 _KEY_CANDIDATES = 10
 _SOLVED_CANDIDATES = 5
 _MOST_QUERY_TERMS = 20
+_OVERSAMPLING = 3
+# A thread with this many terms counts half as much as the shortest.
+_LENGTH_OFFSET = 50
 # These two keep a search's cost level, however large the index is.
 _MOST_POSTINGS = 5000
 _MOST_EXAMINED = 2000
@@ -109,15 +112,17 @@ class Search:
         solved = postings.numbers([_SOLVED]).get(_SOLVED, ())
         found: list[Entry] = []
         for terms, wanted in [(wording, _TEXT_CANDIDATES), (set(_error_terms(problem)), _KEY_CANDIDATES)]:
-            ranked = _ranked(postings, terms)
-            found += _first_earlier(query, postings, ranked, wanted)
+            scores = _scores(postings, terms)
+            # Of equals, the newest is first.
+            ranked = sorted(sorted(scores, reverse=True), key=scores.__getitem__, reverse=True)
+            found += _nearest(_earlier(query, postings, ranked), scores, wanted)
             # A problem that was reported fifty times fills any list, and its one solved thread must not be crowded out.
-            found += _first_earlier(query, postings, filter(solved.__contains__, ranked), _SOLVED_CANDIDATES)
+            found += islice(_earlier(query, postings, filter(solved.__contains__, ranked)), _SOLVED_CANDIDATES)
         return {entry.number: entry for entry in found}.values()
 
 
-def _ranked(postings: Postings, terms: Collection[str]) -> list[int]:
-    """The threads that have any of these terms, by how much they share. Of equals, the newest is first."""
+def _scores(postings: Postings, terms: Collection[str]) -> dict[int, float]:
+    """For each thread that has any of these terms, how rare those are together."""
     counts = postings.counts([EVERY_THREAD, *terms])
     chosen = _rarest_within_limit(terms, counts)
     lists = postings.numbers(chosen)
@@ -127,7 +132,7 @@ def _ranked(postings: Postings, terms: Collection[str]) -> list[int]:
         weight = math.log(1 + threads / counts[term])
         for number in lists.get(term, ()):
             scores[number] = scores.get(number, 0) + weight
-    return sorted(sorted(scores, reverse=True), key=scores.__getitem__, reverse=True)
+    return scores
 
 
 def _rarest_within_limit(terms: Collection[str], counts: Mapping[str, int]) -> list[str]:
@@ -141,10 +146,16 @@ def _rarest_within_limit(terms: Collection[str], counts: Mapping[str, int]) -> l
     return chosen
 
 
-def _first_earlier(query: Query, postings: Postings, ranked: Iterable[int], wanted: int) -> Iterator[Entry]:
+def _nearest(ranked: Iterable[Entry], scores: Mapping[int, float], wanted: int) -> list[Entry]:
+    """A long thread shares more terms by chance, so the first few are ranked again with their lengths, as in BM25."""
+    first = islice(ranked, _OVERSAMPLING * wanted)
+    return sorted(first, key=lambda entry: -scores[entry.number] / (_LENGTH_OFFSET + len(entry.problem.terms)))[:wanted]
+
+
+def _earlier(query: Query, postings: Postings, ranked: Iterable[int]) -> Iterator[Entry]:
     parts = batches(islice(ranked, _MOST_EXAMINED), _ENTRIES_A_READ)
     entries = (entry for numbers in parts for entry in postings.entries(numbers))
-    return islice((entry for entry in entries if _is_earlier_by_another(entry, query)), wanted)
+    return (entry for entry in entries if _is_earlier_by_another(entry, query))
 
 
 def _is_earlier_by_another(entry: Entry, query: Query) -> bool:

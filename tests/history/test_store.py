@@ -166,3 +166,11 @@ def test_a_servers_sqlite_files_are_private_and_its_log_is_empty_once_it_stops(s
     assert modes == dict.fromkeys([".sqlite", ".sqlite-wal", ".sqlite-shm", ".lock"], 0o600)
     assert Path(f"{url.database}-wal").stat().st_size == 0
     engine.dispose()
+
+
+def test_long_threads_that_share_terms_by_chance_do_not_crowd_out_a_short_duplicate(store, ours):
+    title, body = "Quantized okapi export to ONNX fails", " ".join(WORDS)
+    filler = " ".join(f"word{number}x" for number in range(50))
+    ours.save([thread(1, title, ""), *(thread(n, f"{title} or not", f"narwhal {filler}") for n in range(2, 40))])
+    query = query_of(title, read_report(title, body), repository="acme/ocr")
+    assert 1 in {related.number for related in SearchIndex(store).find(query)}
