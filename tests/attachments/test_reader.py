@@ -81,6 +81,14 @@ def test_stalled_downloads_hold_up_no_other_however_many(reader, host):
     assert not any(map(are_done, stalled))
 
 
+def test_a_log_that_was_read_in_part_is_not_fetched_again(host):
+    in_part = AttachmentText((line(0),), "in_part")
+    with BackgroundReader(Attachments(host.url), lambda _: in_part, max_bytes=99, retry_seconds=0) as reader:
+        addresses = [host.attach(log(0))]
+        assert texts(reader.start(addresses)) == texts(reader.start(addresses)) == (line(0),)
+    assert len(host.requests) == 1
+
+
 def test_the_reading_least_recently_used_is_forgotten(host):
     with reader_of(host, remembered=2) as reader:
         first, second, third = ([host.attach(status=404)] for _ in range(3))

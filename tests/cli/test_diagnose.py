@@ -129,6 +129,12 @@ def test_the_workers_of_one_folder_get_one_reply(tmp_path):
     assert [(line["file"], line["root_file"]) for line in lines] == [(file, root) for file in files]
 
 
+def test_a_launchs_reply_says_that_another_workers_log_was_read_in_part(tmp_path):
+    (tmp_path / "workerlog.0").write_bytes((STEPS * 20_000).encode())
+    (tmp_path / "workerlog.1").write_bytes(LOG.encode())
+    assert "I read only part of the log" in run("--lang", "en", *sorted(tmp_path.iterdir())).stdout
+
+
 def test_an_error_in_the_middle_of_a_long_log_is_found(tmp_path):
     result = result_for(tmp_path / "a.log", (STEPS * 20_000 + LOG + STEPS * 20_000).encode())
     assert (result["findings"][0]["family"], result["truncated"]) == ("tensor-not-initialized", True)

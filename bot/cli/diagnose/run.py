@@ -15,7 +15,7 @@ from bot.attachments.ocr.ocr import Ocr
 from bot.attachments.ocr.pictures import PictureError
 from bot.attachments.ocr.transcript import with_certainty
 from bot.cli.diagnose import output
-from bot.cli.inputs.text import IssueText, read_issue
+from bot.cli.inputs.text import IssueFile, read_issue
 from bot.cli.options import database_url_or_exit, history_or_warn, store_or_exit
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
@@ -26,7 +26,7 @@ from bot.report.reader import read_report
 from bot.rules.catalog import Catalog
 
 _WORKER_LOG = r"^workerlog\.\d+\b"
-_IN_PART = "it was read only in part: it is over 1 MiB or 40,000 lines, or some of the archive could not be opened"
+_IN_PART = "read only in part: a log is over 1 MiB or 40,000 lines, or some of an archive could not be opened"
 
 
 def diagnose_files(files: Sequence[str], catalog: Catalog, options: Options, *, as_json: bool, explain: bool) -> bool:
@@ -47,6 +47,9 @@ def diagnose_files(files: Sequence[str], catalog: Catalog, options: Options, *, 
                 output.warn(file, str(error))
                 all_usable = False
                 continue
+            if not as_json and any(_is_cut(workers[other]) for other, root in roots.items() if root == file):
+                # This one reply speaks for the whole launch.
+                report = report.model_copy(update={"truncated": True})
             if report.truncated:
                 output.warn(file, _IN_PART)
             diagnosis = diagnose(report, catalog, options, find_related(issue, report))
@@ -57,7 +60,7 @@ def diagnose_files(files: Sequence[str], catalog: Catalog, options: Options, *, 
     return all_usable
 
 
-def _read_workers(files: Sequence[str]) -> dict[str, IssueText]:
+def _read_workers(files: Sequence[str]) -> dict[str, IssueFile]:
     """The usable logs of a launcher's workers. The others are refused in their turn."""
     workers = {}
     for file in files:
@@ -67,7 +70,7 @@ def _read_workers(files: Sequence[str]) -> dict[str, IssueText]:
     return workers
 
 
-def _root_files(workers: dict[str, IssueText]) -> dict[str, str]:
+def _root_files(workers: dict[str, IssueFile]) -> dict[str, str]:
     """For each worker's log, the one in its folder that has the root error."""
     launches: dict[Path, dict[str, Blame]] = defaultdict(dict)
     for file, issue in workers.items():
@@ -75,16 +78,20 @@ def _root_files(workers: dict[str, IssueText]) -> dict[str, str]:
     return {file: max(launch, key=launch.__getitem__) for launch in launches.values() for file in launch}
 
 
-def _report_of(issue: IssueText, ocr: Ocr) -> Report:
+def _report_of(issue: IssueFile, ocr: Ocr) -> Report:
     if issue.picture is not None:
         text, unsure_lines = ocr.read(issue.picture)
         return with_certainty(read_report("", "", screenshots=[text]), unsure_lines)
     report = read_report(issue.title, issue.body, issue.comments)
-    return report.model_copy(update={"truncated": True}) if issue.log and issue.log.truncated else report
+    return report.model_copy(update={"truncated": True}) if _is_cut(issue) else report
+
+
+def _is_cut(issue: IssueFile) -> bool:
+    return issue.log is not None and issue.log.truncated
 
 
 @contextmanager
-def _earlier_threads(repository: str) -> Iterator[Callable[[IssueText, Report], Sequence[RelatedThread]]]:
+def _earlier_threads(repository: str) -> Iterator[Callable[[IssueFile, Report], Sequence[RelatedThread]]]:
     """A function that searches the repository's index. With no index, the rules still answer."""
     if not repository:
         yield lambda issue, report: ()
@@ -100,7 +107,7 @@ def _earlier_threads(repository: str) -> Iterator[Callable[[IssueText, Report], 
         yield lambda issue, report: ()
         return
 
-    def find(issue: IssueText, report: Report) -> Sequence[RelatedThread]:
+    def find(issue: IssueFile, report: Report) -> Sequence[RelatedThread]:
         # Where the file tells who wrote it and when, the search is the one that the bot would have made.
         known = issue.thread.model_dump(include={"number", "author", "created_at"}) if issue.thread else {}
         return SearchIndex(store).find(query_of(issue.title, report, repository=repository, **known))

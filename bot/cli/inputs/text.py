@@ -4,8 +4,9 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 
@@ -15,39 +16,35 @@ from bot.attachments.logs.excerpt import Excerpt
 from bot.attachments.logs.reader import BLOCK_BYTES, read_log
 from bot.attachments.logs.text import decode
 from bot.attachments.ocr.pictures import is_picture
+from bot.cli.inputs.export import PastIssue
 from bot.cli.inputs.record import IssueRecord, is_issue
-from bot.history.threads import PastThread
 from bot.validation import first_problem
 
 MAX_JSON_BYTES = 25_000_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 
 
-class IssueText(NamedTuple):
-    """What a file holds. `comments` are the reporter's own."""
+@dataclass(frozen=True)
+class IssueFile(PastIssue):
+    """What one file holds, under the file's name."""
 
-    title: str
-    body: str
-    comments: tuple[str, ...] = ()
     picture: bytes | None = None
     # What the body was taken from, unless the file is JSON or a picture.
     log: Excerpt | None = None
-    logs: tuple[str, ...] = ()
-    thread: PastThread | None = None
 
 
-def read_issue(path: str | Path) -> IssueText:
+def read_issue(path: str | Path) -> IssueFile:
     """Read a file, or `-`: an issue or a webhook payload as `.json`, a picture, or else a report or logs."""
     suffix = Path(path).suffix.lower()
     with _opened(path) as stream:
         head = stream.read(BLOCK_BYTES)
         if suffix == ".json" and not formats.holds_log(decode(head)):
-            return _issue_from(_parse_json(head + stream.read(MAX_JSON_BYTES)))
+            return _issue_from(str(path), _parse_json(head + stream.read(MAX_JSON_BYTES)))
         if suffix in _PICTURE_SUFFIXES or is_picture(head):
             # Far more than a picture may have, so that the OCR can name its own limit.
-            return IssueText("", "", picture=head + stream.read(MAX_JSON_BYTES))
+            return IssueFile(str(path), None, "", "", picture=head + stream.read(MAX_JSON_BYTES))
         log = read_log(stream, head)
-    return IssueText("", log.text, log=log)
+    return IssueFile(str(path), None, "", log.text, log=log)
 
 
 @contextmanager
@@ -77,7 +74,7 @@ def _parse_json(data: bytes) -> Any:
         raise InputError(f"broken JSON: {error}") from None
 
 
-def _issue_from(content: Any) -> IssueText:
+def _issue_from(name: str, content: Any) -> IssueFile:
     if isinstance(content, list):
         raise InputError("this is a list, not one issue; `paddle-triage replay` reads an export")
     issue = _issue_in(content)
@@ -89,7 +86,8 @@ def _issue_from(content: Any) -> IssueText:
         raise InputError(first_problem(error)) from None
     if record.comments is None and isinstance(issue.get("comments"), list):
         raise InputError("a comment's `body` must be text or null")
-    return IssueText(record.title, record.body, record.presumed_own_comments(), thread=record.past_thread())
+    comments = record.presumed_own_comments()
+    return IssueFile(name, record.number, record.title, record.body, comments=comments, thread=record.past_thread())
 
 
 def _issue_in(content: Any) -> Any:

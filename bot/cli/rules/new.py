@@ -50,7 +50,7 @@ def _read_issue(file: str) -> PastIssue:
         raise UsageError(printable(f"{file}: {error}{hint if suffix in ('.json', '') else ''}")) from None
     if issue.picture is not None:
         raise UsageError(printable(f"{file}: an example must be text, not a picture"))
-    return PastIssue(file, None, issue.title, issue.body, comments=issue.comments)
+    return issue
 
 
 def _find_issue(argument: str, name: str) -> PastIssue:
