@@ -103,6 +103,23 @@ def test_colors_and_progress_bars_do_not_make_a_log_binary(tmp_path):
     assert result_for(tmp_path / "a.txt", content)["signature"]["message"] == "'a'"
 
 
+UNTIDY = {
+    "rotated": lambda log: bytes(5000) + log,
+    "padded": lambda log: log.replace(b"\n", b"\0\n"),
+    "terminal capture": lambda log: b"\x01\x1b[0;10m\x0f\x02$ python train.py\x0f\n" * 9 + log,
+    "appended to by PowerShell": lambda log: log + "step 1, loss 0.5\r\n".encode("utf-16-le") * 9,
+}
+
+
+@pytest.mark.parametrize("how", UNTIDY)
+@pytest.mark.parametrize(
+    ("key", "encoding"), [("'image'", "ascii"), ("'训练图片'", "utf-8"), ("'训练图片'", "gb18030")]
+)
+def test_a_log_with_nuls_or_control_codes_is_still_a_log(tmp_path, how, key, encoding):
+    content = UNTIDY[how](f"{STEPS}KeyError: {key}\n\n".encode(encoding))
+    assert result_for(tmp_path / "a.log", content)["signature"]["message"] == key
+
+
 @pytest.mark.parametrize("name", SAVED)
 def test_a_file_that_could_be_attached_gets_its_logs_answer(tmp_path, name):
     expected = result_for(tmp_path / "plain.txt", LOG.encode())

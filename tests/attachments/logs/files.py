@@ -56,11 +56,6 @@ SAVED = {
     "docker.log.gz": gzip.compress(docker(LOG)),
     "run.ipynb": notebook(PICTURE_OUTPUT, {"output_type": "stream", "text": LOG.splitlines(True)}),
     "run.ipynb.txt": notebook({"output_type": "error", "traceback": f"\x1b[0;31m{LOG}\x1b[0m".splitlines()}),
-}
-SAVED |= {
-    "rotated.log": bytes(5000) + LOG.encode(),
-    "padded.log": LOG.replace("\n", "\0\n").encode(),
-    "terminal.log": ("\x01\x1b[0;10m\x0f\x02$ python train.py\x0f\n" * 9 + LOG).encode(),
     "appended.log": "开始训练\r\n".encode() + LOG.encode("utf-16-le"),
     "appended-to.log": LOG.encode() + "step 1, loss 0.5\r\n".encode("utf-16-le") * 99,
     "pip.debug": LOG.encode(),

@@ -4,6 +4,7 @@ import gzip
 import io
 import tracemalloc
 import zipfile
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -93,6 +94,24 @@ def test_chinese_that_follows_ascii(encoding, steps):
     assert read(STEPS.encode() * steps + line.encode(encoding)).text == STEPS * steps + line
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+@pytest.mark.parametrize("earlier", ["", "开始训练\n", STEPS])
+def test_appended_utf16_may_start_with_a_character_that_holds_a_line_feeds_byte(earlier, encoding):
+    appended = "上传失败：no such file\r\n"
+    assert read(earlier.encode() + appended.encode(encoding)).text == earlier + appended
+
+
+def test_utf16_may_be_appended_to_an_open_line():
+    assert read(b"KeyError: 'image'" + "\r\nstep 1\r\n".encode("utf-16-le")).text == "KeyError: 'image'\r\nstep 1\r\n"
+
+
+@settings(deadline=None, derandomize=True, max_examples=200)
+@given(st.lists(st.sampled_from([b"\0", b"a\0" * 4, b"\xff\xfe", b"\xfe\xff", b"\n", b"\xd8", b"abc", b"\x81\x30"])))
+def test_any_mix_of_encodings_gives_a_log_or_a_refusal(pieces):
+    with suppress(InputError):
+        assert "\0" not in read(b"".join(pieces)).text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
 @pytest.mark.parametrize("shift", range(3))
 def test_a_character_may_lie_across_two_blocks(encoding, shift):
@@ -122,8 +141,8 @@ def test_of_a_launch_the_root_error_wins_over_its_echoes(root, echo):
 
 
 def test_an_error_of_an_earlier_launch_does_not_count():
-    logs = launch() | {"log/workerlog.0": f"{STEPS}KeyError: 'old'\n{STEPS * 3}{ECHO}".encode()}
-    logs["log/workerlog.0"] = logs["log/workerlog.0"].replace(b"'old'\n", b"'old'\nPlease NOTE: device: 0\n")
+    restarted = f"KeyError: 'old'\nPlease NOTE: device: 0\n{STEPS}{ECHO}"
+    logs = launch() | {"log/workerlog.0": restarted.encode()}
     assert LOG in read(tarred(logs)).text
 
 
