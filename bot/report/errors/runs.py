@@ -99,8 +99,9 @@ def _opening(before_error: Sequence[Line]) -> str | None:
     filled = [line for line in before_error if line.text]
     if not filled or filled[0].in_error or len(filled[0].text) < _SHORTEST_FIRST_LINE:
         return None
-    shapes = [line.text.translate(_WITHOUT_DIGITS) for line in filled]
-    return shapes[0] if shapes.count(shapes[0]) <= _MOST_WORKERS else None
+    shape = filled[0].text.translate(_WITHOUT_DIGITS)
+    count = sum(line.copies for line in filled if line.text.translate(_WITHOUT_DIGITS) == shape)
+    return shape if count <= _MOST_WORKERS else None
 
 
 def _after_same_script(errors: list[Error]) -> int:

@@ -104,6 +104,8 @@ class Line(NamedTuple):
     in_error: bool = False
     # What a blank line is in place of.
     stands_for: Literal["gap", "fence", "attachment"] = "gap"
+    # How often it was printed in a row.
+    copies: int = 1
 
     @property
     def is_pasted(self) -> bool:
@@ -147,6 +149,8 @@ def read_lines(text: str, *, is_comment: bool = False, form: Form = PADDLE_FORMS
     for line, had_prefix in without_prefixes(unwrap([_unquoted(line) for line in raw])):
         # Workers and retries print a line again and again; only a fence means something each time.
         if line == previous and not line.lstrip().startswith(("```", "~~~")):
+            if lines[-1].text:
+                lines[-1] = lines[-1]._replace(copies=lines[-1].copies + 1)
             continue
         previous = line
         for piece in reader.read(line, had_prefix):
