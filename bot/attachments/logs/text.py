@@ -72,7 +72,7 @@ def _ends_8_bit_text(data: bytes) -> bool:
 
 def _encoding(data: bytes, encodings: tuple[str, ...]) -> str:
     found = chardet.detect(data, max_bytes=_SAMPLE_BYTES, include_encodings=encodings, no_match_encoding=encodings[0])
-    return codecs.lookup(found["encoding"] or encodings[0]).name
+    return codecs.lookup(found["encoding"] or "utf-8").name
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

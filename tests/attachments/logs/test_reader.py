@@ -169,6 +169,7 @@ def with_password(data):
 BAD_FILES = {
     "empty": (b" \n", "no_log", "empty"),
     "binary": (bytes(range(256)) * 9, "unreadable", "binary"),
+    "program": (bytes(range(256)) + "version\n".encode("utf-16-le") + bytes(range(256)) * 40, "unreadable", "binary"),
     "model": (zipped({"model.onnx": bytes(99)}), "no_log", "holds no log"),
     "packed model": (gzip.compress(bytes(range(256)) * 9), "unreadable", "binary"),
     "docs": (zipped({"docs/FAQ.md": LOG}), "no_log", "holds no log"),
