@@ -49,8 +49,7 @@ def select(found: Candidates, options: Options) -> Selection:
         held_back.append(HeldBack(what="ask", reason=against_ask))
 
     gives_advice = not against_advice or options.commanded or not options.withholds_advice
-    # Even on command, an error that is not needed is not waited for.
-    asks = found.ask and (not against_ask or (options.commanded and against_ask == "switched-off"))
+    asks = found.ask and (not against_ask or options.commanded)
     return Selection(
         advice=found.advice if gives_advice else None,
         ask=asks,
