@@ -12,7 +12,7 @@ def answer(catalog, rule, language="en", body=""):
 
 
 def paragraphs_of(reply):
-    """Those between the title and the footer."""
+    """Those between the heading and the footer."""
     return reply.split("\n\n")[1:-1]
 
 
@@ -22,8 +22,8 @@ def test_every_rule_answers_an_issue_that_says_nothing(catalog):
         reply = canned_diagnosis(rule, report, catalog, Options(language="both")).reply
         assert not re.search(r"\{\{|\{%", reply), rule
         chinese, english = map(paragraphs_of, reply.split("\n\n---\n\n"))
-        assert len(chinese) == len(english) >= 2, rule  # The cause or a lead-in, and then the advice.
-        assert english[0].startswith("Cause: ") == (rule not in catalog.families), rule
+        assert len(chinese) == len(english) >= 2, rule  # The advice, and then the cause or the family.
+        assert english[-1].startswith("Cause: ") == (rule not in catalog.families), rule
         lines = re.sub(r"(?s)```.*?```|原因：|\[依据\]", "", "\n".join(chinese)).splitlines()
         assert [line for line in lines if line.strip() and not re.search("[一-鿿]", line)] == [], rule
 

@@ -25,9 +25,9 @@ def test_the_reply_to_an_unknown_error_with_twins(catalog):
     related = [thread(412, is_open=False, fix=fix), thread(655, title="导出模型报错", is_open=True)]
     diagnosis = diagnose(REPORT, catalog, related=related)
     assert diagnosis.reply.split("\n\n")[:2] == [
-        "**The same error was reported before** (`KeyError: 'num_seg'`)",
-        f"- [Issue 412]({QUIET}/412) `Export fails`: closed; the reporter confirmed [this fix]({QUIET}/412#issuecomment-9).\n"  # noqa: E501
-        f"- [Issue 655]({QUIET}/655) `导出模型报错`: still open.",
+        "**This may answer it**",
+        f"- [Issue 412]({QUIET}/412) `Export fails` has the same error; its reporter confirmed [this fix]({QUIET}/412#issuecomment-9).\n"  # noqa: E501
+        f"- [Issue 655]({QUIET}/655) `导出模型报错` has the same error; it is still open.",
     ]
     public = diagnosis.public()
     assert (diagnosis.outcome, public["findings"], public["labels"]) == ("unknown", [], ["triage/seen-before"])
@@ -48,7 +48,7 @@ def test_a_closed_thread_with_no_answer_is_named_only_on_command(catalog):
     related = [thread(1, is_open=False, unanswered=True)]
     unasked = diagnose(REPORT, catalog, related=related)
     assert (unasked.reply, unasked.labels) == (None, ())
-    assert "closed; no answer there." in diagnose(REPORT, catalog, Options(commanded=True), related).reply
+    assert "it got no answer." in diagnose(REPORT, catalog, Options(commanded=True), related).reply
 
 
 def test_a_task_gets_links_only_on_command(catalog):

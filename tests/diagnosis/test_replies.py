@@ -40,6 +40,16 @@ def test_each_first_report_gets_its_own_cause_in_chinese(run, name):
     assert "可能的原因" in diagnosis.reply
 
 
+@pytest.mark.parametrize("body", [*FIRST.values(), HOLDER], ids=[*FIRST, "checks"])
+def test_a_reply_leads_with_what_to_do_and_ends_with_what_was_read(run, body):
+    heading, steps, *_, facts, _ = (reply := run(body, language="en").reply).split("\n\n")
+    assert heading in ("**Try this**", "**This may help**", "**Worth checking**")
+    assert steps.startswith("1. ")
+    assert facts.startswith("Read from your report: ")
+    assert "not given" not in reply
+    assert "未提供" not in run(body, language="zh").reply
+
+
 def test_the_first_reports_facts_and_fingerprints(run):
     reports = {name: run(text).report for name, text in FIRST.items()}
     evaluator = reports["evaluator"].environment
@@ -156,7 +166,7 @@ def test_with_no_prose_the_reply_is_in_both_languages(run):
 
 
 def test_a_deduced_version_is_presented_as_one(run):
-    assert "Paddle version not given (the log looks like 1.6)" in run(FIRST["evaluator"], language="en").reply
+    assert "Paddle 1.6 (judging by the log)" in run(FIRST["evaluator"], language="en").reply
 
 
 def test_switching_rules_off(run):
