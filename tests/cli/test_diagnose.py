@@ -49,7 +49,7 @@ def test_json_has_one_line_a_file_and_the_promised_keys():
 
 def test_a_pipe_gets_plain_markdown():
     output = run("--lang", "en", "-", stdin=REPORT).stdout
-    assert output.startswith("**Try this**")
+    assert output.startswith("**This may help**")
     assert output.endswith("Labels: `triage/tensor-not-initialized`, `triage/known-bug`\n")
 
 
@@ -61,7 +61,7 @@ def test_a_terminal_gets_it_rendered():
     subprocess.run([*COMMAND, "--lang", "en", file], stdout=theirs, env=environment, check=True)
     output = os.read(ours, 1 << 16).decode()
     os.close(ours), os.close(theirs)
-    assert "\x1b[1mTry this" in output
+    assert "\x1b[1mThis may help" in output
     assert not any(markup in output for markup in ("**", "<details>", "<sub>"))
 
 
@@ -140,7 +140,7 @@ def test_the_workers_of_one_folder_get_one_reply(tmp_path):
         (tmp_path / name).write_bytes(content)
     files, root = [str(tmp_path / name) for name in launch()], str(tmp_path / "log/workerlog.41")
     output = run("--lang", "en", *files).stdout
-    assert output.startswith(f"## `{root}`\n\n**Try this**")
+    assert output.startswith(f"## `{root}`\n\n**Worth checking**")
     assert output.count("Labels: ") == 1
     lines = map(json.loads, run("--json", *files).stdout.splitlines())
     assert [(line["file"], line["root_file"]) for line in lines] == [(file, root) for file in files]

@@ -18,10 +18,10 @@ def solved_thread(repository, number, title="导出报错 --> @all"):
     return thread
 
 
-def found(number, sure=True, **fields):
+def found(number, sure=True, same_error=True, **fields):
     """As the index gives it. What a reply shows is read from GitHub."""
     url = f"https://github.com/PaddlePaddle/Paddle/issues/{number}"
-    return RelatedThread(number=number, url=url, title="As it was indexed", sure=sure, **fields)
+    return RelatedThread(number=number, url=url, title="As it was indexed", sure=sure, same_error=same_error, **fields)
 
 
 class FixedIndex:
