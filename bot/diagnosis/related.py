@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 
@@ -39,6 +41,10 @@ class RelatedThread(Frozen):
     fix: Fix | None = None
     # Its comments are known, and none of them says anything that could help.
     unanswered: bool = False
+    # Its opening post sends people to a download that the bot does not vouch for. It is never linked.
+    bait: bool = False
+    # That it is the same problem, from 0 to 1. No marker keeps it.
+    likelihood: float = Field(default=1, exclude=True)
     # Why it matched, in words.
     reasons: tuple[str, ...] = ()
 

@@ -15,7 +15,7 @@ from bot.history.sources import package_names, sources_of_report
 from bot.history.terms import terms_of
 from bot.history.threads import PastThread
 from bot.patterns import pattern, replace_all
-from bot.report.model import Outline
+from bot.report.model import Outline, Report
 from bot.report.reader import read_outline
 
 # Raise it whenever the same thread would get another entry: stored ones are then made anew.
@@ -99,6 +99,8 @@ class Query(Frozen):
     number: int | None = None
     author: str | None = None
     created_at: datetime | None = None
+    # It asks for a feature or announces a task.
+    is_request: bool = False
     # For a replay: what was said or closed after this time is not yet known.
     as_of: datetime | None = None
 
@@ -118,15 +120,21 @@ def entry_of(thread: PastThread, report: Outline | None = None) -> Entry:
 
 def query_of(
     title: str,
-    report: Outline,
+    report: Report,
     *,
     repository: str = "",
     number: int | None = None,
     author: str | None = None,
     created_at: datetime | None = None,
 ) -> Query:
-    problem = _problem(title, report)
-    return Query(problem=problem, repository=repository, number=number, author=author, created_at=created_at)
+    return Query(
+        problem=_problem(title, report),
+        repository=repository,
+        number=number,
+        author=author,
+        created_at=created_at,
+        is_request=report.category == "other",
+    )
 
 
 def _problem(title: str, report: Outline) -> Features:
@@ -137,7 +145,7 @@ def _problem(title: str, report: Outline) -> Features:
     # A generic error counts once, as an error. Quoted in two titles, it would also make the wording alike.
     quoted = set(error.terms) if error and error.kind != "specific" else set()
     return Features(
-        title_terms=tuple(term for term in dict.fromkeys(terms_of(title)) if term not in quoted),
+        title_terms=tuple(term for term in dict.fromkeys(terms_of(title, with_parts=True)) if term not in quoted),
         prose_terms=tuple(term for term in _terms(prose) if term not in quoted),
         log_terms=_terms(_complaints(report)),
         error=error,

@@ -79,6 +79,25 @@ def error_keys(signature: Signature) -> ErrorKeys:
     )
 
 
+def same_message(one: ErrorKeys, other: ErrorKeys) -> bool:
+    """Equal, or one is a clipped copy of the other, or a release reworded it around the same names."""
+    if one.words == other.words:
+        return bool(one.words) or one.exception == other.exception
+    shorter, longer = sorted((one, other), key=lambda error: len(error.words))
+    can_stand_alone = bool(shorter.names) or len(shorter.words) > 5 or shorter.kind != "specific"
+    if shorter.words and can_stand_alone and _spaced(shorter) in _spaced(longer):
+        return True
+    words, other_words = set(one.words), set(other.words)
+    odd_words = words ^ other_words
+    if not one.names or one.names != other.names or (words - other_words and other_words - words and len(words) < 8):
+        return False
+    return len(odd_words) <= len(words & other_words) / 2
+
+
+def _spaced(error: ErrorKeys) -> str:
+    return f" {' '.join(error.words)} "
+
+
 def _digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:12]
 

@@ -1,28 +1,52 @@
 """Choose, among the threads that a search found, those worth showing, each with its fix."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
 
 from bot.diagnosis.related import RelatedThread
-from bot.history.duplicates import Rarity, Verdict, judge
+from bot.history.duplicates import Pair, Rarity, Verdict, similarity
+from bot.history.error_keys import same_message
 from bot.history.entries import Entry, Features, Query
 from bot.history.fixes import holds_no_answer, pick_fix
 
 MOST_RELATED = 5
-_MOST_WEIGHED = 12
+# Of the candidates with another error or none, only the most similar are judged in full.
+_MOST_BY_WORDING = 6
+_LEAST_LIKELIHOOD = 0.025
+# Between two threads of which one has no date.
+_USUAL_GAP = timedelta(days=30)
 
 
 def choose_related(query: Query, candidates: Iterable[Entry], rarity: Rarity) -> tuple[RelatedThread, ...]:
     """The likeliest duplicates, best first."""
-    judged = []
-    for entry in candidates:
-        if is_bait(entry, query.problem):
-            continue
-        if verdict := judge(query.problem, entry.problem, rarity):
-            judged.append((verdict, entry))
-    judged.sort(key=lambda pair: (not pair[0].sure, -pair[0].rank, -pair[1].number))
-    weighed = judged[:_MOST_WEIGHED] + [pair for pair in judged[_MOST_WEIGHED:] if _is_solved_duplicate(*pair)]
-    related = [related_thread(entry, query, verdict) for verdict, entry in weighed]
+    judged = [(_verdict(query, entry, rarity), entry) for entry in _shortlist(query.problem, candidates, rarity)]
+    judged = [pair for pair in judged if pair[0].likelihood >= _LEAST_LIKELIHOOD]
+    judged.sort(key=lambda pair: (not pair[0].sure, -pair[0].likelihood, -pair[1].number))
+    shown = judged[:MOST_RELATED] + [pair for pair in judged[MOST_RELATED:] if _is_solved_duplicate(*pair)]
+    related = [related_thread(entry, query, verdict) for verdict, entry in shown]
     return tuple(sorted(related, key=_usefulness)[:MOST_RELATED])
+
+
+def _shortlist(problem: Features, candidates: Iterable[Entry], rarity: Rarity) -> list[Entry]:
+    ranked = sorted(
+        candidates, key=lambda entry: (-round(similarity(problem, entry.problem, rarity), 6), -entry.number)
+    )
+    rest = [entry for entry in ranked[_MOST_BY_WORDING:] if entry.has_fix or _same_error(problem, entry.problem)]
+    return ranked[:_MOST_BY_WORDING] + rest
+
+
+def _same_error(new: Features, old: Features) -> bool:
+    return new.error is not None and old.error is not None and same_message(new.error, old.error)
+
+
+def _verdict(query: Query, entry: Entry, rarity: Rarity) -> Verdict:
+    apart = abs(query.created_at - entry.created_at) if query.created_at and entry.created_at else _USUAL_GAP
+    verdict = Pair(query.problem, entry.problem, rarity, apart.total_seconds()).verdict()
+    # Requests and tasks come in series that read alike.
+    if is_bait(entry, query.problem) or (query.is_request and not verdict.same_error):
+        return replace(verdict, sure=False)
+    return verdict
 
 
 def is_bait(entry: Entry, problem: Features) -> bool:
@@ -33,7 +57,8 @@ def is_bait(entry: Entry, problem: Features) -> bool:
 def related_thread(entry: Entry, query: Query, match: Verdict | RelatedThread) -> RelatedThread:
     """The thread with its fix, as whoever asks may be told of it."""
     conversation = entry.conversation(query.as_of)
-    fix = pick_fix(conversation, query.problem.error_names)
+    bait = is_bait(entry, query.problem)
+    fix = None if bait else pick_fix(conversation, query.problem.error_names)
     return RelatedThread(
         repository=entry.repository,
         number=entry.number,
@@ -45,6 +70,8 @@ def related_thread(entry: Entry, query: Query, match: Verdict | RelatedThread) -
         same_error=match.same_error,
         fix=fix,
         unanswered=entry.comments is not None and not fix and holds_no_answer(conversation),
+        bait=bait,
+        likelihood=match.likelihood,
         reasons=match.reasons,
     )
 

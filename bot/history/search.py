@@ -65,7 +65,7 @@ def _error_terms(problem: Features) -> list[str]:
     return [f"error:{sha256(key.encode()).hexdigest()[:12]}" for key in keys]
 
 
-class _Rarities(dict[str, float]):
+class Rarities(dict[str, float]):
     """How rare each term is in some repositories together, from 0 to 1."""
 
     def __init__(self, repositories: Sequence[Postings]) -> None:
@@ -82,6 +82,7 @@ class _Rarities(dict[str, float]):
         for term, count in self._count(set(terms).difference(self)).items():
             rarity = max(math.log(self._threads / max(count, 2)), 0) / math.log(self._threads / 2)
             self[term] = min(rarity, _COMMON_RARITY) if term in common else rarity
+            self[term] **= 2
 
     def _count(self, terms: Collection[str]) -> dict[str, int]:
         totals = dict.fromkeys(terms, 0)
@@ -96,7 +97,7 @@ class Search:
 
     def __init__(self, repositories: Sequence[Postings]) -> None:
         self._repositories = repositories
-        self._rarities = _Rarities(repositories)
+        self._rarities = Rarities(repositories)
 
     def find(self, query: Query) -> tuple[RelatedThread, ...]:
         """The likeliest duplicates, best first."""

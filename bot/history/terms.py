@@ -1,50 +1,62 @@
 """Cut Chinese and English text into the terms by which threads are searched and compared."""
 
+import string
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
-from typing import TYPE_CHECKING
+from itertools import groupby, pairwise
+
+import Stemmer
 
 from bot.history.vocabulary import search_words
-from bot.patterns import pattern
 
-if TYPE_CHECKING:
-    from tantivy import TextAnalyzer
-
-_TOKEN = r"\p{Han}+|c\+\+|c#|[a-z0-9]+(?:[-_.][a-z0-9]+)*"
 _LONGEST_NAME = 60
-_LONGEST_CHINESE_WORD = 5
-_JOINERS = str.maketrans("-_.", "   ")
+_JOINERS = "-_."
+_WITHOUT_JOINERS = str.maketrans("", "", _JOINERS)
+_AT_JOINERS = str.maketrans(dict.fromkeys(_JOINERS, " "))
+# Cutting with `translate` and `split` takes a tenth of the time that a pattern does.
+_AT_PUNCTUATION = str.maketrans({mark: " " for mark in string.punctuation if mark not in _JOINERS})
+_LANGUAGE_NAMES = {"c++": "cpp", "C++": "cpp", "c#": "csharp", "C#": "csharp"}
 
 
 def terms_of(text: str, *, with_parts: bool = False) -> list[str]:
     """The terms of a text, in order. Synonyms share a term, and words that say nothing have none.
 
-    With `with_parts`, a name such as `ctc_decoders` also gives the words that it is made of.
+    With `with_parts`, a name such as `ctc_decoders` or `DataLoader` also gives the words that it is made of.
     """
     terms: list[str] = []
-    for match in pattern(_TOKEN).finditer(unicodedata.normalize("NFKC", text).lower()):
-        token = match[0]
+    for token in _tokens(text):
         if not token.isascii():
             terms += _chinese_terms(token)
-            continue
-        terms += filter(None, [_term_of_word(token)])
-        if with_parts:
-            terms += _terms_of_parts(token)
+        elif with_parts:
+            terms += _terms_of_name(token)
+        else:
+            terms += _terms_of_name(token)[:1]
     return terms
+
+
+def _tokens(text: str) -> Iterator[str]:
+    """Latin words and names, and runs of Chinese."""
+    text = unicodedata.normalize("NFKC", text)
+    for spelling, name in _LANGUAGE_NAMES.items():
+        text = text.replace(spelling, f" {name} ")
+    for chunk in text.translate(_AT_PUNCTUATION).split():
+        if chunk.isascii():
+            yield chunk
+        else:
+            yield from ("".join(run) for script, run in groupby(chunk, _script) if script)
+
+
+def _script(character: str) -> str | None:
+    if character.isascii():
+        return "latin"
+    return "han" if "\u3400" <= character <= "\u9fff" else None
 
 
 @cache
 def common_terms() -> frozenset[str]:
     """The terms that most threads of any repository have."""
     return frozenset(terms_of(search_words().common))
-
-
-@cache
-def complaint_terms() -> frozenset[str]:
-    """The terms that say what is wrong or wanted."""
-    return frozenset(terms_of(search_words().complaints))
 
 
 def is_name(term: str) -> bool:
@@ -67,20 +79,29 @@ def _concepts() -> frozenset[str]:
     return frozenset(_vocabulary().values()) | common_terms()
 
 
+@cache
+def _chinese_words() -> dict[str, list[str]]:
+    """The listed words by their first character, longest first."""
+    by_start: dict[str, list[str]] = {}
+    for word in sorted(_vocabulary(), key=len, reverse=True):
+        by_start.setdefault(word[0], []).append(word)
+    return by_start
+
+
 def _chinese_terms(text: str) -> Iterator[str]:
     """The longest listed word at each position, and pairs of the characters that lie between such words."""
-    vocabulary = _vocabulary()
-    unknown_from = position = 0
-    while position < len(text):
-        choices = (text[position : position + length] for length in range(_LONGEST_CHINESE_WORD, 0, -1))
-        word = next(filter(vocabulary.__contains__, choices), None)
-        if word is None:
-            position += 1
+    vocabulary, by_start = _vocabulary(), _chinese_words()
+    unknown_from = 0
+    for position, character in enumerate(text):
+        if position < unknown_from:
             continue
-        yield from _pairs(text[unknown_from:position])
-        if vocabulary[word]:
-            yield vocabulary[word]
-        unknown_from = position = position + len(word)
+        for word in by_start.get(character, ()):
+            if text.startswith(word, position):
+                yield from _pairs(text[unknown_from:position])
+                if vocabulary[word]:
+                    yield vocabulary[word]
+                unknown_from = position + len(word)
+                break
     yield from _pairs(text[unknown_from:])
 
 
@@ -90,29 +111,29 @@ def _pairs(characters: str) -> Iterator[str]:
 
 
 @lru_cache(8192)
+def _terms_of_name(name: str) -> tuple[str, ...]:
+    """The term of the whole, then those of its parts. A word that has no term has no parts either."""
+    whole = _term_of_word(name)
+    if not whole:
+        return ()
+    at_capitals = "".join(
+        f"{one} " if one.islower() and other.isupper() else one for one, other in pairwise(f"{name} ")
+    )
+    parts = at_capitals.translate(_AT_JOINERS).split()
+    if len(parts) == 1:
+        return (whole,)
+    return whole, *filter(None, (_term_of_word(part) for part in parts if len(part) > 2))
+
+
 def _term_of_word(word: str) -> str:
     """`PP-OCRv3` and `ppocrv3` have one term. A number, a single letter and a hash have none."""
-    if not 1 < len(word) <= _LONGEST_NAME:
-        return ""
     stem = _stem(word)
-    return _vocabulary().get(stem, stem if any(map(str.isalpha, word)) else "")
-
-
-def _terms_of_parts(name: str) -> Iterator[str]:
-    parts = name.translate(_JOINERS).split()
-    if len(parts) > 1:
-        yield from filter(None, (_term_of_word(part) for part in parts if len(part) > 2))
+    if not 1 < len(stem) <= _LONGEST_NAME or not stem.isalnum():
+        return ""
+    return _vocabulary().get(stem, "" if stem.isdigit() else stem)
 
 
 def _stem(word: str) -> str:
-    joined = word.translate(_JOINERS).replace(" ", "")
-    # A short word is more often a name, such as iOS, than a plural.
-    return _stemmer().analyze(joined)[0] if len(joined) > 3 else joined
-
-
-@cache
-def _stemmer() -> "TextAnalyzer":
-    # A server with no history has no need of the search engine's memory.
-    from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
-
-    return TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
+    joined = word.translate(_WITHOUT_JOINERS).lower()
+    # A short word is more often a name, such as iOS, than a plural. A stemmer may not be shared between threads.
+    return str(Stemmer.Stemmer("english", 0).stemWord(joined)) if len(joined) > 3 else joined

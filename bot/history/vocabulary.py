@@ -13,7 +13,6 @@ class SearchWords(Frozen):
 
     stop: str
     common: str
-    complaints: str
     synonyms: tuple[str, ...]
 
 
