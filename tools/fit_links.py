@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from bot.base import RESPONSES
 from bot.history.duplicates import Evidence, Pair
 from bot.history.entries import entry_of
-from bot.history.memory import MemoryPostings
-from bot.history.search import Rarities
+from bot.history.index.memory import MemoryPostings
+from bot.history.index.search import Rarities
 from bot.history.threads import PastThread
 from tools.evaluation.crawl import TUNED, issues_of
 from tools.evaluation.keys import read_key

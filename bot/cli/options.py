@@ -11,7 +11,7 @@ import click
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
-    from bot.history.store import HistoryStore, IndexedRepository
+    from bot.history.index.store import HistoryStore, IndexedRepository
     from bot.rules.catalog import Catalog
 
 Command = TypeVar("Command", bound=Callable[..., object])

@@ -121,6 +121,7 @@ def _against_link(thread: RelatedThread, report: Report, options: Options) -> Re
 
 def _links_on_command(threads: Sequence[RelatedThread]) -> tuple[RelatedThread, ...]:
     """The sure ones first, and among them those that lead somewhere."""
+    threads = [thread for thread in threads if not thread.bait]
     sure = sorted((thread for thread in threads if thread.sure), key=_is_dead_end)
     unsure = [thread for thread in threads if not thread.sure and not _is_dead_end(thread)]
     return (*sure[:_MOST_SURE], *unsure[:_MOST_UNSURE])

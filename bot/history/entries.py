@@ -8,10 +8,10 @@ from typing import Literal
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 from bot.diagnosis.related import Fix
-from bot.history.comments import CommentDigest, digest_comment
 from bot.history.error_keys import ErrorKeys, error_keys
-from bot.history.fixes import Conversation, pick_fix
-from bot.history.sources import package_names, sources_of_report
+from bot.history.fixes.comments import CommentDigest, digest_comment
+from bot.history.fixes.pick import Conversation, pick_fix
+from bot.history.fixes.sources import package_names, sources_of_report
 from bot.history.terms import terms_of
 from bot.history.threads import PastThread
 from bot.patterns import pattern, replace_all

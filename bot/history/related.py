@@ -6,9 +6,9 @@ from datetime import timedelta
 
 from bot.diagnosis.related import RelatedThread
 from bot.history.duplicates import Pair, Rarity, Verdict, similarity
-from bot.history.error_keys import same_message
 from bot.history.entries import Entry, Features, Query
-from bot.history.fixes import holds_no_answer, pick_fix
+from bot.history.error_keys import same_message
+from bot.history.fixes.pick import holds_no_answer, pick_fix
 
 MOST_RELATED = 5
 # Of the candidates with another error or none, only the most similar are judged in full.

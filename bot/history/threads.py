@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 from typing import Literal
 
+from pydantic import ConfigDict
+
 from bot.base import Frozen
 
 # For a source that says that a comment was edited, and not when: later than anything that confirms it.
@@ -11,6 +13,9 @@ EDITED_SOME_TIME = datetime(9999, 1, 1, tzinfo=UTC)
 
 class PastComment(Frozen):
     """A comment that is neither hidden nor deleted."""
+
+    # Release 0.2.0 also stored counts of reactions.
+    model_config = ConfigDict(extra="ignore")
 
     # In lower case. None once the account is deleted.
     author: str | None = None
@@ -21,9 +26,6 @@ class PastComment(Frozen):
     created_at: datetime | None = None
     # When its text was last changed. None if it never was, or the source does not tell.
     edited_at: datetime | None = None
-    # The counts of 👍, ❤️, 🎉 and 🚀 together, and of 👎 and 😕.
-    likes: int = 0
-    dislikes: int = 0
     # A discussion's accepted answer.
     is_answer: bool = False
     accepted_at: datetime | None = None

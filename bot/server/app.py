@@ -12,8 +12,8 @@ from functools import partial
 import sqlalchemy as sa
 from aiohttp import web
 
-from bot.history.index import SearchIndex
-from bot.history.store import HistoryStore
+from bot.history.index.store import HistoryStore
+from bot.history.index.stored import SearchIndex
 from bot.rules.catalog import Catalog
 from bot.server import metrics
 from bot.server.feedback.figures import rule_counts

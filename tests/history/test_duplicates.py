@@ -1,12 +1,12 @@
-"""Twins and look-alikes, through the real index."""
+"""Duplicates and look-alikes, through the real index."""
 
 from datetime import UTC, datetime
 
 import pytest
 
 from bot.history.entries import entry_of, query_of
-from bot.history.memory import MemoryPostings
-from bot.history.search import Search
+from bot.history.index.memory import MemoryPostings
+from bot.history.index.search import Search
 from bot.history.terms import terms_of
 from bot.history.threads import PastComment, PastThread
 from bot.history.vocabulary import scanner, wordings
@@ -37,7 +37,7 @@ def find(index, text, **fields):
     return Search([index]).find(query_of(text[0], read_report(*text), **fields))
 
 
-TWINS = {
+DUPLICATES = {
     "a missing key": (error("KeyError: 'num_seg'"), error("KeyError: 'num_seg'", "export", title="Export fails")),
     "another home folder": (
         error("FileNotFoundError: [Errno 2] No such file or directory: '/home/a/work/mean_std.npz'"),
@@ -65,6 +65,10 @@ TWINS = {
             "启动报错，shift_video() got an unexpected keyword argument 'num_seg'",
             "RuntimeError: no socket for worker_a",
         ),
+    ),
+    "the error's name as a title": (
+        title("shift.py 里 segment_count 没有定义"),
+        error("NameError: name 'segment_count' is not defined", file="ppvideo/shift.py", title="变量没定义就用了"),
     ),
     "a question": (title("如何把pdz文件转为pdmodel"), title("请问pdz怎么转pdmodel？")),
     "across languages": (title("RK3588 OCR 内存泄漏"), title("Memory leak in OCR on RK3588")),
@@ -98,6 +102,8 @@ LOOK_ALIKES = {
         error("RuntimeError: some operators are not supported yet, including"),
         error("RuntimeError: some operators are not supported yet, including one_hot"),
     ),
+    "a one-letter key elsewhere": (error("KeyError: 'x'", "feed"), error("KeyError: 'x'", "crop", title="Crop stops")),
+    "a count of failures": (error("RuntimeError: Failed to convert 1/2 items"),) * 2,
     "a phrasing": (title("需求：支持 top_k_v2 算子转ONNX"), title("需求：支持 write_to_array 算子转ONNX")),
     "a model's name": (title("PP-YOLOE RK3588 Jetson 报错"), title("Jetson RK3588 PP-YOLOE error")),
     "another complaint": (title("视频标注工具"), title("视频标注工具导入后黑屏，声音有杂音")),
@@ -108,8 +114,8 @@ LOOK_ALIKES = {
 }
 
 
-@pytest.mark.parametrize(("old", "new"), TWINS.values(), ids=TWINS)
-def test_a_twin_is_sure_and_says_why(index, old, new):
+@pytest.mark.parametrize(("old", "new"), DUPLICATES.values(), ids=DUPLICATES)
+def test_a_duplicate_is_sure_and_says_why(index, old, new):
     index.put([thread(1, old)])
     [related] = find(index, new)
     assert related.sure
@@ -139,7 +145,7 @@ def test_only_what_others_opened_earlier_counts(index):
     assert {found.number for found in find(index, text, number=4, author="mei")} == {2, 3}
 
 
-def test_of_several_twins_a_solved_one_is_first_and_an_unanswered_one_last(index):
+def test_of_several_duplicates_a_solved_one_is_first_and_an_unanswered_one_last(index):
     text, fix = error("KeyError: 'num_seg'"), PastComment(author="li", body="升级到2.2就好了", url="https://a/fix")
     index.put([thread(1, text, comments=(fix,)), thread(2, text), thread(3, text, comments=())])
     assert [(found.number, found.unanswered) for found in find(index, text)] == [(1, False), (2, False), (3, True)]
@@ -153,7 +159,7 @@ def test_of_several_twins_a_solved_one_is_first_and_an_unanswered_one_last(index
     ],
     ids=["an error", "a question"],
 )
-def test_fifty_open_twins_do_not_crowd_out_the_solved_one(index, solved, repeated):
+def test_fifty_open_duplicates_do_not_crowd_out_the_solved_one(index, solved, repeated):
     fix = PastComment(author="reporter", body="升级到2.2就好了", url="https://a/fix")
     index.put([thread(number, title(f"Note {number}")) for number in range(100, 3000)])
     index.put([thread(number, repeated) for number in range(2, 52)])

@@ -14,8 +14,8 @@ import psycopg
 import pytest
 import sqlalchemy as sa
 
-from bot.history.store import HistoryStore
-from bot.history.thread_store import StoredThread, ThreadStore
+from bot.history.index.store import HistoryStore
+from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.history.threads import PastThread
 from bot.server.storage import database, migrations
 from tests.support.indexed import TWIN, Commands, bytes_on_disk, rows, solved, stored_threads

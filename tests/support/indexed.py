@@ -8,8 +8,8 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from bot.history.tables import histories, threads
-from bot.history.thread_store import StoredThread
+from bot.history.index.tables import histories, threads
+from bot.history.index.thread_store import StoredThread
 from bot.server.storage.database import parse_url
 from tests.cli.replay.history import crash, lines_of, run
 

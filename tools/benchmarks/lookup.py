@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.cli.replay.source import open_source
-from bot.history.batches import batches
 from bot.history.entries import ENTRY_VERSION, entry_of
-from bot.history.postings import StoredPostings
-from bot.history.search import index_terms
-from bot.history.tables import threads
+from bot.history.index.batches import batches
+from bot.history.index.postings import StoredPostings
+from bot.history.index.search import index_terms
+from bot.history.index.tables import threads
 from bot.server.storage import database
 from tools.benchmarks.index import cpu_seconds, exports
 from tools.benchmarks.measure import show

@@ -17,8 +17,8 @@ from bot.github.client import GitHub
 from bot.github.errors import GitHubError, RetryLater
 from bot.github.refs import REPOSITORY_NAME, Repository
 from bot.github.settings import Settings
-from bot.history.index import SearchIndex
-from bot.history.store import HistoryStore
+from bot.history.index.store import HistoryStore
+from bot.history.index.stored import SearchIndex
 from bot.patterns import contains
 from bot.server.feedback.store import AnswerStore
 from bot.server.storage import database

@@ -98,7 +98,7 @@ def _earlier_threads(repository: str) -> Iterator[Callable[[IssueFile, Report], 
         return
     # Imported here so that a plain diagnosis loads no database library.
     from bot.history.entries import query_of
-    from bot.history.index import SearchIndex
+    from bot.history.index.stored import SearchIndex
     from bot.server.storage.database import describe, is_absent
 
     url = database_url_or_exit()

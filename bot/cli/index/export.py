@@ -7,8 +7,8 @@ from bot.cli.inputs.export import Problem
 from bot.cli.options import UsageError, store_or_exit
 from bot.cli.replay.source import Export
 from bot.cli.terminal import counted, shown
-from bot.history.batches import batches
-from bot.history.thread_store import BATCH, StoredThread, ThreadStore
+from bot.history.index.batches import batches
+from bot.history.index.thread_store import BATCH, StoredThread, ThreadStore
 from bot.history.threads import PastThread
 
 

@@ -14,8 +14,8 @@ from bot.cli.terminal import counted, shown
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.graphql.client import NoGraphQL
 from bot.github.settings import SettingsError, load_settings
-from bot.history.store import HistoryStore
-from bot.history.thread_store import ThreadStore
+from bot.history.index.store import HistoryStore
+from bot.history.index.thread_store import ThreadStore
 from bot.server.feedback.polling import poll_reactions
 from bot.server.feedback.store import AnswerStore
 from bot.server.sync.sync import Sync, follow_config, open_related_sync, open_sync

@@ -7,8 +7,8 @@ from bot.cli.inputs.export import PastIssue
 from bot.cli.replay.source import Source
 from bot.diagnosis.related import RelatedThread
 from bot.history.entries import Entry, Query, entry_of
-from bot.history.memory import MemoryPostings
-from bot.history.search import Search
+from bot.history.index.memory import MemoryPostings
+from bot.history.index.search import Search
 from bot.history.threads import PastThread
 from bot.report.model import Report
 from bot.report.reader import read_report

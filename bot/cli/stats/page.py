@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from bot.cli.pages.templating import page_templates, write_page
 from bot.cli.pages.wording import Words
 from bot.cli.stats.table import COLUMNS, cells
-from bot.history.store import IndexedRepository
+from bot.history.index.store import IndexedRepository
 from bot.report.model import Language
 from bot.server.feedback import figures
 

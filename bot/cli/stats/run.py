@@ -11,7 +11,7 @@ from bot.cli.options import UsageError, history_or_warn, store_or_exit
 from bot.cli.pages.wording import Words
 from bot.cli.stats.table import print_table
 from bot.cli.terminal import shown
-from bot.history.store import IndexedRepository
+from bot.history.index.store import IndexedRepository
 from bot.report.model import Language
 from bot.server.feedback.figures import rule_counts
 

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeVar
 
 import sqlalchemy as sa
 
-from bot.history.store import IndexedRepository
-from bot.history.tables import histories, threads
-from bot.history.thread_store import StoredThread
+from bot.history.index.store import IndexedRepository
+from bot.history.index.tables import histories, threads
+from bot.history.index.thread_store import StoredThread
 from bot.server.feedback.store import ASK, RELATED, muted_rules_query
 from bot.server.storage.schema import answers
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from bot.github.client import Api
 from bot.github.graphql import nodes
 from bot.github.graphql.comments import COMMENTS_A_REQUEST, read_reactions
-from bot.history.batches import batches
-from bot.history.store import IndexedRepository
+from bot.history.index.batches import batches
+from bot.history.index.store import IndexedRepository
 from bot.server.feedback.store import AnswerStore
 from bot.triage.thread.feedback import Verdict
 

@@ -9,8 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.diagnosis.escaping import mask
-from bot.history.store import IndexedRepository, empty_log, lock_history
-from bot.history.tables import histories
+from bot.history.index.store import IndexedRepository, empty_log, lock_history
+from bot.history.index.tables import histories
 from bot.server.storage.schema import answers
 from bot.triage.thread.feedback import Answer, Verdict
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from bot.github.errors import GitHubError, Permanent
 from bot.github.refs import IssueRef, Repository
-from bot.history.store import HistoryStore
+from bot.history.index.store import HistoryStore
 from bot.server import metrics
 from bot.server.jobs.backlog import Backlog, Priority, Task
 from bot.server.jobs.queue import Queue

@@ -10,7 +10,7 @@ from functools import partial
 
 import sqlalchemy as sa
 
-from bot.history.store import HistoryStore
+from bot.history.index.store import HistoryStore
 from bot.server.jobs.backlog import Backlog, Priority, Task
 from bot.server.jobs.queue import Queue
 from bot.server.storage.database import explain

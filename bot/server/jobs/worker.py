@@ -10,8 +10,8 @@ import sqlalchemy as sa
 from bot.github.errors import Permanent, RetryLater, Transient, UnconfirmedWrite
 from bot.github.issues import read_issue
 from bot.github.refs import IssueRef
-from bot.history.index import SearchIndex
-from bot.history.store import HistoryStore
+from bot.history.index.store import HistoryStore
+from bot.history.index.stored import SearchIndex
 from bot.server import metrics
 from bot.server.jobs.backlog import Backlog, Job, Priority, Task, is_recheck
 from bot.server.jobs.queue import Queue

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
 
-from bot.history.store import HistoryDropped, HistoryStore, empty_log
-from bot.history.tables import removals
+from bot.history.index.store import HistoryDropped, HistoryStore, empty_log
+from bot.history.index.tables import removals
 from bot.server.storage import migrations
 
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from bot.diagnosis.escaping import mask
-from bot.history.batches import batches
-from bot.history.store import HistoryDropped, HistoryStore, empty_log
-from bot.history.tables import histories, metadata, removals, threads
-from bot.history.thread_store import BATCH, IS_OUTDATED, StoredThread, ThreadStore
+from bot.history.index.batches import batches
+from bot.history.index.store import HistoryDropped, HistoryStore, empty_log
+from bot.history.index.tables import histories, metadata, removals, threads
+from bot.history.index.thread_store import BATCH, IS_OUTDATED, StoredThread, ThreadStore
 from bot.server.storage.schema import answers, repositories, versions
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.history.tables import history_id, metadata
+from bot.history.index.tables import history_id, metadata
 
 # A row for each migration that the database has had.
 versions = sa.Table("triage_schema", metadata, sa.Column("version", sa.Integer, primary_key=True, autoincrement=False))

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from bot.github import models
 from bot.github.refs import Id, Repository
-from bot.history.store import HistoryDropped, HistoryStore, IndexedRepository
-from bot.history.thread_store import StoredThread, ThreadStore
+from bot.history.index.store import HistoryDropped, HistoryStore, IndexedRepository
+from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.server.feedback.store import AnsweredIssue, AnswerStore
 from bot.triage.events import validate_payload
 from bot.triage.past import opening_post

@@ -13,8 +13,8 @@ from bot.github.errors import GitHubError, Permanent, RetryLater
 from bot.github.graphql.client import NoGraphQL
 from bot.github.refs import Repository
 from bot.github.repositories import read_repository
-from bot.history.index import SearchIndex
-from bot.history.store import HistoryDropped, HistoryStore, IndexedRepository
+from bot.history.index.store import HistoryDropped, HistoryStore, IndexedRepository
+from bot.history.index.stored import SearchIndex
 from bot.server import metrics
 from bot.server.feedback.polling import poll_reactions
 from bot.server.feedback.store import AnswerStore

@@ -11,8 +11,8 @@ from bot.github.graphql.client import BadCursor
 from bot.github.graphql.nodes import Connection, ListedThread, RepositoryNode
 from bot.github.graphql.threads import THREADS_A_REQUEST, Kind, ThreadSource, WholeThread
 from bot.github.refs import Repository
-from bot.history.store import HistoryStore
-from bot.history.thread_store import StoredThread, ThreadStore
+from bot.history.index.store import HistoryStore
+from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.server.feedback.store import AnsweredIssue, AnswerStore
 from bot.server.storage.repositories import Repositories
 from bot.triage.past import past_thread

@@ -7,7 +7,7 @@ import time
 import pytest
 import sqlalchemy as sa
 
-from bot.history.tables import histories, threads
+from bot.history.index.tables import histories, threads
 from bot.server.storage.database import parse_url
 from tests.support.indexed import ADVICE, OLD, TWIN, Commands, fill, solved
 from tests.support.server import environment

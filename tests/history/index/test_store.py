@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from bot.history.batches import batches
 from bot.history.entries import entry_of, query_of
-from bot.history.index import SearchIndex
-from bot.history.memory import MemoryPostings
-from bot.history.postings import StoredPostings
-from bot.history.search import EVERY_THREAD, index_terms
-from bot.history.store import HistoryStore
-from bot.history.tables import threads
-from bot.history.thread_store import StoredThread, ThreadStore
+from bot.history.index.batches import batches
+from bot.history.index.memory import MemoryPostings
+from bot.history.index.postings import StoredPostings
+from bot.history.index.search import EVERY_THREAD, index_terms
+from bot.history.index.store import HistoryStore
+from bot.history.index.stored import SearchIndex
+from bot.history.index.tables import threads
+from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.history.threads import PastComment, PastThread
 from bot.report.reader import read_report
 from bot.server.storage import database

@@ -6,10 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.history.batches import batches
 from bot.history.entries import ENTRY_VERSION, Entry
-from bot.history.store import IndexedRepository
-from bot.history.tables import postings, threads
+from bot.history.index.batches import batches
+from bot.history.index.store import IndexedRepository
+from bot.history.index.tables import postings, threads
 
 # A row lists a term's threads among this many numbers, so that no write has to copy a long list.
 _BLOCK = 8192

@@ -5,7 +5,7 @@ from functools import cache
 
 from packaging.utils import canonicalize_name
 
-from bot.history.addresses import addresses_in, as_read, is_trusted, trusted_sources, without_addresses
+from bot.history.fixes.addresses import addresses_in, as_read, is_trusted, trusted_sources, without_addresses
 from bot.patterns import any_of, contains, pattern, replace_all
 from bot.report.data import suites
 

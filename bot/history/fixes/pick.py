@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import IntEnum
 
 from bot.diagnosis.related import Fix, FixBasis
-from bot.history.comments import CommentDigest
+from bot.history.fixes.comments import CommentDigest
 
 _MOST_ADDRESSED = 20
 

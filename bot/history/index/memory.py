@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from bot.history.entries import Entry
-from bot.history.search import index_terms
+from bot.history.index.search import index_terms
 
 
 class MemoryPostings:

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Protocol
 
 from bot.diagnosis.related import RelatedThread
-from bot.history.batches import batches
 from bot.history.entries import Entry, Features, Query
+from bot.history.index.batches import batches
 from bot.history.related import choose_related
 from bot.history.terms import common_terms
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.history.comments import digest_comment
-from bot.history.fixes import Conversation, holds_no_answer, pick_fix
+from bot.history.fixes.comments import digest_comment
+from bot.history.fixes.pick import Conversation, holds_no_answer, pick_fix
 from bot.history.threads import PastComment
 
 PULL_REQUEST = "https://github.com/acme/ocr/pull/9"

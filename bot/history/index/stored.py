@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bot.diagnosis.related import RelatedThread
 from bot.history.entries import Query
-from bot.history.postings import StoredPostings
-from bot.history.search import Search
-from bot.history.store import HistoryStore, IndexedRepository
+from bot.history.index.postings import StoredPostings
+from bot.history.index.search import Search
+from bot.history.index.store import HistoryStore, IndexedRepository
 
 
 class SearchIndex:

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 
 from bot.base import Frozen
-from bot.history.sources import sources_of_comment
+from bot.history.fixes.sources import sources_of_comment
 from bot.history.threads import PastComment
 from bot.patterns import Scanner, contains, pattern, replace_all
 from bot.report.replies import above_quoted_mail, clauses_of, is_auto_reply, outcome_of, own_words, says

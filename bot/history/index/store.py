@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from bot.history.tables import NO_PROGRESS, histories, threads
+from bot.history.index.tables import NO_PROGRESS, histories, threads
 
 # A repository may turn private while we are not looking, so GitHub's word that it is public expires.
 PUBLIC_SECONDS = 24 * 3600

@@ -10,12 +10,12 @@ from pydantic import ConfigDict
 
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
-from bot.history.batches import batches
 from bot.history.entries import ENTRY_VERSION, entry_of
-from bot.history.postings import StoredPostings
-from bot.history.search import index_terms
-from bot.history.store import IndexedRepository, empty_log, lock_history
-from bot.history.tables import removals, threads
+from bot.history.index.batches import batches
+from bot.history.index.postings import StoredPostings
+from bot.history.index.search import index_terms
+from bot.history.index.store import IndexedRepository, empty_log, lock_history
+from bot.history.index.tables import removals, threads
 from bot.history.threads import PastThread
 from bot.report.reader import read_outline
 

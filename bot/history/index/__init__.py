@@ -1,0 +1,1 @@
+"""The threads as they are stored and searched."""
