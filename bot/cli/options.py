@@ -13,11 +13,19 @@ if TYPE_CHECKING:
 
     from bot.history.index.store import HistoryStore, IndexedRepository
     from bot.rules.catalog import Catalog
+    from bot.triage.config import Config
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
 language_option = click.option(
     "--lang", "language", type=click.Choice(["zh", "en", "both"]), help="Reply in this language, not the reporter's."
+)
+config_option = click.option(
+    "--config",
+    "config_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Use these settings, written as in .github/paddle-triage.toml.",
 )
 responses_option = click.option(
     "--responses",
@@ -59,6 +67,20 @@ def catalog_or_exit(responses: Path | None) -> "Catalog":
         return load_catalog(responses)
     except RuleError as error:
         raise UsageError(f"broken rules\n{error}") from None
+
+
+def config_or_exit(path: Path, catalog: "Catalog") -> "Config":
+    from bot.cli.terminal import printable
+    from bot.triage.config import LARGEST_FILE, ConfigError, config_warnings, parse_config
+
+    try:
+        with path.open("rb") as file:
+            config = parse_config(file.read(LARGEST_FILE + 1), catalog)
+    except (OSError, ConfigError) as error:
+        raise UsageError(printable(f"{path}: {error}")) from None
+    for warning in config_warnings(config, catalog):
+        click.echo(printable(f"{path}: {warning}"), err=True)
+    return config
 
 
 def database_url_or_exit() -> "URL":

@@ -45,7 +45,7 @@ def diagnose(
         outcome=outcome,
         findings=_findings(found.advice) if found.advice else (),
         missing=missing,
-        labels=tuple(_labels(found, chosen, options)),
+        labels=_labels_under(found, chosen, options),
         reply=text,
         related=tuple(related),
         links=links,
@@ -114,6 +114,16 @@ def _findings(answer: FamilyMatch) -> tuple[Finding, ...]:
     return tuple(
         Finding(rule=cause.id, family=family, reasons=(*reasons, *cause.match.reasons)) for cause in answer.causes
     )
+
+
+def _labels_under(found: Candidates, chosen: Selection, options: Options) -> tuple[Label, ...]:
+    """Where the bot keeps out it adds no label, unless labels are just what is wanted."""
+    if options.keeps_out is None:
+        return tuple(_labels(found, chosen, options))
+    if options.keeps_out != "labels-only":
+        return ()
+    labels = _labels(found, select(found, options.model_copy(update={"keeps_out": None})), options)
+    return tuple(label for label in labels if label != options.fixed_label(HELD_BACK))
 
 
 def _labels(found: Candidates, chosen: Selection, options: Options) -> Iterator[Label]:

@@ -27,7 +27,7 @@ FIXED_LABELS = {
 }
 _RELATED_IN_JSON = 3
 
-# Why something that was found is not posted unasked. `phrases.toml` has each in words.
+# Why something that was found is not posted unasked. The replay's words say what each means.
 Reason = Literal[
     "switched-off",
     # Of advice.
@@ -42,6 +42,14 @@ Reason = Literal[
     "not-stuck",
     "no-answer",
     "enough-links",
+    # Of all that is found on an issue.
+    "skipped-author",
+    "skipped-label",
+    "commands-only",
+    "labels-only",
+    "over-3-days-old",
+    "opened-by-a-maintainer",
+    "another-person-has-replied",
 ]
 
 
@@ -78,6 +86,8 @@ class Options(Frozen):
     general_checks: bool | Literal["all"] = True
     asks: bool = True
     links: bool = True
+    # Why nothing is posted on this issue. The live bot knows before it diagnoses; a preview shows what was found.
+    keeps_out: Reason | None = None
     # The rules that maintainers have called wrong too often.
     muted_rules: frozenset[str] = frozenset()
     # The rule's id, or `ask`, of the comment that is being revised. What was posted is not held back afterwards.

@@ -38,6 +38,8 @@ class Selection:
 
 def select(found: Candidates, options: Options) -> Selection:
     """A person who asks gets all that was found. Anyone else gets only what nothing speaks against."""
+    if options.keeps_out:
+        return _kept_out(found, options, options.keeps_out)
     against_advice = _against_advice(found.advice, options, is_teams=found.is_teams) if found.advice else None
     against_ask = _against_ask(found.report, options) if found.ask else None
     links, held_links = _select_links(found.threads, found.report, options)
@@ -56,6 +58,16 @@ def select(found: Candidates, options: Options) -> Selection:
         links=_links_on_command(found.threads) if options.commanded else links,
         held_back=(*held_back, *held_links),
     )
+
+
+def _kept_out(found: Candidates, options: Options, reason: Reason) -> Selection:
+    """Nothing is posted. What has a reason of its own keeps it."""
+    otherwise = select(found, options.model_copy(update={"keeps_out": None, "withholds_advice": True}))
+    held_back = [HeldBack(what="link", reason=reason, number=thread.number) for thread in otherwise.links]
+    if otherwise.advice or otherwise.ask:
+        held_back.insert(0, HeldBack(what="ask" if otherwise.ask else "advice", reason=reason))
+    advice = None if options.withholds_advice else found.advice
+    return Selection(advice, ask=False, links=(), held_back=(*held_back, *otherwise.held_back))
 
 
 def leading_rule(advice: FamilyMatch) -> str:

@@ -25,7 +25,7 @@ class IssueListing:
         if self._records is None:
             path, page = f"/repos/{self._repository}/issues", len(self._seen) // _PAGE + 1
             query = {"state": "all", "sort": "created", "direction": "desc"}
-            self._records = self._api.items(path, models.OBJECTS, page=page, **query)
+            self._records = self.api.items(path, models.OBJECTS, page=page, **query)
         try:
             for record in self._records:
                 # An issue opened meanwhile pushes the last of one page onto the next.
@@ -41,9 +41,9 @@ class IssueListing:
     def comments(self, number: int) -> list[dict[str, Any]]:
         """The first page of them."""
         path = f"/repos/{self._repository}/issues/{number}/comments"
-        return self._api.get(path, per_page=_PAGE).read(models.OBJECTS)
+        return self.api.get(path, per_page=_PAGE).read(models.OBJECTS)
 
     @cached_property
-    def _api(self) -> Api:
+    def api(self) -> Api:
         github = self._github
         return github.api(github.repository(self._repository)) if github.is_app else github.root

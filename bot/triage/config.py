@@ -19,7 +19,7 @@ from bot.validation import FieldProblem, field_problems, suggestion
 
 PATH = ".github/paddle-triage.toml"
 _LONGEST_LABEL = 50  # GitHub's limit
-_LARGEST_FILE = 64 << 10
+LARGEST_FILE = 64 << 10
 _MOST_SIBLINGS = 5
 _LIVE_MODE = r"""(?m)^\s*mode\s*=\s*["'](?:reply|labels|command)["']"""
 _PADDLE_BOT_PREFIXES = ("type/", "status/")
@@ -122,8 +122,8 @@ def may_mean_dry_run(data: bytes) -> bool:
 
 
 def _text_of(data: bytes) -> str:
-    if len(data) > _LARGEST_FILE:
-        raise ConfigError(f"is over {_LARGEST_FILE >> 10} KiB")
+    if len(data) > LARGEST_FILE:
+        raise ConfigError(f"is over {LARGEST_FILE >> 10} KiB")
     try:
         # Windows editors write a BOM, UTF-16, or other line ends than TOML allows.
         return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()

@@ -11,7 +11,7 @@ from bot.github.errors import GitHubError
 from bot.github.refs import IssueRef, Repository
 from bot.github.repositories import changed_comments, changed_issues
 from bot.triage.commands import read_command
-from bot.triage.thread.model import MAX_AGE
+from bot.triage.repository.silence import MAX_AGE
 from bot.triage.update import Triage
 
 log = logging.getLogger(__name__)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 import click
 
+from bot.cli.pages.wording import Words
 from bot.cli.terminal import printable
 from bot.diagnosis.escaping import inert_code, mask
-from bot.diagnosis.model import Diagnosis
+from bot.diagnosis.model import Diagnosis, Reason
 from bot.patterns import replace_all
 
 
@@ -31,16 +32,15 @@ def print_markdown(heading: str | None, diagnosis: Diagnosis, explain: bool) -> 
 
 
 def _paragraphs(diagnosis: Diagnosis, explain: bool) -> Iterator[str]:
-    report = diagnosis.report
-    if diagnosis.reply:
-        yield diagnosis.reply
+    yield diagnosis.reply or _why_no_reply(diagnosis)
+    if diagnosis.reply and (reason := diagnosis.reason_against("advice")):
+        yield f"Not posted unasked: {_in_words(reason)}. `/diagnose` gives it."
+    elif diagnosis.reply:
+        yield "The bot would post this unasked."
+    if reason := diagnosis.reason_against("ask"):
+        yield f"The error is not asked for: {_in_words(reason)}."
+    if diagnosis.labels:
         yield "Labels: " + ", ".join(f"`{label.name}`" for label in diagnosis.labels)
-    elif report.kind == "failure" and report.signature:
-        yield f"No reply: no rule knows {inert_code(report.signature.message)}."
-    elif report.truncated:
-        yield "No reply: the part that was read shows no failure."
-    else:
-        yield "No reply: this does not read as a failure."
     if explain:
         yield "### Why"
         rows = _explanation(diagnosis)
@@ -48,6 +48,21 @@ def _paragraphs(diagnosis: Diagnosis, explain: bool) -> Iterator[str]:
             f"- **{row['name']}** {row['value']}" + "".join(f"\n  - {inert_code(why, 200)}" for why in row["because"])
             for row in rows
         )
+
+
+def _why_no_reply(diagnosis: Diagnosis) -> str:
+    report = diagnosis.report
+    if report.kind == "failure" and report.signature:
+        return f"No reply: no rule knows {inert_code(report.signature.message)}."
+    if diagnosis.reason_against("ask"):
+        return "No reply: the report shows no error as text."
+    if report.truncated:
+        return "No reply: the part that was read shows no failure."
+    return "No reply: this does not read as a failure."
+
+
+def _in_words(reason: Reason) -> str:
+    return f"{Words('replay', 'en').say(f'held_{reason}')} (`{reason}`)"
 
 
 def _explanation(diagnosis: Diagnosis) -> list[dict[str, str | list[str]]]:
@@ -63,8 +78,11 @@ def _explanation(diagnosis: Diagnosis) -> list[dict[str, str | list[str]]]:
     if signature := report.signature:
         rows.append(("error", signature.fingerprint, [signature.origin or signature.message]))
     rows += [("rule", finding.rule, [*finding.reasons]) for finding in diagnosis.findings]
+    held_links = {held.number: held.reason for held in diagnosis.held_back if held.what == "link"}
     for thread in diagnosis.related:
         certainty = "sure" if thread.sure else "less sure"
+        if thread.sure and thread.number in held_links:
+            certainty += f", held back: {held_links[thread.number]}"
         rows.append(("related", f"{thread.repository}#{thread.number} ({certainty})", [*thread.reasons]))
     return [{"name": name, "value": value, "because": list(map(mask, because))} for name, value, because in rows]
 

@@ -17,26 +17,25 @@ from bot.attachments.ocr.transcript import with_certainty
 from bot.cli.diagnose import output
 from bot.cli.inputs.text import IssueFile, read_issue
 from bot.cli.options import database_url_or_exit, history_or_warn, store_or_exit
+from bot.cli.replay.preview import Preview
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.model import Options
 from bot.diagnosis.related import RelatedThread
 from bot.patterns import contains, encodable
 from bot.report.model import Report
 from bot.report.reader import read_report
-from bot.rules.catalog import Catalog
 
 _WORKER_LOG = r"^workerlog\.\d+\b"
 _IN_PART = "read only in part: a log is over 1 MiB or 40,000 lines, or some of an archive could not be opened"
 
 
-def diagnose_files(files: Sequence[str], catalog: Catalog, options: Options, *, as_json: bool, explain: bool) -> bool:
+def diagnose_files(files: Sequence[str], preview: Preview, repository: str, *, as_json: bool, explain: bool) -> bool:
     """Print each file's diagnosis. Returns whether all of them were usable."""
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")
     workers = _read_workers(files)
     roots = _root_files(workers)
     all_usable = True
-    with Ocr() as ocr, _earlier_threads(options.repository) as find_related:
+    with Ocr() as ocr, _earlier_threads(repository) as find_related:
         for file in files:
             if not as_json and roots.get(file, file) != file:
                 continue
@@ -52,7 +51,11 @@ def diagnose_files(files: Sequence[str], catalog: Catalog, options: Options, *, 
                 report = report.model_copy(update={"truncated": True})
             if report.truncated:
                 output.warn(file, _IN_PART)
-            diagnosis = diagnose(report, catalog, options, find_related(issue, report))
+            options = preview.options(issue)
+            # Whoever runs the command sees the advice that is held back too.
+            changes = {"withholds_advice": False, "repository": repository or options.repository}
+            options = options.model_copy(update=changes)
+            diagnosis = diagnose(report, preview.catalog, options, find_related(issue, report))
             if as_json:
                 output.print_json(file, diagnosis, explain, root_file=roots.get(file))
             else:

@@ -38,6 +38,7 @@ class PastIssue:
     url: str | None = None
     # The reporter's own.
     comments: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
     by_bot: bool = False
     pull_request: bool = False
     # The whole thread, for history. None if the record has no number.
@@ -121,6 +122,7 @@ def issue_or_reason(value: Any, position: int) -> PastIssue | str:
         body=record.body,
         url=record.url or None,
         comments=record.own_comments(),
+        labels=tuple(label.name for label in record.labels),
         by_bot=record.author.is_app,
         pull_request=record.is_pull_request,
         thread=record.past_thread(),

@@ -79,6 +79,10 @@ class _PullRequest(BaseModel):
     url: _Text
 
 
+class _Label(BaseModel):
+    name: _Text
+
+
 class _Post(BaseModel):
     body: _Text = ""
     author: Annotated[_Author, _as_object("login"), _OPTIONAL, _either("author", "user")] = _Author()
@@ -135,6 +139,7 @@ class IssueRecord(_Post):
     comments: Annotated[tuple[Annotated[_CommentRecord, _as_object("body")], ...] | None, _OPTIONAL] = None
     comment_count: Annotated[int | None, _OPTIONAL, _either(AliasPath("comments", "totalCount"), "comments")] = None
     closed_by: Annotated[tuple[_PullRequest, ...], _OPTIONAL, _either("closedByPullRequestsReferences")] = ()
+    labels: Annotated[tuple[Annotated[_Label, _as_object("name")], ...], _OPTIONAL] = ()
     pull_request: Any = None
 
     @property

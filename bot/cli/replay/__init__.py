@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.options import catalog_or_exit, language_option, responses_option
+from bot.cli.options import catalog_or_exit, config_option, config_or_exit, language_option, responses_option
 
 if TYPE_CHECKING:
     from bot.report.model import Language
@@ -25,6 +25,7 @@ REPOSITORY_LIMIT = 500
     metavar="N",
     help=f"Stop after N issues. Default: all of an export, the newest {REPOSITORY_LIMIT} of a repository.",
 )
+@config_option
 @language_option
 @responses_option
 def command(
@@ -32,6 +33,7 @@ def command(
     html: Path | None,
     as_json: bool,
     limit: int | None,
+    config_file: Path | None,
     language: "Language | None",
     responses: Path | None,
 ) -> None:
@@ -39,14 +41,19 @@ def command(
 
     SOURCE is OWNER/REPO, or an export: a JSON array or JSON Lines, as `gh issue list --json` and the REST API
     give; `-` is standard input. The issues are each other's history. Nothing is written to GitHub.
+    OWNER/REPO is replayed with its own config and rules; --config takes the place of that config.
 
     Exit status: 0; 1 if a part of SOURCE could not be read; 2 if none could.
     """
+    from bot.cli.replay.preview import Preview
     from bot.cli.replay.run import replay
     from bot.cli.replay.source import Export, open_source
 
     source = open_source(argument)
     if not isinstance(source, Export):
         limit = limit or REPOSITORY_LIMIT
-    tally = replay(source, catalog_or_exit(responses), limit=limit, language=language, html=html, as_json=as_json)
+    catalog, config = source.settings(catalog_or_exit(responses), needs_config=config_file is None)
+    if config_file:
+        config = config_or_exit(config_file, catalog)
+    tally = replay(source, Preview(catalog, config, language), limit=limit, html=html, as_json=as_json)
     sys.exit(1 if tally.problems else 0)

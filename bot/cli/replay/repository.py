@@ -14,11 +14,19 @@ from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.listing import IssueListing
 from bot.github.settings import SettingsError, load_settings
 from bot.history.threads import PastComment
+from bot.rules.catalog import Catalog
+from bot.triage.config import Config
+from bot.triage.repository.policy import Policies
 
 _LONGEST_WAIT = 10
 # For comments, of the 60 requests an hour that GitHub allows without credentials, and the 5,000 with them.
 _ANONYMOUS_REQUESTS = 40
 _SIGNED_IN_REQUESTS = 1000
+
+
+def _tell(line: str) -> None:
+    # Unlike click.echo, print is seen by the progress bar, which stays below.
+    print(shown(line), file=sys.stderr)
 
 
 class GitHubSource:
@@ -36,8 +44,7 @@ class GitHubSource:
         self._requests_left = _SIGNED_IN_REQUESTS if self._is_signed_in else _ANONYMOUS_REQUESTS
 
     def __iter__(self) -> Iterator[PastIssue | Problem]:
-        # Unlike click.echo, print is seen by the progress bar, which stays below.
-        retrying = Retrying(_LONGEST_WAIT, lambda line: print(shown(line), file=sys.stderr))
+        retrying = Retrying(_LONGEST_WAIT, _tell)
         for place in count(1):
             retrying.renew()
             try:
@@ -49,6 +56,25 @@ class GitHubSource:
                 return
             read = issue_or_reason(record, place)
             yield Problem(read, f"record {place}") if isinstance(read, str) else read
+
+    def settings(self, catalog: Catalog, *, needs_config: bool) -> tuple[Catalog, Config]:
+        """As the live bot reads them."""
+        policies = Policies(self._github, catalog)
+        try:
+            policy = Retrying(_LONGEST_WAIT, _tell).run(lambda: policies.read_through(self._listing.api, self.name))
+        except GitHubError as error:
+            # A token may be good for the issues alone.
+            if not (isinstance(error, Permanent) and error.status == 403):
+                problem = f"no issue could be read from {self.name}: {self._explanation(error)}"
+                raise UsageError(shown(problem)) from None
+            _tell(f"{self.name}: replayed without its config and rules, which need read access to Contents")
+            return catalog, Config()
+        if policy.broken and needs_config:
+            problem = f"{self.name}: {policy.broken}"
+            raise UsageError(shown(f"{problem}. The bot diagnoses nothing there; try another file with --config"))
+        for warning in policy.warnings:
+            _tell(f"{self.name}: {warning}")
+        return policy.catalog, policy.config
 
     def fraction_read(self) -> None:
         return None

@@ -15,21 +15,16 @@ from bot.cli.inputs.export import Problem
 from bot.cli.options import UsageError
 from bot.cli.pages.wording import Words
 from bot.cli.replay.archive import Archive
+from bot.cli.replay.preview import Preview
 from bot.cli.replay.source import Source
 from bot.cli.replay.summary import print_summary
 from bot.cli.replay.tally import Replayed, Tally
 from bot.cli.terminal import shown
-from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.model import Options
-from bot.report.model import Language
-from bot.rules.catalog import Catalog
 
 
-def replay(
-    source: Source, catalog: Catalog, *, limit: int | None, language: Language | None, html: Path | None, as_json: bool
-) -> Tally:
+def replay(source: Source, preview: Preview, *, limit: int | None, html: Path | None, as_json: bool) -> Tally:
     # Sentences hold numbers and links, which two languages on one line would make unreadable.
-    words = Words("replay", "zh" if language == "zh" else "en")
+    words = Words("replay", "zh" if preview.language == "zh" else "en")
     if html:
         _check_destination(html, source)
     archive, replayed = Archive(source), []
@@ -37,8 +32,7 @@ def replay(
     with closing(source), progress_bar(words.say("progress"), hide=as_json and sys.stdout.isatty()) as show_progress:
         skipped, problems = _read(source, limit, archive, show_progress)
         for issue, report, related in archive:
-            options = Options(language=language, repository=issue.thread.repository if issue.thread else "")
-            replayed.append(Replayed(issue, diagnose(report, catalog, options, related)))
+            replayed.append(Replayed(issue, preview.diagnose(issue, report, related)))
             if as_json:
                 click.echo(json.dumps(replayed[-1].public()))
             show_progress(f"{len(replayed):,} / {len(archive):,}", len(replayed) / len(archive))
@@ -49,7 +43,7 @@ def replay(
             from bot.cli.replay.html import write_report
 
             show_progress(shown(html.name), None)
-            write_report(html, words, source, tally, archive, catalog)
+            write_report(html, words, source, tally, archive, preview.catalog)
     for problem in problems:
         click.echo(shown(f"{source.name}: {problem}"), err=True)
     console = plain_console(stderr=as_json)

@@ -10,6 +10,8 @@ from typing import Protocol, cast
 from bot.cli.inputs.export import PastIssue, Problem, read_export
 from bot.history.threads import PastComment
 from bot.patterns import encodable, pattern
+from bot.rules.catalog import Catalog
+from bot.triage.config import Config
 
 REPOSITORY = pattern(r"(?:https://github\.com/)?([A-Za-z0-9][\w-]*/[\w.-]*\w[\w.-]*)(?:/issues)?/?")
 EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt", ".gz")
@@ -22,6 +24,9 @@ class Source(Protocol):
     name: str
 
     def __iter__(self) -> Iterator[PastIssue | Problem]: ...
+
+    def settings(self, catalog: Catalog, *, needs_config: bool) -> tuple[Catalog, Config]:
+        """The catalog with the source's own rules, and its config."""
 
     def fraction_read(self) -> float | None: ...
 
@@ -54,6 +59,9 @@ class Export:
             yield Problem(error.strerror or str(error))
         except UnicodeError as error:
             yield Problem(f"the rest cannot be decoded ({error})")
+
+    def settings(self, catalog: Catalog, *, needs_config: bool) -> tuple[Catalog, Config]:
+        return catalog, Config()
 
     def fraction_read(self) -> float | None:
         return self._fraction

@@ -27,6 +27,8 @@ def print_summary(console: Console, words: Words, source: Source, tally: Tally) 
 
     families = [(counts.total(), family) for family, counts in tally.families()]
     _print_top(console, words, "families", families[:_TOP_FAMILIES], len(families))
+    reasons = [(count, words.say(f"held_{reason}")) for reason, count in tally.held_back()]
+    _print_top(console, words, "held_heading", reasons, len(reasons))
     groups = tally.unanswered()
     errors = [(len(group), group[0].error) for group in groups[:_TOP_ERRORS]]
     _print_top(console, words, "unanswered", errors, len(groups))

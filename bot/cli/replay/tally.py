@@ -9,7 +9,7 @@ from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.pages.wording import Words, percent_text, whole_percents
 from bot.cli.terminal import shown
 from bot.diagnosis.escaping import mask
-from bot.diagnosis.model import Diagnosis
+from bot.diagnosis.model import Diagnosis, HeldBack, Reason
 from bot.patterns import pattern
 
 # What the page counts an issue as. Each is one case, and each case one action, so the figures add up.
@@ -17,7 +17,7 @@ ACTIONS = {
     "answered": ("cause", "family"),
     "asked": ("ask",),
     "link-only": ("link",),
-    "silent": ("unknown-error", "symptom", "other"),
+    "silent": ("held-back", "unknown-error", "symptom", "other"),
 }
 CASES = [case for cases in ACTIONS.values() for case in cases]
 _ACTION_OF = {case: action for action, cases in ACTIONS.items() for case in cases}
@@ -35,9 +35,9 @@ class Replayed:
 
     @cached_property
     def result(self) -> Literal["cause", "family", "asked", "unknown-error", "other"]:
-        """What the rules did, whatever the links."""
+        """What the rules found, whatever the links, and whether or not their advice is posted."""
         report, findings = self.diagnosis.report, self.diagnosis.findings
-        if self.diagnosis.outcome == "answer":
+        if findings:
             return "family" if findings[0].rule == findings[0].family else "cause"
         if self.diagnosis.outcome == "ask":
             return "asked"
@@ -57,9 +57,16 @@ class Replayed:
             return "ask"
         if self.diagnosis.reply:
             return "link"
+        if self.held_back:
+            return "held-back"
         if self.result == "unknown-error":
             return self.result
         return "symptom" if report.kind == "failure" or report.category == "symptom" else "other"
+
+    @cached_property
+    def held_back(self) -> list[HeldBack]:
+        """Nearly every issue has a thread that is somewhat like it, so those are not told of."""
+        return [held for held in self.diagnosis.held_back if held.reason not in ("unsure", "enough-links")]
 
     @property
     def filters(self) -> list[str]:
@@ -67,6 +74,7 @@ class Replayed:
         holds = {
             "replied": self.diagnosis.reply,
             "linked": self.diagnosis.links,
+            "any-held-back": self.held_back,
             "no-rule": self.result == "unknown-error",
         }
         return [self.case, _ACTION_OF[self.case], *(name for name in holds if holds[name])]
@@ -107,6 +115,11 @@ class Tally:
     def families(self) -> list[tuple[str, Counter[str]]]:
         """Commonest first."""
         return sorted(self._cases_by("family"), key=lambda item: (-item[1].total(), item[0]))
+
+    def held_back(self) -> list[tuple[Reason, int]]:
+        """For each reason, the number of issues on which it held something back. Commonest first."""
+        reasons = (dict.fromkeys(held.reason for held in each.held_back) for each in self.replayed)
+        return Counter(reason for of_issue in reasons for reason in of_issue).most_common()
 
     def series(self) -> list[tuple[str, Counter[str]]]:
         """`develop`, then the newest release first, then the reports that give no version."""

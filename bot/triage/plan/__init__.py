@@ -12,6 +12,7 @@ from bot.triage.plan.stale_links import drop_stale_links
 from bot.triage.plan.waiting import plan_waiting_labels
 from bot.triage.plan.writes import Delete, Plan
 from bot.triage.repository.policy import Policy
+from bot.triage.repository.silence import reason_to_skip
 from bot.triage.thread.model import Thread, split_duplicates
 
 
@@ -54,19 +55,14 @@ def _plan_unprompted(context: Context, since: datetime | None, now: datetime) ->
 
 def skip_reason(issue: models.Issue, policy: Policy) -> str | None:
     """Why the bot does nothing here unless commanded."""
-    skipped_authors = {name.lower().removeprefix("@") for name in policy.config.skip_authors}
-    skipped_labels = {name.lower() for name in policy.config.skip_labels}
     if policy.broken:
         return policy.broken
     if issue.state != "open":
         return "closed"
     if issue.by_bot:
         return "opened by a bot"
-    if issue.author in skipped_authors:
-        return "skipped author"
-    if any(label.name.lower() in skipped_labels for label in issue.labels):
-        return "skipped label"
-    return None
+    reason = reason_to_skip(policy.config, issue.author, (label.name for label in issue.labels))
+    return reason.replace("-", " ") if reason else None
 
 
 def _reason_to_stay_out(context: Context) -> str | None:

@@ -9,7 +9,7 @@ from bot.triage.plan.labels import labels_tell_of_advice, remove_label, set_labe
 from bot.triage.plan.posts import post_diagnosis
 from bot.triage.plan.waiting import without_settled_question
 from bot.triage.plan.writes import Plan
-from bot.triage.thread.model import MAX_AGE
+from bot.triage.repository.silence import reason_not_to_begin
 
 
 def plan_first_answer(context: Context, since: datetime | None, now: datetime) -> Plan:
@@ -54,19 +54,19 @@ def _follow_with_labels(context: Context) -> Plan:
 
 
 def _reason_for_silence(context: Context, since: datetime | None, now: datetime) -> str | None:
-    issue = context.thread.issue
+    thread, issue = context.thread, context.thread.issue
     if _answer_to_command_was_deleted(context):
         return "our answer was deleted"
-    if context.policy.mode == "command":
-        return "commands only"
-    if now - issue.created_at > MAX_AGE:
-        return "over 3 days old"
+    reason = reason_not_to_begin(
+        context.policy.mode,
+        by_team=issue.by_team,
+        age=now - issue.created_at,
+        others_replied=bool(thread.other_replies),
+    )
+    if reason:
+        return reason.replace("-", " ")
     if since is None or issue.created_at < since:
         return "older than our service here"
-    if issue.by_team:
-        return "opened by a maintainer"
-    if context.thread.other_replies:
-        return "another person has replied"
     return None
 
 

@@ -7,6 +7,7 @@ from bot.triage.plan.labels import label_diagnosis, labels_tell_of_advice, remov
 from bot.triage.plan.posts import edit, edit_in_place, note_follow_up, pictures_digest, post_diagnosis, withdraw
 from bot.triage.plan.waiting import without_settled_question
 from bot.triage.plan.writes import Edit, Write
+from bot.triage.repository.silence import takes_over
 from bot.triage.thread.model import AuthorizedCommand, BotComment
 
 
@@ -106,11 +107,11 @@ def _may_follow_up(context: Context, comment: BotComment) -> bool:
 
 
 def _someone_took_over(context: Context, comment: BotComment) -> bool:
-    """Until the error is there, a bystander has nothing to answer, whatever their words."""
-    replies = context.thread.other_replies
-    if comment.marker.outcome == "ask":
-        return any(reply.by_team or context.thread.is_maintainers_reply(reply) for reply in replies)
-    return bool(replies)
+    thread, error_is_awaited = context.thread, comment.marker.outcome == "ask"
+    return any(
+        takes_over(by_maintainer=reply.by_team or thread.is_maintainers_reply(reply), error_is_awaited=error_is_awaited)
+        for reply in thread.other_replies
+    )
 
 
 def _follow_up_was_deleted(context: Context) -> bool:

@@ -71,7 +71,7 @@ class Policies:
     def read(self, repository: Repository) -> Policy:
         """The policy as GitHub has it now. A failure that may pass is raised, and so never taken for an absent file."""
         try:
-            return self._read(self._github.api(repository), repository.name)
+            return self.read_through(self._github.api(repository), repository.name)
         except NotAFile as error:
             return Policy(self._catalog, "dry-run", broken=str(error))
         except Permanent as error:
@@ -79,7 +79,8 @@ class Policies:
                 raise
             return Policy(self._catalog, "dry-run", broken=f"the bot needs read access to Contents ({error})")
 
-    def _read(self, api: Api, repository: str) -> Policy:
+    def read_through(self, api: Api, repository: str) -> Policy:
+        """The same, with every failure raised."""
         default = self._github.settings.triage_mode
         rules = self._team_rules.load(api, repository)
         data = read_file(api, repository, PATH) or b""

@@ -1,7 +1,7 @@
 """An issue with its comments and label events, which is all that the bot knows about it."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from pydantic import Field
 
@@ -11,9 +11,6 @@ from bot.github.client import is_shared_login
 from bot.report.replies import Stance
 from bot.triage.commands import ParsedCommand
 from bot.triage.markers import Marker, digest, has_earlier_opening, has_opening, read_marker, sign, without_marker
-
-# An issue or a command that waited longer than this is no longer answered.
-MAX_AGE = timedelta(days=3)
 
 
 class BotComment(Frozen):

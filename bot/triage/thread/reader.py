@@ -10,7 +10,8 @@ from bot.github.client import is_shared_login
 from bot.github.issues import IssueApi
 from bot.triage.plan.writes import REACTION
 from bot.triage.repository.policy import Policy
-from bot.triage.thread.model import MAX_AGE, AuthorizedCommand, HumanComment, LabelEvent, Thread
+from bot.triage.repository.silence import MAX_AGE
+from bot.triage.thread.model import AuthorizedCommand, HumanComment, LabelEvent, Thread
 from bot.triage.thread.sorting import thread_of
 
 log = logging.getLogger(__name__)

@@ -22,7 +22,7 @@ def test_summary(tmp_path):
         "Answered 2 29% cause found 1, family only 1",
         "Asked 1 14%",
         "Link only 1 14%",
-        "Silent 3 43% unknown error 2, symptom only 0, not a failure 1",
+        "Silent 3 43% held back 0, unknown error 2, symptom only 0, not a failure 1",
     ]
     assert lines[lines.index("Unanswered errors") + 1 :][:2] == [
         "2 RuntimeError: shard 3 of /home/mei/data/a.idx has no manifest",

@@ -84,3 +84,28 @@ def test_what_was_read_before_the_rate_limit_is_kept(github, tmp_path, on_the_fi
     assert (result.exit_code, len(lines_of(result))) == (1, 100)
     assert "acme/ocr: GitHub's rate limit is spent" in result.stderr
     assert "This replay is incomplete" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_repositorys_own_config_and_rules_hold(github, tmp_path):
+    files = github.repository("acme/ocr").files
+    files[".github/paddle-triage.toml"] = "asks = false"
+    files[".github/paddle-triage/atlas-sealed/family.toml"] = """
+        title = { en = "The atlas is sealed", zh = "图集已封存" }
+        when = { error = "glyph atlas is sealed" }
+        checks = [{ id = "open", en = "Open it.", zh = "打开它。" }]
+        examples = { match = ["RuntimeError: the glyph atlas is sealed"], no_match = ["KeyError: 'a'"] }
+    """
+
+    def outcomes(*arguments):
+        lines = lines_of(run_on(github, "replay", "acme/ocr", "--json", *arguments))
+        return {(line["findings"][0]["rule"] if line["findings"] else None, line["outcome"]) for line in lines}
+
+    assert {("atlas-sealed", "answered"), (None, "asked")} & outcomes() == {("atlas-sealed", "answered")}
+
+    files[".github/paddle-triage.toml"] = "asks = no"
+    refused = run_on(github, "replay", "acme/ocr")
+    assert refused.exit_code == 2
+    assert ".github/paddle-triage.toml: is not valid TOML" in refused.stderr
+
+    (tmp_path / "other.toml").touch()
+    assert {("atlas-sealed", "answered"), (None, "asked")} <= outcomes("--config", tmp_path / "other.toml")
