@@ -1,6 +1,6 @@
 """The ids that name an issue."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
@@ -10,6 +10,7 @@ from bot.base import Frozen
 REPOSITORY_NAME = r"^[A-Za-z0-9_][A-Za-z0-9_.-]*/\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*$"
 RepositoryName = Annotated[str, StringConstraints(pattern=REPOSITORY_NAME, max_length=200)]
 Id = Annotated[int, Field(gt=0, lt=2**63)]
+Mode = Literal["reply", "labels", "command", "dry-run"]
 
 
 class Repository(Frozen):

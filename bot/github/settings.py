@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, overload
+from typing import Annotated, Any, TypeVar, overload
 from urllib.parse import urlsplit
 
 from github.Auth import AppAuth
@@ -11,11 +11,9 @@ from jwt import PyJWTError
 from pydantic import SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from bot.github.refs import REPOSITORY_NAME
+from bot.github.refs import REPOSITORY_NAME, Mode
 from bot.patterns import contains
 from bot.validation import field_problems
-
-Mode = Literal["reply", "labels", "command", "dry-run"]
 
 
 class SettingsError(Exception):

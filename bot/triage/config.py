@@ -11,8 +11,7 @@ from pydantic import Field, StrictBool, ValidationError, field_validator
 
 from bot.base import Frozen
 from bot.diagnosis.model import DEFAULT_LABEL_PREFIX, FIXED_LABELS, NEEDS_HUMAN, NEEDS_INFO, FooterLink, Options
-from bot.github.refs import RepositoryName
-from bot.github.settings import Mode
+from bot.github.refs import Mode, RepositoryName
 from bot.patterns import contains, encodable, replace_all
 from bot.rules.catalog import Catalog
 from bot.validation import FieldProblem, field_problems, suggestion

@@ -9,9 +9,8 @@ from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.client import Api, GitHub
 from bot.github.errors import Permanent
-from bot.github.refs import Repository
+from bot.github.refs import Mode, Repository
 from bot.github.repositories import NotAFile, read_file
-from bot.github.settings import Mode
 from bot.rules.catalog import Catalog
 from bot.triage.config import PATH, Config, ConfigError, config_warnings, label_names, may_mean_dry_run, parse_config
 from bot.triage.repository.team_rules import TeamRuleLoader

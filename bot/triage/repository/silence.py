@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from bot.diagnosis.model import Reason
-from bot.github.settings import Mode
+from bot.github.refs import Mode
 from bot.triage.config import Config
 
 # An issue or a command that waited longer than this is no longer answered.
