@@ -1,0 +1,1 @@
+"""A repository's own docs: cut into sections, indexed beside its threads, and searched."""
