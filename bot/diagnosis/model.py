@@ -39,7 +39,7 @@ Reason = Literal[
     "not-blocked",
     # Of a link.
     "unsure",
-    "not-stuck",
+    "offers-a-download",
     "no-answer",
     "enough-links",
     # Of all that is found on an issue.

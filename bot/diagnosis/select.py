@@ -10,6 +10,8 @@ from bot.report.model import Report
 
 _MOST_SURE = 2
 _MOST_UNSURE = 3
+# Below this, nearly all of the judged links were to another problem.
+_LEAST_LIKELIHOOD = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ def select(found: Candidates, options: Options) -> Selection:
         return _kept_out(found, options, options.keeps_out)
     against_advice = _against_advice(found.advice, options, is_teams=found.is_teams) if found.advice else None
     against_ask = _against_ask(found.report, options) if found.ask else None
-    links, held_links = _select_links(found.threads, found.report, options)
+    links, held_links = _select_links(found.threads, options)
 
     held_back = []
     if against_advice:
@@ -102,12 +104,12 @@ def _against_ask(report: Report, options: Options) -> Reason | None:
 
 
 def _select_links(
-    threads: Sequence[RelatedThread], report: Report, options: Options
+    threads: Sequence[RelatedThread], options: Options
 ) -> tuple[tuple[RelatedThread, ...], list[HeldBack]]:
     links: list[RelatedThread] = []
     held_back = []
     for thread in threads:
-        reason = _against_link(thread, report, options)
+        reason = _against_link(thread, options)
         if reason is None and len(links) == _MOST_SURE:
             reason = "enough-links"
         if reason:
@@ -117,14 +119,13 @@ def _select_links(
     return tuple(links), held_back
 
 
-def _against_link(thread: RelatedThread, report: Report, options: Options) -> Reason | None:
+def _against_link(thread: RelatedThread, options: Options) -> Reason | None:
+    if thread.bait:
+        return "offers-a-download"
     if not thread.sure:
         return "unsure"
     if not options.links:
         return "switched-off"
-    # Requests and tasks come in series that read alike, and no one there is stuck.
-    if report.category == "other":
-        return "not-stuck"
     is_open_report = thread.is_open and thread.same_error
     if _has_no_answer(thread) and not is_open_report:
         return "no-answer"
@@ -133,7 +134,7 @@ def _against_link(thread: RelatedThread, report: Report, options: Options) -> Re
 
 def _links_on_command(threads: Sequence[RelatedThread]) -> tuple[RelatedThread, ...]:
     """The sure ones first, and among them those that lead somewhere."""
-    threads = [thread for thread in threads if not thread.bait]
+    threads = [thread for thread in threads if not thread.bait and thread.likelihood >= _LEAST_LIKELIHOOD]
     sure = sorted((thread for thread in threads if thread.sure), key=_is_dead_end)
     unsure = [thread for thread in threads if not thread.sure and not _is_dead_end(thread)]
     return (*sure[:_MOST_SURE], *unsure[:_MOST_UNSURE])

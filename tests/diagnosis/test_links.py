@@ -51,10 +51,9 @@ def test_a_closed_thread_with_no_answer_is_named_only_on_command(catalog):
     assert "it got no answer." in diagnose(REPORT, catalog, Options(commanded=True), related).reply
 
 
-def test_a_task_gets_links_only_on_command(catalog):
-    task = read_report("[Tracking] Operators to port", "- [ ] tril\n- [ ] triu")
-    assert diagnose(task, catalog, related=[thread(1)]).reply is None
-    assert "[Issue 1]" in diagnose(task, catalog, Options(commanded=True), [thread(1)]).reply
+def test_an_unlikely_thread_or_a_bait_is_not_named_even_on_command(catalog):
+    related = [thread(1, sure=False, bait=True), thread(2, sure=False), thread(3, sure=False, likelihood=0.1)]
+    assert [link.number for link in diagnose(REPORT, catalog, Options(commanded=True), related).links] == [2]
 
 
 @pytest.mark.parametrize("basis", ["reporter", "others", "accepted", "pull_request", "suggested"])

@@ -37,7 +37,7 @@ class Archive:
         """Each issue in the source's order, with its report and the earlier threads that look like it."""
         searches = {name: self._search_for(name) for name in self._postings}
         for issue, report, entry in self._issues:
-            yield issue, report, self._related(searches[entry.repository.lower()], entry) if entry else ()
+            yield issue, report, self._related(searches[entry.repository.lower()], entry, report) if entry else ()
 
     def thread(self, repository: str, number: int) -> PastThread:
         """With its comments, if the source can tell them."""
@@ -56,7 +56,7 @@ class Archive:
             return Search(list(self._postings.values()))
         return Search([self._postings[name] for name in (repository, "") if name in self._postings])
 
-    def _related(self, search: Search, entry: Entry) -> tuple[RelatedThread, ...]:
+    def _related(self, search: Search, entry: Entry, report: Report) -> tuple[RelatedThread, ...]:
         query = Query(
             problem=entry.problem,
             repository=entry.repository,
@@ -64,6 +64,7 @@ class Archive:
             author=entry.author,
             created_at=entry.created_at,
             as_of=entry.created_at,
+            is_request=report.category == "other",
         )
         related = search.find(query)
         fetched = [self._fetch_comments(thread.repository, thread.number) for thread in related[:2] if thread.sure]

@@ -7,10 +7,12 @@ from typing import Any, Literal
 
 from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.pages.wording import Words, percent_text, whole_percents
+from bot.cli.rules.generalize import is_distinctive
 from bot.cli.terminal import shown
 from bot.diagnosis.escaping import mask
 from bot.diagnosis.model import Diagnosis, HeldBack, Reason
 from bot.patterns import pattern
+from bot.report.errors.fingerprint import fingerprint
 
 # What the page counts an issue as. Each is one case, and each case one action, so the figures add up.
 ACTIONS = {
@@ -21,6 +23,8 @@ ACTIONS = {
 }
 CASES = [case for cases in ACTIONS.values() for case in cases]
 _ACTION_OF = {case: action for action, cases in ACTIONS.items() for case in cases}
+# Nearly every issue has threads that are somewhat like it, so the page does not tell of those.
+_EVERYDAY_REASONS = ("unsure", "enough-links", "offers-a-download")
 NO_VERSION = "not-given"
 SERIES = pattern(r"\d{1,3}\.\d{1,3}|develop")
 LONGEST_ERROR = 240
@@ -65,8 +69,7 @@ class Replayed:
 
     @cached_property
     def held_back(self) -> list[HeldBack]:
-        """Nearly every issue has a thread that is somewhat like it, so those are not told of."""
-        return [held for held in self.diagnosis.held_back if held.reason not in ("unsure", "enough-links")]
+        return [held for held in self.diagnosis.held_back if held.reason not in _EVERYDAY_REASONS]
 
     @property
     def filters(self) -> list[str]:
@@ -89,6 +92,16 @@ class Replayed:
         signature = self.diagnosis.report.signature
         line = shown(signature.text[: 10 * LONGEST_ERROR]) if signature else ""
         return line if len(line) <= LONGEST_ERROR else line[: LONGEST_ERROR - 1] + "…"
+
+    @cached_property
+    def error_group(self) -> str | None:
+        """What the reports of one unknown error share: its fingerprint, without a class that some leave out."""
+        signature = self.diagnosis.report.signature
+        if signature is None or self.result != "unknown-error":
+            return None
+        if is_distinctive(signature):
+            return fingerprint(None, signature.operator, signature.statement or signature.message)
+        return signature.fingerprint
 
     @cached_property
     def series(self) -> str:
@@ -133,10 +146,14 @@ class Tally:
         """The issues whose error no rule knows, grouped by it. Commonest first; among equals, in the source's order."""
         groups = defaultdict(list)
         for each in self.replayed:
-            signature = each.diagnosis.report.signature
-            if signature and each.result == "unknown-error":
-                groups[signature.fingerprint].append(each)
+            if each.error_group:
+                groups[each.error_group].append(each)
         return sorted(groups.values(), key=len, reverse=True)
+
+    def group_fingerprints(self) -> dict[str | None, str]:
+        """The fingerprint under which each group of `unanswered` is listed: that of its first issue."""
+        signatures = {group[0].error_group: group[0].diagnosis.report.signature for group in self.unanswered()}
+        return {key: signature.fingerprint for key, signature in signatures.items() if signature}
 
     def headline(self, words: Words) -> str:
         """How often the bot would speak. Its share is the sum of those shown for the actions."""

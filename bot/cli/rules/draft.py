@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.cli.options import UsageError
 from bot.cli.rules.excerpt import anonymous, example_of
-from bot.cli.rules.generalize import error_pattern, suggested_id
+from bot.cli.rules.generalize import error_pattern, frame_pattern, suggested_id
 from bot.cli.rules.rendering import render
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Finding, Options
@@ -34,7 +34,7 @@ def draft_rule(title: str, texts: Sequence[str], url: str | None, name: str | No
     title, texts = anonymous(title), [anonymous(text) for text in texts]
     report = read_report(title, texts[0], texts[1:])
     signature = diagnose(report, catalog, Options(commanded=True)).report.signature
-    if signature is None or not signature.message:
+    if signature is None or not (signature.message or signature.frames):
         raise UsageError("the report shows no error message to write a rule for; add the error's text to it")
     found = example_of(title, "\n\n".join(texts), signature, catalog)
     if not found:
@@ -44,7 +44,13 @@ def draft_rule(title: str, texts: Sequence[str], url: str | None, name: str | No
     example, diagnosis = found
     signature = diagnosis.report.signature or signature
     name = _checked_id(name, catalog) if name else _free_id(suggested_id(signature), catalog)
-    values = {"pattern": toml_string(error_pattern(signature)), "example": toml_string(example, long=True), "url": url}
+    frames = frame_pattern(signature)
+    values = {
+        "pattern": toml_string(error_pattern(signature)),
+        "frames": frames and toml_string(frames),
+        "example": toml_string(example, long=True),
+        "url": url,
+    }
     if diagnosis.findings:
         return _draft_cause(name, diagnosis.findings[0], values, catalog)
     return _draft_family(name, values)

@@ -53,3 +53,5 @@ def _candidates(title: str, body: str, signature: Signature) -> Iterator[str]:
         if len(excerpt) <= 2 * LONGEST_WHOLE_REPORT:
             yield excerpt
     yield signature.text
+    # A line with no class is an error only where someone says so.
+    yield f"It fails with this error:\n```\n{signature.origin}\n```"

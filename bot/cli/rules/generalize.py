@@ -29,7 +29,7 @@ FILLER = pattern("an|and|are|at|be|but|by|for|from|has|in|is|it|of|on|or|please|
 
 
 def error_pattern(signature: Signature) -> str:
-    """The class and the error's first sentence, with paths, numbers and shapes left open."""
+    """The error's first sentence, with paths, numbers and shapes left open."""
     text = _statement(signature)
     parts, end, room = [], 0, LONGEST_PATTERN_TEXT
     for kind, found in variables_in(text, VARYING):
@@ -40,6 +40,19 @@ def error_pattern(signature: Signature) -> str:
         end, room = found.end(), room - len(words)
     parts.append(_literal(_cut(text[end:], room)))
     return "".join(parts).removeprefix(".+").removesuffix(".+").strip()
+
+
+def frame_pattern(signature: Signature) -> str | None:
+    """Where an error that has no message was raised, which is all that tells it from others of its class."""
+    if signature.message or not signature.frames:
+        return None
+    innermost = signature.frames[-1]
+    return _literal(innermost.code or innermost.function)
+
+
+def is_distinctive(signature: Signature) -> bool:
+    """Whether the message tells the error even without its class."""
+    return len(signature.message) >= SHORTEST_SENTENCE
 
 
 def _cut(text: str, length: int) -> str:
@@ -60,8 +73,12 @@ def suggested_id(signature: Signature) -> str:
 
 
 def _statement(signature: Signature) -> str:
-    """The start of the error, short of its advice."""
+    """The start of the error, short of its advice and of the log lines that were read with it."""
     text = signature.text
+    if signature.message and signature.message in text:
+        start = text.index(signature.message)
+        # People quote an error without its class, which only a short message needs.
+        text = signature.message if is_distinctive(signature) else text[:start] + signature.message
     ends = (found.start() for found in SENTENCE_END.finditer(text) if found.start() >= SHORTEST_SENTENCE)
     return text[: next(ends, len(text))].rstrip(". ")
 

@@ -153,3 +153,10 @@ def test_a_terminal_that_has_no_chinese_still_gets_the_summary(tmp_path):
     result = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert result.returncode == 0
     assert b"RuntimeError: ?????" in result.stdout
+
+
+def test_an_error_is_one_whether_or_not_its_class_is_quoted(tmp_path):
+    message = "__init__() got an unexpected keyword argument 'slope'"
+    bodies = crash(f"TypeError: {message}"), f"It fails with this error:\n```\n{message}\n```"
+    result = run("replay", export(tmp_path, [{"title": "It fails", "body": body} for body in bodies]))
+    assert f"2  TypeError: {message}" in result.stdout

@@ -80,7 +80,7 @@ def test_totals_and_charts(page, tmp_path):
     expect(page.locator("h1")).to_have_text("The bot would speak on 4 of 8 issues (50%)")
     expect(page.locator(".share")).to_have_text(["25% 2 issues", "13% 1 issue", "12% 1 issue", "50% 4 issues"])
     expect(page.locator(".tile").last.locator("li")).to_have_text(
-        ["Unknown error 2", "Symptom only 1", "Not a failure 1"]
+        ["Held back 0", "Unknown error 2", "Symptom only 1", "Not a failure 1"]
     )
     expect(page.locator("#family-rows tr")).to_have_text(
         ["api-removed Cause found: 1 1", "cudnn-failure Family only: 1 1"]

@@ -61,7 +61,7 @@ def test_from_an_unanswered_error_to_a_reply(tmp_path):
     after = lines_of(run("replay", issues, "--json", "--lang", "both", env=env))
     assert [line["number"] for line in after if "triage/shard-no-manifest" in line["labels"]] == [5, 6]
     assert after[5]["reply"].count("`make-manifest`") == 2
-    assert "**数据分片缺少清单文件**" in after[5]["reply"]
+    assert "从现象看：数据分片缺少清单文件。" in after[5]["reply"]
     assert rtoml.load(draft)["sources"] == [HISTORY[4]["url"]]
 
 
@@ -125,6 +125,16 @@ def test_a_draft_outranks_the_cause_that_its_example_gets_today(tmp_path, catalo
             "RuntimeError: a (b|c)* atlas is sealed for good. Try again.",
             "RuntimeError: a b atlas is sealed for good.",
         ),
+        (
+            "IndexError: list index out of range\nself.phones_dict: a.txt\nfrontend done!",
+            "IndexError: list index out of range",
+            "IndexError: tuple index out of range",
+        ),
+        (
+            "TypeError: __init__() got an unexpected keyword argument 'slope'",
+            "__init__() got an unexpected keyword argument 'slope'",
+            "TypeError: __init__() got an unexpected keyword argument 'axis'",
+        ),
         ("RuntimeError: 第 3 个分片缺少清单", "RuntimeError: 第 20 个分片缺少清单", "RuntimeError: 第 3 个分片已损坏"),
     ],
 )
@@ -147,6 +157,12 @@ def test_the_pattern_fits_the_error_elsewhere_and_not_its_neighbour(error, same,
 )
 def test_personal_details(text, expected):
     assert anonymous(text) == expected
+
+
+def test_an_error_with_no_message_is_drafted_from_the_line_that_raised_it(tmp_path):
+    log = 'Traceback (most recent call last):\n  File "a.py", line 1, in load\n    assert atlas.is_open\nAssertionError'
+    draft = run("rules", "new", export(tmp_path, {"title": "It crashes", "body": log})).stdout
+    assert "error = 'AssertionError:'\nframes = 'assert atlas\\.is_open'\n" in draft
 
 
 def test_no_secret_reaches_a_draft(tmp_path):
