@@ -10,8 +10,9 @@ from bot.diagnosis.escaping import mask
 from bot.diagnosis.related import Fix
 from bot.history.error_keys import ErrorKeys, error_keys
 from bot.history.fixes.comments import CommentDigest, digest_comment
+from bot.history.fixes.packages import package_names
 from bot.history.fixes.pick import Conversation, pick_fix
-from bot.history.fixes.sources import package_names, sources_of_report
+from bot.history.fixes.sources import sources_of_report
 from bot.history.terms import terms_of
 from bot.history.threads import PastThread
 from bot.patterns import pattern, replace_all

@@ -53,7 +53,7 @@ def _outcome(statements: list[str]) -> Stance | None:
     """The last outcome counts. A success after a failure is no praise: "it did nothing, then I got it to work"."""
     outcomes = list(filter(None, map(outcome_of, statements)))
     if not outcomes:
-        return None
+        return "solved" if any(says("found", statement) for statement in statements) else None
     if outcomes[-1] == "not_helped":
         return "not_helped"
     if "not_helped" in outcomes or any(says("unaided", statement) for statement in statements):

@@ -9,27 +9,29 @@ from bot.base import Frozen
 from bot.patterns import any_of, contains, encodable, pattern, replace_all
 from bot.report.data import load_table
 
-_INVISIBLE = r"\p{Cf}|<!--.*?-->|</?(?:b|i|em|strong|span)>|\*\*"
-_DISGUISED_DOT = r"(?i) ?[\[({](?:\.|dot|点)[\])}] ?| dot |\b[。点]\b"
+_INVISIBLE = r"\p{Cf}|<!--\s*-->|</?(?:b|i|em|strong|span)>|\b\*\*|\*\*\b"
+_DISGUISED_DOT = r"(?i) ?[\[({](?:\.|dot|点)[\])}] ?| dot |\b \. \b|\b[。点]\b"
 # GitHub shows these in place, and nothing is downloaded.
 _PICTURE = (
-    r"""(?:!\[[^\]\n]*\]\(|<img [^<>]*src=["']?)https://(?:(?:private-)?user-images\.githubusercontent\.com/[\w/.?=-]+"""
+    r"""(?:(?:^|[^\\])!\[[^\]\n]*\]\(|<img [^<>]*src=["']?)https://(?:(?:private-)?user-images\.githubusercontent\.com/[\w/.?=-]+"""
     r"|github\.com/(?:user-attachments|[\w.-]+/[\w.-]+)/assets/[\w/-]+)"
 )
 _REST = r"""[^\s<>"'`()\[\]\p{Han},;。、]"""
-_LINK_TARGET = r"""\]\( *<?|\b(?:href|src) *= *["']|(?m:^ *\[[^\]\n]+\]: *<?/)"""
-_COMMON_TOP_LEVEL = "com|net|org|cn|io|co|me|ru|xyz|top|site|online|vip|club|app|link|ly|gg|im|tk|invalid|example"
+_LINK_TARGET = r"""\]\(\s*<?|\bhref *= *["']?|\bsrc *= *["']|(?m:^ *\[[^\]\n]+\]:\s*<?/)"""
+_COMMON_TOP_LEVEL = (
+    "com|net|org|cn|io|co|me|ru|xyz|top|site|online|vip|club|app|link|ly|gg|im|tk|info|biz|invalid|example|test"
+)
 _ADDRESS = any_of(
     [
         rf"[a-z]+://{_REST}*",
         rf"(?:{_LINK_TARGET}){_REST}+",
         # A name with no scheme, unless it is a folder in a path.
-        rf"(?:^|[^\w./\\-])(?:[\w-]+\.)+(?:(?:{_COMMON_TOP_LEVEL})\b|[a-z]{{2,}}(?::\d+)?/){_REST}*",
+        rf"(?:^|[^\w./\\-]|\.\.)(?:[\w\p{{Han}}-]+\.)+(?:(?:{_COMMON_TOP_LEVEL})_*\b|[a-z]{{2,}}(?::\d+)?/){_REST}*",
         rf"\bwww\.{_REST}+",
         rf"(?:^|[^\w./\\-])\d{{1,3}}(?:\.\d{{1,3}}){{3}}[:/]{_REST}+",
     ]
 )
-_BEFORE_HOST = rf"^(?:{_LINK_TARGET}|[^\w])?(?:https?://)?"
+_BEFORE_HOST = rf"^(?:{_LINK_TARGET}|[^\w]*)?(?:https?://)?"
 # Python's names that read like a site.
 _MODULE = r"(?:paddle|paddle\.fluid|fluid|scipy|skimage|self)\.(?:io|net)(?:\.\w{5,})?"
 _REPOSITORY = r"(?:github|gitee)\.com/([\w-]+)/([\w.-]+?)(?:\.git)?([/#].*)?"
@@ -45,6 +47,7 @@ class Sources(Frozen):
     places: tuple[str, ...]
     owners: frozenset[str]
     packages: str
+    words: str
 
 
 @cache

@@ -21,7 +21,7 @@ _LINK = r"https?://[[:graph:]]+"
 _LOG_LINE = rf"(?m)^\s*{OUTPUT_START}.*$"
 _MENTION = r"(?:^|[^\w])@([A-Za-z0-9][\w-]*)"
 _OPENING_LETTERS = 12
-_OF_WHOLE_COMMENT = frozenset({"specifics", "command"})
+_OF_WHOLE_COMMENT = frozenset({"specifics", "command", "relays"})
 _OUTCOMES = frozenset({"works", "fails"})
 _MEANS = frozenset({"changes", "directs", "uses", "command", "code", "specifics", "explains", "found"})
 _ADVICE = frozenset({"released", "changes", "advises", "command", "code", "refers", "explains", "found", "hedges"})
@@ -89,7 +89,7 @@ class CommentDigest(Frozen):
             return False
         if "works" in self.traits:
             return self.tells_how
-        return bool(self.traits & {"other", "uses", "specifics"})
+        return bool(self.traits & {"other", "uses", "specifics", "cures"})
 
 
 def digest_comment(comment: PastComment, repository: str) -> CommentDigest | None:
@@ -147,7 +147,7 @@ def _prose_traits(text: str) -> set[str]:
 
 def _clause_traits(clause: str) -> set[str]:
     found = set(_scanner().names(clause)) - _OF_WHOLE_COMMENT
-    found |= {name for name in ("me_too", "unaided") if says(name, clause)}
+    found |= {name for name in ("me_too", "unaided", "found") if says(name, clause)}
     if "disputes" in found:
         return {"disputes"}
     if "asks" in found or says("question", clause):

@@ -74,7 +74,8 @@ def pick_fix(conversation: Conversation, error_names: Set[str] = frozenset()) ->
 
 def holds_no_answer(conversation: Conversation) -> bool:
     """Whether no comment says anything that could help someone with the same problem."""
-    return all(offer.comment.ours for offer in _offers(conversation))
+    comments = [offer.comment for offer in _offers(conversation)]
+    return all(comment.ours or (comment.sources and not comment.may_help) for comment in comments)
 
 
 def _is_maintainers_advice(offer: _Offer) -> bool:
@@ -125,21 +126,37 @@ def _offers(conversation: Conversation) -> list[_Offer]:
         if comment.by_maintainer and "disputes" in comment.traits:
             offers = _without_disputed(offers, comment)
             continue
+        comment = _with_relayed_sources(comment, offers)
         if conversation.is_reporter(comment.author):
+            confirmed = [offer for offer in offers if comment.author in offer.confirmations and not offer.refuted]
             offer = _reporters_offer(comment, is_solved=is_solved, is_closing_word=comment is closing_word)
+            if offer and confirmed:
+                offer.own_trust = Trust.UNCONFIRMED  # A postscript does not displace what they confirmed.
             if offer is None:
-                _note_reporters_reply(comment, _addressed(comment, offers, pending))
+                taken_back = confirmed if "fails" in comment.traits else []
+                _note_reporters_reply(comment, _addressed(comment, offers, pending or taken_back))
             is_solved = comment.tells_success or (is_solved and not comment.is_still_stuck)
             if "will_try" not in comment.traits:
                 pending = []
         else:
             offer = _others_offer(comment, is_closed=conversation.is_closed)
             if not (offer and offer.own_trust):
-                _note_bystanders_reply(comment, _addressed(comment, offers, _advice_among(offers)))
+                # A maintainer's "it works for me" says that they cannot reproduce it, unless it names the advice.
+                advice = [] if comment.by_maintainer and comment.tells_success else _advice_among(offers)
+                _note_bystanders_reply(comment, _addressed(comment, offers, advice))
         if offer:
             offers.append(offer)
             pending.append(offer)
     return offers
+
+
+def _with_relayed_sources(comment: CommentDigest, offers: list[_Offer]) -> CommentDigest:
+    """ "Do as the comment above says" sends people wherever that one does."""
+    if comment.by_maintainer:
+        return comment
+    relayed = _addressed(comment, offers, offers if "relays" in comment.traits else [])
+    sources = comment.sources.union(*(offer.comment.sources for offer in relayed))
+    return comment if sources == comment.sources else comment.model_copy(update={"sources": sources})
 
 
 def _without_disputed(offers: list[_Offer], dispute: CommentDigest) -> list[_Offer]:
@@ -187,7 +204,7 @@ def _others_offer(comment: CommentDigest, *, is_closed: bool) -> _Offer | None:
         return _Offer(comment, Trust.UNCONFIRMED)
     if not comment.by_maintainer and _is_own_experience(comment):
         return _Offer(comment, Trust.STRANGER)
-    if comment.ours or comment.is_answer or comment.may_help:
+    if comment.ours or comment.is_answer or comment.may_help or comment.sources:
         return _Offer(comment, None)
     return None
 
@@ -241,6 +258,8 @@ def _note_reporters_reply(reply: CommentDigest, offers: list[_Offer]) -> None:
     elif reply.tells_success and not reply.traits & {"unaided", "asks"}:
         # A remark in words that we do not know counts only where nothing reads as advice.
         meant = [offer for offer in offers if offer.comment.advises or offer.comment.ours] or offers
+        if not meant[-1].comment.by_maintainer and any(map(_is_maintainers_advice, meant)):
+            return  # Whoever slips a comment in after a maintainer's does not get the credit.
         meant[-1].confirmations[reply.author] = reply
         meant[-1].refuted = False
 
