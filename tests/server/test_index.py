@@ -1,5 +1,7 @@
 """The server's index of threads, and its feedback."""
 
+import sqlite3
+from contextlib import closing
 from itertools import count
 
 import pytest
@@ -89,6 +91,20 @@ def test_what_is_deleted_is_gone_by_the_time_that_its_delivery_is_answered(githu
     remark.delete()
     server.send(*github.take_deliveries())
     assert {number: len(thread.comments) for number, thread in stored_threads(sqlite_url).items()} == {1: 1, 4: 0}
+
+
+def test_a_deletion_that_finds_the_database_locked_fails_health_and_is_stored_later(github, repo, start, sqlite_url):
+    _, fix = solved(repo)
+    github.take_deliveries()
+    server = start(DATABASE_URL=sqlite_url)
+    wait_for(lambda: server.metric("triage_syncs_total", result="done"))
+    fix.delete()
+    with closing(sqlite3.connect(sqlite_url.removeprefix("sqlite:///"), timeout=30)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert server.send(*github.take_deliveries()) == [503]
+        assert server.get("/healthz").json()["database"] == "unreachable"
+    wait_for(lambda: server.get("/healthz").status_code == 200)
+    assert len(stored_threads(sqlite_url)[1].comments) == 1
 
 
 def test_the_periodic_sync_finds_what_no_delivery_told(github, repo, start, sqlite_url):

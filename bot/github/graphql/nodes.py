@@ -62,9 +62,6 @@ class ReactionNode(Node):
     user: models.User | None = None
 
 
-Reaction = ReactionNode
-
-
 class Reacted(Node):
     id: str
     reactions: Connection[ReactionNode]

@@ -25,7 +25,7 @@ def poll_reactions(
         yield done
 
 
-def _verdicts(reactions: Iterable[nodes.Reaction]) -> dict[str, Verdict]:
+def _verdicts(reactions: Iterable[nodes.ReactionNode]) -> dict[str, Verdict]:
     """By login. Whoever gave both thumbs has changed their mind, and the later one counts."""
     return {
         reaction.user.login.lower(): _VERDICTS[reaction.content]

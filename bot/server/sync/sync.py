@@ -174,6 +174,7 @@ class Sync:
         self._remove(stored - listed.keys())
         self._read(kind, {number: listed[number] for number in listed.keys() - stored})
         self._progress.lists[kind].unlisted = page.total_count - self._threads.count(kind)
+        self._save_progress()
 
     def _forget_list(self, kind: Kind) -> None:
         """What was read from GitHub can no longer be kept true, so it goes."""
