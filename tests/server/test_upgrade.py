@@ -19,7 +19,7 @@ from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.history.threads import PastThread
 from bot.server.storage import database, migrations
 from tests.support.indexed import TWIN, Commands, bytes_on_disk, rows, solved, stored_threads
-from tests.support.server import report
+from tests.support.server import report, wait_for
 
 pytestmark = pytest.mark.slow
 SECRET = "hunter2-made-up"
@@ -80,6 +80,22 @@ def test_the_stored_jobs_run_and_find_the_stored_threads(release, issues, start,
         assert "acme/ocr/issues/1#issuecomment-1004" in issues[8].answers[0].body
     assert server.metric("triage_failed_issues") == 0
     assert "Traceback" not in server.log
+
+
+def test_stored_syncs_run_whether_they_were_waiting_or_running(issues, start, sqlite_url):
+    with engine_of(restore("0.2.0", sqlite_url)).begin() as connection:
+        stored = connection.scalars(
+            sa.text("SELECT workflow_uuid FROM workflow_status WHERE name = 'sync_history'")
+        ).all()
+        connection.exec_driver_sql("DELETE FROM operation_outputs WHERE workflow_uuid LIKE 'sync-%'")
+        connection.exec_driver_sql("UPDATE workflow_status SET status = 'ENQUEUED' WHERE name = 'sync_history'")
+        connection.exec_driver_sql(
+            "UPDATE workflow_status SET status = 'PENDING' WHERE workflow_uuid = ?", (stored[0],)
+        )
+    server = start(DATABASE_URL=sqlite_url)
+    ran = "SELECT workflow_uuid FROM workflow_status WHERE status = 'SUCCESS'"
+    wait_for(lambda: set(stored) <= {job for (job,) in rows(sqlite_url, ran)})
+    assert server.metric("triage_syncs_total") >= len(stored)
 
 
 def test_a_stored_job_that_keeps_killing_its_process_is_set_aside(issues, start, sqlite_url):

@@ -57,6 +57,12 @@ class HistoryStore:
     def with_id(self, github_id: int) -> IndexedRepository | None:
         return next(iter(self._select(histories.c.github_id == github_id)), None)
 
+    def of_repository(self, name: str, github_id: int) -> IndexedRepository | None:
+        """The history with this id, or else the one that an export left under this name."""
+        history = self.with_id(github_id) or self.named(name)
+        # One with another id is that of the repository which had the name before.
+        return history if history and history.github_id in (None, github_id) else None
+
     def open(self, name: str, github_id: int | None = None) -> IndexedRepository:
         """The history of the repository that now has this name. It is created if need be, and follows a rename."""
         while True:

@@ -35,8 +35,4 @@ class SearchIndex:
         github_id = self._github_ids.get(name.lower())
         if github_id is None:
             return self._store.named(name)
-        if history := self._store.with_id(github_id):
-            return history
-        # A history with another id is that of the repository which had the name before.
-        history = self._store.named(name)
-        return history if history and history.github_id is None else None
+        return self._store.of_repository(name, github_id)

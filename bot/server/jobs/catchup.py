@@ -15,7 +15,6 @@ from bot.server.jobs.backlog import Backlog, Priority, Task
 from bot.server.jobs.queue import Queue
 from bot.server.settings import ServiceSettings
 from bot.server.storage.repositories import Record, Repositories, as_datetime
-from bot.server.sync.changes import history_of
 from bot.triage.discovery import missed_issues, served_repositories
 from bot.triage.update import Triage
 
@@ -90,7 +89,7 @@ class CatchUp:
         if not self._triage.github.is_gone(repository):
             return False
         self._repositories.remove(record)
-        if history := history_of(self._store, repository):
+        if history := self._store.of_repository(repository.name, repository.id):
             self._store.drop(history)
         log.warning("%s: dropped with its index: it is deleted, or no longer open to us", repository.name)
         return True

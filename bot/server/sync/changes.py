@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from bot.github import models
 from bot.github.refs import Id, Repository
-from bot.history.index.store import HistoryDropped, HistoryStore, IndexedRepository
+from bot.history.index.store import HistoryDropped, HistoryStore
 from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.server.feedback.store import AnsweredIssue, AnswerStore
 from bot.triage.events import validate_payload
@@ -65,14 +65,8 @@ def read_takedown(name: str, action: str, payload: bytes) -> Takedown | None:
     )
 
 
-def history_of(store: HistoryStore, repository: Repository) -> IndexedRepository | None:
-    """The repository's history. One that was made from an export is known by its name alone."""
-    history = store.with_id(repository.id) or store.named(repository.name)
-    return history if history and history.github_id in (None, repository.id) else None
-
-
 def apply_takedown(store: HistoryStore, takedown: Takedown) -> None:
-    history = history_of(store, takedown.repository)
+    history = store.of_repository(takedown.repository.name, takedown.repository.id)
     if history is None:
         return
     threads = ThreadStore(store.engine, history)
