@@ -16,7 +16,7 @@ from bot.patterns import replace_all
 from bot.report.model import Report, Signature
 from bot.rules.conditions import MatchInput, match_conditions
 from bot.rules.mentions import find_undenied, shows_done
-from bot.rules.model import Step, Text
+from bot.rules.model import Check, Step, Text
 from bot.rules.situations import situations
 from bot.rules.templating import Deferred, Values, render
 
@@ -44,6 +44,8 @@ class Instruction(Text):
 
     asks: tuple[str, ...] = ()
     is_dead_end: bool = False
+    # Its id, if it is one of a family's checks.
+    check: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ def choose_advice(steps: Iterable[Step], given: AdviceInput, values: Values, *, 
         if built_in and is_ruled_out(text.en, given):
             continue
         if not _was_taken(step, given.report):
-            chosen.append(text)
+            chosen.append(text.model_copy(update={"check": step.id}) if isinstance(step, Check) else text)
         elif not chosen:
             first_was_taken = True
     if chosen:
@@ -90,6 +92,9 @@ def render_text(text: Text, values: Values) -> Text | None:
 
 
 def _if_suitable(step: Step, given: AdviceInput, values: Values) -> Instruction | None:
+    # Where the report does not show a suite, the failing code is taken for the reporter's own.
+    if step.audience and (given.report.role or "coder") not in step.audience:
+        return None
     match = match_conditions(step.when, step.unless, given, values)
     if match is None:
         return None

@@ -21,6 +21,9 @@ Device = Literal[
     "npu", "xpu", "dcu", "mlu", "gcu", "iluvatar", "metax", "jetson", "apple-silicon", "rockchip", "sophgo"
 ]
 Product = Literal["cpp", "serving", "lite", "fastdeploy", "js"]
+# Someone who writes model code; who runs a suite with a config; who only runs its command, demo or ready-made model.
+Role = Literal["coder", "configurer", "runner"]
+BugSign = Literal["dead-link", "patch", "undefined-name", "line-named"]
 
 
 class Environment(Frozen):
@@ -125,3 +128,10 @@ class Report(Outline):
     files: tuple[AttachedFile, ...] = ()
     # Only the start and the end of a very long text were read.
     truncated: bool
+    role: Role | None = None
+    # Why the fault looks like the repository's own.
+    bug_sign: BugSign | None = None
+
+    @property
+    def looks_like_own_bug(self) -> bool:
+        return self.bug_sign is not None

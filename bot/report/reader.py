@@ -8,6 +8,7 @@ from bot.report.environment.series import deduce_version
 from bot.report.failing_run import FailingRun, commanded_run, reported_run
 from bot.report.forms import PADDLE_FORMS, form_of
 from bot.report.model import Environment, Outline, Report
+from bot.report.ownership import bug_sign, role_of
 from bot.report.parts import read_part, read_parts
 from bot.report.text.lines import Line
 
@@ -32,11 +33,13 @@ def read_report(
     run = reported_run(parts) if log is None else commanded_run(parts, read_part(log))
     facts = _read_facts(run.fact_sources, run.is_own_run)
     logs = _pasted_in(run)
+    environment = Environment.model_validate({fact: mention.value for fact, mention in facts.decided.items()})
+    outline = Outline(kind=run.kind, signature=run.candidates.root, prose=parts.words, log=logs)
     return Report(
         language=parts.language,
         kind=run.kind,
         category=run.category,
-        environment=Environment.model_validate({fact: mention.value for fact, mention in facts.decided.items()}),
+        environment=environment,
         packages=facts.packages,
         deduced_paddle_version=None if "paddle_version" in facts.decided else deduce_version(logs),
         signature=run.candidates.root,
@@ -49,6 +52,8 @@ def read_report(
         tried=prose.tried_in(parts.words),
         images=tuple(dict.fromkeys([*parts.body.images, *parts.comments.images])),
         truncated=any(part.truncated for part in (parts.body, parts.comments, run.source)),
+        role=role_of(outline, environment),
+        bug_sign=bug_sign(outline, body),
     )
 
 

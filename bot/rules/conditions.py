@@ -10,6 +10,7 @@ from packaging.version import Version
 from bot.patterns import Match
 from bot.report.environment.gpus import capability_of
 from bot.report.model import Environment, Report, Signature
+from bot.report.ownership import fails_in_suite
 from bot.rules import releases as versions
 from bot.rules.mentions import find_denied, find_undenied
 from bot.rules.model import CHOICE_KEYS, PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
@@ -18,7 +19,10 @@ from bot.rules.templating import Values, passes
 
 # `conflicts` and `upgrade` come from the tables of versions, and a diagnosis adds them.
 VALUE_NAMES = frozenset(
-    {*Environment.model_fields, "packages", "conflicts", "capability", "exception", "operator", "newest", "upgrade"}
+    {
+        *Environment.model_fields,
+        *("packages", "conflicts", "capability", "exception", "operator", "in_suite", "newest", "upgrade"),
+    }
 )
 _WHOLE_NAMES = ("exception", "operator", "gpu", "suite")
 _NO_ERROR = Signature(exception=None, operator=None, message="")
@@ -87,6 +91,7 @@ class MatchInput:
             "capability": self.capability,
             "exception": self.signature.exception,
             "operator": self.signature.operator,
+            "in_suite": fails_in_suite(self.signature),
             "newest": versions.newest(),
         }
 

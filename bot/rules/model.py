@@ -20,7 +20,7 @@ from pydantic import (
 
 from bot.base import Frozen
 from bot.patterns import Pattern, compile_pattern
-from bot.report.model import Architecture, Build, Cards, Device, Product, System
+from bot.report.model import Architecture, Build, Cards, Device, Product, Role, System
 
 Evidence = Literal["reproduced", "confirmed", "documented", "inferred"]
 Trigger = Literal["error", "symptom", "facts"]
@@ -186,6 +186,8 @@ class Step(Text):
 
     when: OneOrMore[Condition] = ()
     unless: OneOrMore[Condition] = ()
+    # Who can take it. Empty for anyone.
+    audience: OneOrMore[Role] = ()
     tried: Patterns = ()
     done: Patterns = ()
     install: OneOrMore[str] = ()
