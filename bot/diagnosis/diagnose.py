@@ -136,7 +136,7 @@ def _labels(found: Candidates, chosen: Selection, options: Options) -> Iterator[
             yield options.fixed_label("multi-card")
         if not chosen.advice:
             yield options.fixed_label(HELD_BACK)
-    if "possible-bug" in reasons:
+    if found.report.looks_like_own_bug:
         yield options.fixed_label(POSSIBLE_BUG)
     if chosen.ask:
         yield options.fixed_label(NEEDS_INFO)

@@ -35,6 +35,7 @@ Reason = Literal[
     "possible-bug",
     "checks-unproven",
     "no-step",
+    "side-error",
     # Of an ask.
     "not-blocked",
     # Of a link.

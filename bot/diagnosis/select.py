@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.diagnosis.doubts import doubt_about
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import HeldBack, Options, Reason
 from bot.diagnosis.related import RelatedThread
@@ -91,15 +92,13 @@ def _against_advice(advice: FamilyMatch, options: Options, *, is_teams: bool) ->
     return doubt
 
 
-def doubt_about(advice: FamilyMatch) -> Reason | None:
-    return None if advice.causes or advice.checks else "no-step"
-
-
 def _against_ask(report: Report, options: Options) -> Reason | None:
     if options.already_said == "ask":
         return None
     if not options.asks:
         return "switched-off"
+    if report.looks_like_own_bug:
+        return "possible-bug"
     return None
 
 
