@@ -42,7 +42,7 @@ def test_a_symptom_with_its_facts_is_answered_and_stays_no_failure(symptom):
     result = run(symptom, COMPLAINT).public()
     assert result["findings"] == [{"rule": "old-palette", "family": "purple"}]
     assert (result["kind"], result["signature"], result["missing"]) == ("other", None, [])
-    assert result["reply"].startswith("**The widget is purple**\n\nPossible cause: The palette is old.\n\nRepaint it.")
+    assert result["reply"].startswith("**This may help**\n\nRepaint it.\n\nPossible cause: The palette is old.")
     assert "paste" not in result["reply"]
 
 
@@ -79,7 +79,7 @@ def test_a_failure_that_is_only_described_is_still_asked_for_its_error(symptom):
 def test_facts_alone_answer_an_unknown_error_but_not_a_question(tmp_path):
     catalog = catalog_with(tmp_path, FACTS)
     diagnosis = run(catalog, "paddlepaddle 2.6.2" + UNKNOWN_ERROR)
-    assert diagnosis.reply.startswith("**The widget is purple**\n")
+    assert diagnosis.reply.startswith("**This may help**\n\nRepaint it.")
     assert diagnosis.report.signature.exception == "KeyError"
     assert run(catalog, "How do I paint a widget with paddlepaddle 2.6.2?").findings == ()
 

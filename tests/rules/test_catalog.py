@@ -156,7 +156,7 @@ def test_a_cause_whose_first_step_failed_is_only_possible(load):
     steps = "steps = [{ en = 'Set it.', zh = '校时。', done = 'ntpdate' }, "
     sure = cause("error = 'expired'", extra="sources = ['https://example.com/a']").replace("inferred", "documented")
     catalog = load({"licence/clock.toml": sure.replace("steps = [", steps)})
-    assert "Likely cause: The clock is wrong. ([source](https://example.com/a))\n\n1. Set it." in run(catalog).reply
+    assert "Likely cause: The clock is wrong. ([source](https://example.com/a))" in run(catalog).reply
     after = run(catalog, "```\n$ ntpdate pool\n```").reply
     assert "Possible cause" in after
     assert "Set it." not in after

@@ -6,6 +6,8 @@ from bot.triage.markers import read_marker
 
 ROOT = Path(__file__).parents[2]
 CONFIG = ".github/paddle-triage.toml"
+# A config for tests whose error has no known cause, and only checks that are otherwise held back.
+ALL_CHECKS = 'general_checks = "all"\n'
 EVALUATOR = (ROOT / "fixtures/first/evaluator.txt").read_text(encoding="utf-8")
 CLIP = (ROOT / "fixtures/first/gradient-clip.txt").read_text(encoding="utf-8")
 STRANGE = 'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\nZebraError: stripes are misaligned'

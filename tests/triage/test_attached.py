@@ -9,9 +9,14 @@ from bot.attachments.logs import archives
 from bot.github.errors import RetryLater
 from bot.github.issues import IssueApi
 from tests.attachments.logs.files import ECHO, LOG, SAVED, STEPS, launch, zipped
-from tests.triage.reports import CONFIG, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, STRANGE, said
+from tests.triage.reports import ALL_CHECKS, CONFIG, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, STRANGE, said
 
 ANSWER, ASK = ("issue", "tensor-not-initialized"), ("issue", "ask")
+
+
+@pytest.fixture(autouse=True)
+def all_checks(repo):
+    repo.files[CONFIG] = ALL_CHECKS
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.triage.config import Config, ConfigError, parse_config
-from tests.triage.reports import CONFIG, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, QUESTION, ROOT, said
+from tests.triage.reports import ALL_CHECKS, CONFIG, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, QUESTION, ROOT, said
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_with_labels_only_they_follow_the_issue(repo, update):
 
 def test_language_prefix_and_rules_from_a_file_saved_on_windows(repo, update):
     lines = ['\ufefflanguage = "en"', 'label_prefix = "自动/"', 'disabled_rules = ["evaluator-not-reset"]']
-    repo.files[CONFIG] = "\r\n".join(lines)
+    repo.files[CONFIG] = "\r\n".join([*lines, ALL_CHECKS.strip()])
     issue = repo.open_issue(*KNOWN)
     update(issue)
     assert (said(issue), issue.labels) == ([("issue", "tensor-not-initialized")], ["自动/tensor-not-initialized"])
@@ -98,7 +98,9 @@ def test_a_removed_label_stays_off_under_a_new_prefix(repo, start, update):
 
 
 def test_an_unknown_id_is_a_warning_and_the_rest_of_the_file_holds(repo, update, caplog):
-    repo.files[CONFIG] = 'disabled_rules = ["gradient-clop", "evaluator-not-reset"]\nlabels.need-info = "waiting"'
+    repo.files[CONFIG] = (
+        ALL_CHECKS + 'disabled_rules = ["gradient-clop", "evaluator-not-reset"]\nlabels.need-info = "waiting"'
+    )
     issue = repo.open_issue(*KNOWN)
     update(issue)
     assert said(issue) == [("issue", "tensor-not-initialized")]

@@ -5,7 +5,7 @@ import pytest
 from bot.github.settings import load_settings
 from bot.rules.catalog import load_catalog
 from bot.triage.update import Triage
-from tests.triage.reports import said
+from tests.triage.reports import ALL_CHECKS, CONFIG, said
 
 ERROR = "RuntimeError: holder_ should not be null. Tensor holds no memory."
 RULE = f"""
@@ -33,6 +33,7 @@ def triage(configure, tmp_path):
 
 @pytest.fixture
 def issue(repo, update, triage):
+    repo.files[CONFIG] = ALL_CHECKS
     answered = repo.open_issue("Training fails", ERROR)
     update(answered, triage)
     assert said(answered) == [GENERAL]

@@ -29,7 +29,7 @@ body:
       options:
         - label: I ran it on one GPU too
 """
-FILLED_IN = "- Card in use: say, an RTX 2070\n- Framework: paddle 2.6.1\n\nRuntimeError: Tensor holds no memory."
+FILLED_IN = "- Card in use: say, an RTX 2070\n- Framework: paddle 2.6.1\n\nValueError: Blocking queue is killed."
 
 
 def facts_line(issue):
