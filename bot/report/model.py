@@ -99,6 +99,12 @@ class Outline(Frozen):
     # The reporter's own words, and what they pasted.
     prose: str
     log: str
+    # Why the fault looks like the repository's own.
+    bug_sign: BugSign | None = None
+
+    @property
+    def looks_like_own_bug(self) -> bool:
+        return self.bug_sign is not None
 
 
 class Report(Outline):
@@ -129,9 +135,3 @@ class Report(Outline):
     # Only the start and the end of a very long text were read.
     truncated: bool
     role: Role | None = None
-    # Why the fault looks like the repository's own.
-    bug_sign: BugSign | None = None
-
-    @property
-    def looks_like_own_bug(self) -> bool:
-        return self.bug_sign is not None

@@ -1,7 +1,7 @@
 """Whose code failed: the reporter's own, or that of a suite, a converter or a demo that they ran."""
 
 from bot.patterns import contains, replace_all
-from bot.report.model import BugSign, Environment, Frame, Outline, Role, Signature
+from bot.report.model import BugSign, Environment, Frame, Kind, Outline, Role, Signature
 
 # A suite's package or scripts, or a clone of one. The framework's own folder is plain `paddle`.
 _SUITE_FOLDER = (
@@ -47,16 +47,16 @@ def role_of(outline: Outline, environment: Environment) -> Role | None:
     return "configurer" if contains(_CONFIG, f"{outline.prose}\n{outline.log}") else "runner"
 
 
-def bug_sign(outline: Outline, body: str) -> BugSign | None:
+def bug_sign(kind: Kind, signature: Signature | None, body: str) -> BugSign | None:
     """What makes the fault look like the repository's own. Links count, so `body` is the issue as it was written."""
     is_gone = contains(_NOT_FOUND, body) and contains(_OWN_ADDRESS, body)
     if is_gone or contains(_NO_SUCH_KEY, body):
         return "dead-link"
-    if outline.kind != "failure":
+    if kind != "failure":
         return None
     if contains(_PATCH, body):
         return "patch"
-    if _uses_undefined_name(outline.signature):
+    if _uses_undefined_name(signature):
         return "undefined-name"
     if contains(_LINK_TO_A_LINE, body):
         return "line-named"

@@ -32,28 +32,27 @@ def read_report(
     parts = read_parts(title, body, comments, attachments, screenshots, form_of(tuple(form_wording)))
     run = reported_run(parts) if log is None else commanded_run(parts, read_part(log))
     facts = _read_facts(run.fact_sources, run.is_own_run)
-    logs = _pasted_in(run)
+    outline = _outline(run, parts.words, body)
     environment = Environment.model_validate({fact: mention.value for fact, mention in facts.decided.items()})
-    outline = Outline(kind=run.kind, signature=run.candidates.root, prose=parts.words, log=logs)
     return Report(
         language=parts.language,
         kind=run.kind,
         category=run.category,
         environment=environment,
         packages=facts.packages,
-        deduced_paddle_version=None if "paddle_version" in facts.decided else deduce_version(logs),
+        deduced_paddle_version=None if "paddle_version" in facts.decided else deduce_version(outline.log),
         signature=run.candidates.root,
         alternatives=tuple(run.candidates.alternatives()),
         mentioned=facts.mentioned,
         origins={fact: mention.origin for fact, mention in facts.decided.items()},
         text="\n".join(line.text for line in run.shown if line.text),
         prose=parts.words,
-        log=logs,
+        log=outline.log,
         tried=prose.tried_in(parts.words),
         images=tuple(dict.fromkeys([*parts.body.images, *parts.comments.images])),
         truncated=any(part.truncated for part in (parts.body, parts.comments, run.source)),
         role=role_of(outline, environment),
-        bug_sign=bug_sign(outline, body),
+        bug_sign=outline.bug_sign,
     )
 
 
@@ -61,7 +60,13 @@ def read_outline(title: str, body: str) -> Outline:
     """The part of `read_report`'s result that says what an issue is about, in little more than half the time."""
     parts = read_parts(title, body, (), (), (), PADDLE_FORMS)
     run = reported_run(parts)
-    return Outline(kind=run.kind, signature=run.candidates.root, prose=parts.words, log=_pasted_in(run))
+    return _outline(run, parts.words, body)
+
+
+def _outline(run: FailingRun, words: str, body: str) -> Outline:
+    root = run.candidates.root
+    sign = bug_sign(run.kind, root, body)
+    return Outline(kind=run.kind, signature=root, prose=words, log=_pasted_in(run), bug_sign=sign)
 
 
 def _pasted_in(run: FailingRun) -> str:

@@ -8,12 +8,18 @@ import pytest
 
 from tests.attachments.ocr.screens import LOG, receipt
 from tests.support.server import PATIENCE, Server, environment, wait_for
+from tests.triage.reports import ALL_CHECKS, CONFIG
 from tools.screenshots.drawing import Style, draw, encoded
 
 pytestmark = pytest.mark.slow
 
 SHOT = draw(LOG, Style(columns=80))
 KNOWN, ASKED = {"triage/tensor-not-initialized"}, {"triage/needs-info"}
+
+
+@pytest.fixture(autouse=True)
+def all_checks(github):
+    github.repository().files[CONFIG] = ALL_CHECKS
 
 
 @pytest.fixture
