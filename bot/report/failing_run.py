@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from bot.report import prose
-from bot.report.category import category_without_error
 from bot.report.errors.candidates import ErrorCandidates
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
-from bot.report.errors.unmarked import error_in_both, find_unmarked_error
+from bot.report.errors.unmarked import error_in_both, failed_statement, find_unmarked_error
 from bot.report.model import Category, Kind
 from bot.report.parts import EMPTY, Part, Parts
 from bot.report.text.lines import Line
+from bot.report.wording.category import category_without_error
 
 _FAILURES: tuple[Category, ...] = ("error", "picture", "untold")
 
@@ -93,8 +93,14 @@ def _is_trouble(title: Part, source: Part, words: str) -> bool:
         return False
     if prose.tells_of_trouble(words):
         return True
-    sentences = (error.line.text for error in errors if error.line.role == "prose")
-    return not all(map(prose.is_question, sentences))
+    return any(_is_stated(error) for error in errors if error.line.role == "prose")
+
+
+def _is_stated(error: Error) -> bool:
+    """Whether the reporter says that they met an error, though they may go on to ask about it."""
+    if not prose.is_question(error.line.text):
+        return True
+    return bool(error.statement) and error.statement[:10] in prose.stated_in(error.line.text)
 
 
 def _began_as_question(parts: Parts) -> bool:
@@ -110,7 +116,7 @@ def _is_pasted(error: Error) -> bool:
         return True
     if error.line.text.endswith(("?", "？")):
         return False
-    return error.line.in_error and error.rank >= Rank.NOTICE
+    return error.line.in_error and error.rank >= (Rank.PHRASE if error.line.is_pasted else Rank.NOTICE)
 
 
 def _tells_of_own_run(parts: Parts, category: Category, is_request: bool) -> bool:
@@ -126,11 +132,19 @@ def _source_of_trouble(parts: Parts, is_request: bool) -> tuple[Part, bool]:
         return source, False
     # Pictures alone, as the command line may give them, are there to show a failure.
     is_only_pictures = bool(parts.screenshots.lines) and not parts.words
-    if not (is_only_pictures or _is_trouble(parts.title, source, parts.words)):
+    if not (is_only_pictures or _is_trouble(parts.title, source, parts.words)) or _is_harmless(parts, source):
         return source, False
     if parts.comments.lines and source is not parts.attachment and _began_as_question(parts):
         return parts.body, False
     return source, True
+
+
+def _is_harmless(parts: Parts, source: Part) -> bool:
+    """Whether the errors were only logged by a run that went on, and the reporter complains of something else."""
+    if not Rank.NOTICE <= source.rank <= Rank.LOGGED or parts.title.errors or source.orphan_frames:
+        return False
+    went_on = any(line.is_pasted for line in source.lines[source.errors[-1].position + 1 :])
+    return went_on and not prose.tells_of_trouble(parts.words) and category_without_error(parts) == "symptom"
 
 
 def _category(parts: Parts, source: Part, is_trouble: bool) -> Category:
@@ -166,7 +180,7 @@ def _unmarked_error(parts: Parts, source: Part, category: Category, is_trouble: 
         is_expected = category in _FAILURES or (is_trouble and prose.tells_of_failure(parts.words))
     if is_expected and (error := _likeliest_message(parts, category)):
         return error
-    return error_in_both(parts.title.text, source.lines)
+    return failed_statement(source.orphan_frames, source.lines) or error_in_both(parts.title.text, source.lines)
 
 
 def _likeliest_message(parts: Parts, category: Category) -> Error | None:

@@ -1,6 +1,6 @@
 """What the reporter's own words say: their language, whether something failed, and what they tried."""
 
-from bot.patterns import any_of, contains, replace_all, split
+from bot.patterns import any_of, contains, pattern, replace_all, split
 from bot.report.model import Language
 from bot.report.words import load_words
 
@@ -8,6 +8,7 @@ _WORDS = load_words("reading/prose.toml")
 
 _LONGEST = 20_000
 _CLAUSE_END = r"[，。；！？;!?]|[.,] "
+_CLAUSE = rf".+?(?:{_CLAUSE_END}|$)"
 _SENTENCE_END = r"[。！？!?；;\n]|\. "
 _NOT_SPEECH = r"https?://\S+|`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|[\w.~:-]*[/\\][\w./\\-]*[/\\]\S*"
 _JAPANESE = r"[\p{Hiragana}\p{Katakana}]{2}"
@@ -19,6 +20,7 @@ _FEWEST_TASKS = 5
 
 QUOTES_AN_ERROR = _WORDS["quotes_an_error"]
 ENGLISH_RUN = r"[A-Za-z][^\s\p{Han}]*(?: [a-z][^\s\p{Han}]*){2}"
+THREE_WORDS = r"[A-Za-z]{2}(?:[^\p{Han}]*\s[^\p{Han}]*[A-Za-z]{2}){2}"
 ERROR_WORDING = _WORDS["error_wording"]
 _SURE_FAILURE = any_of([_WORDS["failure"], QUOTES_AN_ERROR + ENGLISH_RUN])
 FAILURE = any_of([_SURE_FAILURE, _WORDS["trouble"]])
@@ -106,7 +108,24 @@ def is_about_docs(title: str) -> bool:
 
 
 def is_question(text: str) -> bool:
-    return contains(_WORDS["question"], text)
+    # Errors have "does not", "can't" and "should be" too.
+    question = _WORDS["question"]
+    return contains(question, text) and contains(question, replace_all(ERROR_WORDING, text[:_LONGEST], " "))
+
+
+def asks_how(text: str) -> bool:
+    """Whether a text asks how to do something, or for something, and not what to do about a problem."""
+    if contains(_WORDS["plea"], text):
+        return is_question(replace_all(f"[?？]|{_WORDS['plea']}", text))
+    return is_question(text) or is_wish(text)
+
+
+def stated_in(sentence: str) -> str:
+    """The clauses that tell what happened, or plead for help with it. Nothing happened if all of it is a wish."""
+    if is_wish(sentence):
+        return ""
+    clauses = pattern(_CLAUSE).finditer(sentence)
+    return "".join(clause[0] for clause in clauses if is_asserted(clause[0]) and not asks_how(clause[0])).strip()
 
 
 def tried_in(prose: str) -> str:

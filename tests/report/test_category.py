@@ -11,6 +11,7 @@ STACK = 'Traceback (most recent call last):\n  File "train.py", line 9, in <modu
 REPORTS = {
     "error": [
         ("训练报错", f"{STACK}AssertionError"),
+        ("help", STACK),
         ("export fails", f"{STACK}NotImplementedError\n\nWhat should I do?"),
         ("能否支持这个算子？", "There's 1 ops are not supported yet\n=========== roll ==========="),
         ("如何导出", "完整报错/Complete Error Message：KeyError: 'a'"),
@@ -30,7 +31,7 @@ REPORTS = {
         ("多卡训练报错", ""),
         ("The demo crashes on start", "Android 12, arm64."),
         ("求助", "一运行就报错，怎么办"),
-        ("help", STACK),
+        ("help", STACK.replace("assert rows", "main()")),
         ("KeyError", ""),
         ("The loader fails", '```cpp\nstd::cerr << "Failed to open the model";\n```'),
     ],

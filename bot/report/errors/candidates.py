@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.patterns import contains
+from bot.patterns import contains, replace_all
 from bot.report import prose
 from bot.report.errors.formats import Rank
 from bot.report.errors.frames import stack_of
@@ -11,7 +11,7 @@ from bot.report.errors.root import bare_signature, root_signatures
 from bot.report.model import Signature
 from bot.report.parts import Part
 from bot.report.text.lines import Line
-from bot.report.text.log_syntax import ROUTINE_LINE, WARNING_LINE
+from bot.report.text.log_syntax import COMMENT, ROUTINE_LINE, WARNING_LINE
 
 _MOST_BARE_LINES = 30
 _LONGEST_BARE_LINE = 1000
@@ -43,7 +43,7 @@ class ErrorCandidates:
             return self._signatures[1:]
         root = self.root
         stack = root.frames if root else stack_of(self.source.orphan_frames)
-        texts = map(_asserted_text, _bare_lines(self.title, self.source, self.is_trouble))
+        texts = (_as_message(line, self.is_trouble) for line in _bare_lines(self.title, self.source, self.is_trouble))
         return self._signatures[1:] + self._marked([bare_signature(text, stack, root) for text in texts if text])
 
     def _marked(self, signatures: list[Signature]) -> list[Signature]:
@@ -52,21 +52,25 @@ class ErrorCandidates:
         return [signature.model_copy(update={"from_screenshot": True}) for signature in signatures]
 
 
-def _asserted_text(line: Line) -> str:
+def _as_message(line: Line, is_trouble: bool) -> str:
+    """The part of a line that a program may have printed."""
     text = line.text[:_LONGEST_BARE_LINE]
-    return prose.asserted_in(text) if line.role == "prose" else text
+    if line.role == "code":
+        return replace_all(COMMENT, text).strip()
+    if line.role != "prose":
+        return text
+    if is_trouble or line.is_pasted or (line.is_title and not prose.is_question(text)):
+        return prose.asserted_in(text)
+    # Where no one speaks of a failure, it takes a whole phrase to quote one.
+    return prose.stated_in(text) if contains(prose.THREE_WORDS, text) else ""
 
 
 def _bare_lines(title: Part, source: Part, is_trouble: bool) -> list[Line]:
-    """The lines that may be a message. Where nothing went wrong: what was pasted, and a title that is no question."""
+    """The lines that may be a message."""
     lines = [line for line in source.lines if line.text and not line.in_error]
     del lines[_MOST_BARE_LINES // 2 : -_MOST_BARE_LINES // 2]
-    if not is_trouble:
-        lines = [line for line in lines if line.is_pasted]
     lines = [line for line in lines if not contains(ROUTINE_LINE, line.text)]
     error_may_be_elsewhere = any((source.images, source.errors, title.errors))
     if error_may_be_elsewhere or not is_trouble:
         lines = [line for line in lines if not contains(WARNING_LINE, line.text)]
-    if is_trouble or not prose.is_question(title.text):
-        return title.lines + lines
-    return lines
+    return title.lines + lines

@@ -12,7 +12,7 @@ from bot.report.errors.messages import LONGEST_MESSAGE, LOOK_AHEAD, continuation
 from bot.report.errors.starts import ErrorStart, find_error_start, rank_of, traceback_end
 from bot.report.prose import is_asserted, last_clause
 from bot.report.text.lines import Line
-from bot.report.text.log_syntax import RUN_START, STACK_HEADER
+from bot.report.text.log_syntax import COMMENT, RUN_START, STACK_HEADER
 
 # A log may repeat an error thousands of times, and the root is among the first of its run or has a stack.
 _MOST_OF_A_FORMAT = 60
@@ -194,6 +194,8 @@ class _Finder:
         is_prose = self.lines[position].role == "prose"
         if is_prose and not start.exception and not is_asserted(last_clause(text[: start.offset])):
             return
+        if self._is_remark_in_code(text, start):
+            return
         self.seen[start.format] += 1
         if self.seen[start.format] > _MOST_OF_A_FORMAT and not self.frames:
             return
@@ -205,6 +207,11 @@ class _Finder:
         if start.rank >= Rank.SECONDARY:
             self._give_stack(error)
         self.errors.append(error)
+
+    def _is_remark_in_code(self, text: str, start: ErrorStart) -> bool:
+        """Whether a comment only speaks of an error. People also paste a whole one beside the line that raised it."""
+        is_code = self.lines[self.position].role == "code"
+        return is_code and start.rank < Rank.RAISED and contains(COMMENT, text[: start.offset + 1])
 
     def _read_message(self, text: str, start: ErrorStart) -> tuple[str, str]:
         """The statement and the whole message. The lines that continue it are passed over."""

@@ -33,6 +33,9 @@ _SHAPES = Scanner(
         "spoken": r"^[^A-Za-z]*\p{Han}|\bI(?:'m|'ve| [a-z]+)\b|(?i:\b(?:my|thanks?|anyone|help)\b)|\?\s*$|^#",
         "comparison": r"\b(?:works|fine)\b.*:$",
         "other_output": rf"\p{{Han}}|{LOGGED_LINE}",
+        # The reporter goes on to their set-up: a name or two and a version, or a field with one.
+        "version": r"^[\s*`-]*(?:[A-Za-z][\w+-]*[ :=]+){1,3}v?\d+\.\d+[\w.+-]*`?\s*"
+        r"(?:$|[,;，；/]| [A-Za-z][\w-]*[ :=]*\d)",
         "prompt": r"\w@[\w.-]+[: ]|^\s*[*>]{3} ",
     }
 )

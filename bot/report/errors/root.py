@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from bot.patterns import any_of, contains, replace_all, search
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import SUMMARIES, Rank
 from bot.report.errors.frames import RawFrame, stack_of
 from bot.report.model import Frame, Signature
-from bot.report.text.log_syntax import LOCATION
+from bot.report.text.log_syntax import LOCATION, LOGGED_LINE
 
 MESSAGE_LIMIT = 300
 _MOST_WEAK_READINGS = 8
 _SUMMARY = any_of(summary.pattern for summary in SUMMARIES.values())
 # Where its reason may stand, in lines: a traceback or two above it, or right below.
 _REACH_OF_A_SUMMARY = range(-80, 4)
+# A crash follows from an error that was logged just before it.
+_REACH_OF_A_CRASH = range(-8, 0)
+_BAD_ADDRESS = r"(?i)segmentation fault|SIGSEGV|段错误|signal \(?11"
+_FATAL_LOG = r"^\W*F\d{4} |raises an exception"
+# Paddle looks for TensorRT, and a suite has pip fetch an extra, whether or not the run needs them.
+_ATTEMPT = r"TensorRT dynamic library|ERROR: (?:Could not find a version|No matching distribution)"
 _OPERATOR = (
     r"\boperator ?< ?([\w.]+) ?> ?error|Invoke operator (\w+) error|(?:\bOperator|\]) (\w+) raises an"
     r"|\bOperator [(\"](\w+)[)\"] "
@@ -40,11 +46,20 @@ def _title_says_more(title: Error, errors: Sequence[Error]) -> bool:
 
 def _choose(errors: Sequence[Error], title: Error | None) -> Error:
     root = _first_of_highest_rank(errors, title)
-    if root.rank < Rank.LOGGED or not _is_summary(root):
+    if root.rank >= Rank.LOGGED and _is_summary(root):
+        reach = _REACH_OF_A_SUMMARY
+    elif _is_bare_crash(root):
+        reach = _REACH_OF_A_CRASH
+    else:
         return root
-    nearby = (error for error in errors if error.position - root.position in _REACH_OF_A_SUMMARY)
+    nearby = (error for error in errors if error.position - root.position in reach)
     reasons = [error for error in nearby if error.rank >= Rank.LOGGED and not _is_summary(error)]
     return _first_of_highest_rank(reasons, title) if reasons else root
+
+
+def _is_bare_crash(error: Error) -> bool:
+    """Whether a process died of a bad address, as one does that goes on after a step has failed."""
+    return error.rank == Rank.CRASH and contains(_BAD_ADDRESS, error.message)
 
 
 def _is_summary(error: Error) -> bool:
@@ -57,11 +72,26 @@ def _first_of_highest_rank(errors: Sequence[Error], title: Error | None) -> Erro
     rivals = [error for error in errors if error.rank == best]
     # The GPU reports late, so its assertion may stand anywhere among the errors that it caused.
     rivals = [error for error in rivals if error.message.startswith("Assertion `")] or rivals
+    # A program goes on after an error that it has caught. A later traceback is what ended it.
+    if any(_is_uncaught(error) and not _is_summary(error) for error in rivals):
+        rivals = list(dropwhile(_was_survived, rivals))
     # Of several errors, the first is the cause of the rest, unless the title says which one the report is about.
     first = _quoted_by(title, rivals) or rivals[0]
     # Reporters often quote the start of an error in a sentence before they paste it whole.
     fuller = (error for error in rivals if error.message.startswith(first.statement[:60]))
     return max(fuller, key=lambda error: (error.line.in_error, bool(error.frames)), default=first)
+
+
+def _is_uncaught(error: Error) -> bool:
+    return bool(error.frames) and not _was_survived(error)
+
+
+def _was_survived(error: Error) -> bool:
+    """Whether an error has no stack, and is one that a logger printed or that a program tries and gets past."""
+    if error.frames:
+        return False
+    is_logged = contains(LOGGED_LINE, error.line.text) and not contains(_FATAL_LOG, error.line.text)
+    return is_logged or contains(_ATTEMPT, error.line.text)
 
 
 def _quoted_by(title: Error | None, errors: list[Error]) -> Error | None:
@@ -111,6 +141,9 @@ class _Root:
         if self.root.rank == Rank.RAISED:
             return readings
         weaker = [error for error in self.in_title + self.others if error.statement]
+        if any(map(_is_bare_crash, self.summaries)):
+            # The crash, and what a launcher says of it, would only lead away from its reason.
+            weaker = [error for error in weaker if error.rank == Rank.LOGGED]
         return readings + sorted(weaker, key=lambda error: -error.rank)[:_MOST_WEAK_READINGS]
 
 

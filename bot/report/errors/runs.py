@@ -23,6 +23,7 @@ _MAIN_FUNCTIONS = ("<module>", "_run_module_as_main")
 _SPEECH = rf"\p{{Han}}{{2}}|{VOICE}|\b(?:works|fails|comparison)\b|^[A-Z][a-z]+(?: [\w.,'=-]+)+:$"
 # What a worker says when another one has died.
 _PEER_LOST = r"(?i)nccl|gloo|connection|socket"
+_CONNECTED = r"Successfully connected|(?i:\bloss ?[=:])"
 
 
 def last_runs(found: FoundErrors, origin: Origin) -> FoundErrors:
@@ -127,7 +128,7 @@ def _script_of(error: Error) -> str | None:
 
 def _was_overcome(error: Error, lines: Sequence[Line], run: range) -> bool:
     """Whether this is a worker's retry to connect, and it then did."""
-    if not error.message.startswith("Retry to connect"):
+    if not error.message.startswith(("Retry to connect", "server not ready")):
         return False
     following = lines[error.position + 1 : min(error.position + _MOST_RETRIES, run.stop)]
-    return any("Successfully connected" in line.text for line in following)
+    return any(contains(_CONNECTED, line.text) for line in following)

@@ -7,15 +7,16 @@ from typing import NamedTuple
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
-from bot.report.prose import ERROR_WORDING, is_asserted, last_clause, tells_of_failure
+from bot.report.errors.frames import RawFrame
+from bot.report.prose import ERROR_WORDING, THREE_WORDS, is_asserted, last_clause, tells_of_failure
 from bot.report.text.lines import Line
 from bot.report.text.log_syntax import ROUTINE_LINE, WARNING_LINE
 
 _MOST_LINES = 50
 _LONGEST_LINE = 1000
-_THREE_WORDS = r"[A-Za-z]{2}\S*\s+(?:\S+\s+)*\S*[A-Za-z]{2}\S*\s+(?:\S+\s+)*\S*[A-Za-z]{2}"
 _WITHOUT_CHINESE = r"[A-Za-z\[/][^\p{Han}，。；！？“”【】`]*"
 _IN_QUOTES = r"`([^`]+)`|\"([^\"]+)\"|“([^”]+)”|(?i:\b(?:error|message|says?|get(?:ting)?|got)(?: is)? ?: +)(.+)"
+_FAILING_STATEMENT = r"^assert \S|^raise [\w.]+\(f?[\"']"
 _MERE_NAME = r"(?i)\b(?:errors?|exception|fail\w*)(?:$| (?:on|in|for|when|while)\b|\p{Han})"
 _SHAPES = Scanner(
     {
@@ -64,6 +65,15 @@ def find_unmarked_error(lines: Sequence[Line], *, english_is_output: bool, trust
     return min(found, key=lambda message: (message.is_warning, message.is_quotation)).error
 
 
+def failed_statement(frames: Sequence[RawFrame], lines: Sequence[Line]) -> Error | None:
+    """The `assert` or `raise` at which a traceback is cut off. It says all that the missing line would."""
+    code = frames[-1].code if frames else ""
+    if not contains(_FAILING_STATEMENT, code):
+        return None
+    position = max((position for position, line in enumerate(lines) if code in line.text), default=0)
+    return Error(Rank.PHRASE, None, code, code, lines[position], position)
+
+
 def error_in_both(title: str, lines: Sequence[Line]) -> Error | None:
     """The line that the title repeats, if it reads like an error and stands among the reporter's other words."""
     if not title.isascii() or not _reads_like_error(title):
@@ -80,7 +90,9 @@ def error_in_both(title: str, lines: Sequence[Line]) -> Error | None:
 
 def _worded_like_errors(lines: Sequence[Line]) -> Iterator[int]:
     for position, line in enumerate(lines):
-        if line.text and contains(ERROR_WORDING, line.text):
+        # A form's label may speak of errors too, and is not among the reporter's words.
+        text = line.words if line.role == "prose" else line.text
+        if text and contains(ERROR_WORDING, text):
             yield position
 
 
@@ -113,4 +125,4 @@ def _only_names_a_failure(title: str) -> bool:
 
 
 def _reads_like_error(text: str) -> bool:
-    return contains(ERROR_WORDING, text) and contains(_THREE_WORDS, text)
+    return contains(ERROR_WORDING, text) and contains(THREE_WORDS, text)

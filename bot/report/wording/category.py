@@ -30,20 +30,13 @@ def category_without_error(parts: Parts) -> Category:
         return told.where_the_error_is()
     if contains(_WORDS["request"], told.title):
         return "other"
-    if not told.title_asks and contains(_WORDS["symptom"], told.body):
+    if not told.title_asks and told.tells_of_symptom:
         return "symptom"
     return "question" if _asks(f"{told.title}\n{told.body}") else "other"
 
 
 def _asks(text: str) -> bool:
     return prose.is_question(text) or contains(_WORDS["asking"], text)
-
-
-def _asks_how(text: str) -> bool:
-    """Whether a text asks how to do something, or for something, and not what to do about a problem."""
-    if contains(_WORDS["plea"], text):
-        return prose.is_question(replace_all(f"[?？]|{_WORDS['plea']}", text))
-    return prose.is_question(text) or prose.is_wish(text)
 
 
 def _introduces_error(line: str) -> bool:
@@ -75,7 +68,7 @@ class IssueProse:
 
     @cached_property
     def title_asks(self) -> bool:
-        return _asks_how(self.title)
+        return prose.asks_how(self.title)
 
     @cached_property
     def points_at_error(self) -> bool:
@@ -84,6 +77,14 @@ class IssueProse:
             if following.stands_for == "attachment" and _introduces_error(line.words):
                 return True
         return False
+
+    @property
+    def tells_of_fix(self) -> bool:
+        return contains(_WORDS["own_fix"], f"{self.title}\n{self.body}")
+
+    @property
+    def tells_of_symptom(self) -> bool:
+        return contains(_WORDS["symptom"], self.body)
 
     def is_about_something_else(self) -> bool:
         if contains(_WORDS["dead_link"], self.title) or contains(_WORDS["tasks"], self.body):
@@ -111,14 +112,14 @@ class IssueProse:
             return True
         if self.has_attachments:
             return self._hints_at_pictured_error()
-        if self.title and (len(self.body) > _LONGEST_PLAIN_COMPLAINT or _asks_how(self.body)):
+        if self.title and (len(self.body) > _LONGEST_PLAIN_COMPLAINT or prose.asks_how(self.body)):
             return False
-        return prose.tells_of_failure(self.body) and not contains(_WORDS["symptom"], self.body)
+        return prose.tells_of_failure(self.body) and not self.tells_of_symptom
 
     def _hints_at_pictured_error(self) -> bool:
         if contains(_WORDS["pictured_failure"], self.title):
             return True
-        if contains(_WORDS["symptom"], self.body):
+        if self.tells_of_symptom:
             return False
         if prose.tells_of_trouble(self.title) or prose.tells_of_failure(self.body):
             return True
@@ -131,7 +132,7 @@ class IssueProse:
             return "picture"
         if self.parts.body.orphan_frames:
             return "untold"
-        if contains(_WORDS["own_fix"], f"{self.title}\n{self.body}"):
+        if self.tells_of_fix:
             return "other"
         # The reporter pasted what the program printed, and it names no error: there is no more to ask for.
         printed = sum(line.role == "log" for line in self.parts.body.lines)

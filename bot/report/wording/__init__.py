@@ -1,0 +1,1 @@
+"""What the reporter's wording says of a report that shows no error."""
