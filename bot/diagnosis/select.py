@@ -54,7 +54,8 @@ def select(found: Candidates, options: Options) -> Selection:
         held_back.append(HeldBack(what="ask", reason=against_ask))
 
     gives_advice = not against_advice or options.commanded or not options.withholds_advice
-    asks = found.ask and (not against_ask or options.commanded)
+    is_preview = against_ask == "not-blocked" and not options.withholds_advice
+    asks = found.ask and (not against_ask or options.commanded or is_preview)
     return Selection(
         advice=found.advice if gives_advice else None,
         ask=asks,
@@ -99,6 +100,9 @@ def _against_ask(report: Report, options: Options) -> Reason | None:
         return "switched-off"
     if report.looks_like_own_bug:
         return "possible-bug"
+    # The reporter takes it that their file was read, and is told if it was not.
+    if not report.blocked_on_error and not any(file.problem for file in report.files):
+        return "not-blocked"
     return None
 
 

@@ -112,6 +112,8 @@ class Report(Outline):
 
     language: Language
     category: Category
+    # It tells of a failure that cannot be diagnosed until its error is given as text.
+    blocked_on_error: bool
     environment: Environment
     # Each package's version, by its name as PyPI normalizes it.
     packages: dict[str, str]

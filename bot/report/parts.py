@@ -11,7 +11,7 @@ from bot.report.errors.frames import RawFrame
 from bot.report.errors.runs import Origin, last_runs
 from bot.report.forms import PADDLE_FORMS, Form
 from bot.report.model import Language
-from bot.report.text.cleanup import clean, clip
+from bot.report.text.cleanup import ATTACHMENT, clean, clip
 from bot.report.text.lines import Line, read_lines, title_line
 
 _LONGEST_TITLE = 1000
@@ -27,6 +27,7 @@ class Part:
     orphan_frames: list[RawFrame]
     images: Sequence[str] = ()
     truncated: bool = False
+    links_to_log: bool = False
 
     @cached_property
     def rank(self) -> int:
@@ -133,7 +134,8 @@ def read_part(
     cleaned, images = clean(clipped)
     found = find_errors(read_lines(cleaned, is_comment=is_comment, form=form))
     lines, errors, orphan_frames = last_runs(found, origin)
-    return _unsolved(Part(lines, errors, orphan_frames, images, truncated), title)
+    links_to_log = cleaned.count(ATTACHMENT) > len(images)
+    return _unsolved(Part(lines, errors, orphan_frames, images, truncated, links_to_log), title)
 
 
 def _unsolved(part: Part, title: str) -> Part:

@@ -11,6 +11,7 @@ from bot.report.model import Environment, Outline, Report
 from bot.report.ownership import bug_sign, role_of
 from bot.report.parts import read_part, read_parts
 from bot.report.text.lines import Line
+from bot.report.wording.blocked import is_blocked
 
 
 def read_report(
@@ -38,6 +39,7 @@ def read_report(
         language=parts.language,
         kind=run.kind,
         category=run.category,
+        blocked_on_error=run.category in ("picture", "untold") and (log is not None or is_blocked(parts)),
         environment=environment,
         packages=facts.packages,
         deduced_paddle_version=None if "paddle_version" in facts.decided else deduce_version(outline.log),

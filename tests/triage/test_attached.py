@@ -153,7 +153,7 @@ def test_nothing_is_fetched_for_a_known_error_or_where_it_is_switched_off(github
     repo.files[CONFIG] = "attachments = false"
     issue = report(repo, link(github, "train.log", LOG.encode()))
     update(issue, start())
-    assert (said(issue), downloads(github)) == ([ASK], [])
+    assert (said(issue), downloads(github)) == ([], [])
 
 
 def test_a_private_pictures_signed_address_is_found_in_a_later_comment(github, repo, start):

@@ -1,0 +1,79 @@
+"""Whether a failure that shows no error cannot be diagnosed without it.
+
+Many such reports need no more: they put the error in their own words, bring its cause, or turn out to have none.
+"""
+
+from collections.abc import Iterator
+
+from bot.patterns import contains, split
+from bot.report import prose
+from bot.report.parts import Parts
+from bot.report.wording.category import IssueProse
+from bot.report.wording.weights import Features, features_of, load_weights
+
+WEIGHTS = "reading/asks.toml"
+_TOKEN = r"\p{Han}|[\w./-]+"
+_SOURCE_FILE = r"\w\.(?:py|cc|cpp|h|so|dll)\b"
+_SOURCE_LINE = r"\d ?行|\bline \d|#L\d"
+
+
+def is_blocked(parts: Parts) -> bool:
+    # The error is there as text, though no one has opened the file.
+    if parts.body.links_to_log and not parts.attachment.lines:
+        return False
+    return load_weights(WEIGHTS).holds(ask_features(parts))
+
+
+def ask_features(parts: Parts) -> Features:
+    told = IssueProse(parts)
+    return features_of(f"{told.title}\n{told.body}", [*_layout(told), *_sizes(told)])
+
+
+def _layout(told: IssueProse) -> Iterator[str]:
+    body = told.parts.body
+    traits = {
+        "picture": bool(body.images),
+        "error points at picture": told.points_at_error,
+        "failure in title": prose.tells_of_failure(told.title),
+        "failure in body": prose.tells_of_failure(told.body),
+        "title asks how": told.title_asks,
+        "class in title": bool(told.parts.title.errors),
+        "class in body": bool(body.errors),
+        "frames": bool(body.orphan_frames),
+        "identifier in title": contains(r"\w_\w", told.title),
+        "English run in title": told.parts.language == "zh" and contains(prose.ENGLISH_RUN, told.title),
+        "quotation": contains(f"{prose.QUOTES_AN_ERROR}[A-Za-z]", f"{told.title}\n{told.body}"),
+        "tells of a fix": told.tells_of_fix,
+        "tells of a symptom": told.tells_of_symptom,
+        "source file": contains(_SOURCE_FILE, told.body),
+        "source line": contains(_SOURCE_LINE, told.body),
+        "Chinese": told.parts.language == "zh",
+    }
+    return (name for name, holds in traits.items() if holds)
+
+
+def _sizes(told: IssueProse) -> Iterator[str]:
+    """How much is said, and where. What follows the word "error", or the picture, is often the error or its cause."""
+    lines = told.parts.body.lines
+    pictures = [position for position, line in enumerate(lines) if line.stands_for == "attachment"]
+    below_pictures = lines[pictures[-1] :] if pictures else []
+    yield from _over("title", _length(told.title), (6, 10, 15, 20, 28))
+    yield from _over("body", _length(told.body), (0, 15, 30, 60, 100, 160))
+    yield from _over("title after failure", _length_after_failure(told.title), (0, 3, 8))
+    yield from _over("body after failure", max(map(_length_after_failure, told.body.split("\n"))), (3, 8, 16, 30))
+    yield from _over("below pictures", _length(" ".join(line.words for line in below_pictures)), (0, 15, 40))
+    yield from _over("log lines", sum(line.role == "log" for line in lines), (0, 2))
+    yield from _over("code lines", sum(line.role == "code" for line in lines), (0, 3, 10))
+
+
+def _over(name: str, size: int, steps: tuple[int, ...]) -> list[str]:
+    return [f"{name} > {step}" for step in steps if size > step]
+
+
+def _length(text: str) -> int:
+    """In words and Chinese characters."""
+    return len(split(_TOKEN, text[:400])) - 1
+
+
+def _length_after_failure(line: str) -> int:
+    return _length(" ".join(split(prose.FAILURE, line)[1:]))
