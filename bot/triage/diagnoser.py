@@ -52,7 +52,8 @@ class IssueDiagnoser:
 
         files: Mapping[str, AttachmentText] = {}
         diagnosis = diagnose_with(files)
-        if diagnosis.outcome != "answer" and log is None and self.policy.config.attachments:
+        has_advice_to_post = diagnosis.answer and diagnosis.posted
+        if not has_advice_to_post and log is None and self.policy.config.attachments:
             files = self.downloads.files(self.issue_api, [self.issue.body, *comments])
         if files:
             diagnosis = diagnose_with(files)

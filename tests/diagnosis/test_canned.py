@@ -2,8 +2,8 @@
 
 import re
 
-from bot.diagnosis.canned import canned_diagnosis
 from bot.diagnosis.model import Options
+from bot.diagnosis.reply.canned import canned_diagnosis
 from bot.report.reader import read_report
 
 

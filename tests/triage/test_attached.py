@@ -9,7 +9,7 @@ from bot.attachments.logs import archives
 from bot.github.errors import RetryLater
 from bot.github.issues import IssueApi
 from tests.attachments.logs.files import ECHO, LOG, SAVED, STEPS, launch, zipped
-from tests.triage.reports import ALL_CHECKS, CONFIG, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, STRANGE, said
+from tests.triage.reports import ALL_CHECKS, CONFIG, EVALUATOR, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, RULE, STRANGE, said
 
 ANSWER, ASK = ("issue", "tensor-not-initialized"), ("issue", "ask")
 
@@ -52,6 +52,17 @@ def test_an_attached_log_is_answered_and_downloaded_once(github, repo, settle, n
     issue = report(repo, link(github, name, SAVED[name]))
     settle(issue)
     assert (said(issue), set(issue.labels), downloads(github)) == ([ANSWER], {FAMILY}, [name])
+
+
+@pytest.mark.parametrize("occasion", ["issue", "command"])
+def test_a_log_is_read_where_the_text_gives_only_advice_that_is_held_back(github, repo, settle, occasion):
+    repo.files[CONFIG] = "general_checks = false"
+    attached = link(github, "train.log", EVALUATOR.encode())
+    issue = repo.open_issue("报错", f"It fails with Tensor holds no memory, see the log\n\n{attached}")
+    if occasion == "command":
+        issue.comment("/diagnose")
+    settle(issue)
+    assert said(issue) == [(occasion, RULE)]
 
 
 def test_the_worker_that_failed_is_found_among_the_others(github, repo, settle):

@@ -105,7 +105,7 @@ def unknown(report: Report, language: Language, ending: Footer) -> str:
     return _fill(frame, language, quote=quote, truncated=report.truncated, ending=ending)
 
 
-def canned(
+def prepared(
     family: Family,
     cause: Cause | None,
     sentence: Text | None,

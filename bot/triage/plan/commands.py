@@ -1,8 +1,8 @@
 """Answer the commands that are waiting."""
 
-from bot.diagnosis.canned import canned_diagnosis
 from bot.diagnosis.model import NEEDS_INFO
 from bot.diagnosis.reply import Notice, notice
+from bot.diagnosis.reply.canned import canned_diagnosis
 from bot.triage.config import PATH
 from bot.triage.markers import Marker, command_occasion, digest
 from bot.triage.plan.context import Context

@@ -41,7 +41,7 @@ def canned_diagnosis(rule_id: str, report: Report, catalog: Catalog, options: Op
         findings=(Finding(rule=rule_id, family=family_id),),
         missing=(),
         labels=tuple(rule_labels(family_id, family, cause, options)),
-        reply=reply.canned(family, cause, sentence, steps, language, ending),
+        reply=reply.prepared(family, cause, sentence, steps, language, ending),
     )
 
 
