@@ -1,8 +1,8 @@
-"""Cut a page of the docs into sections, and tell which pages are one page in two languages."""
+"""Cut a page of the docs into sections."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from bot.diagnosis.escaping import mask
 from bot.diagnosis.section import Section
@@ -28,10 +28,6 @@ _MARKUP = any_of(
     ]
 )
 _LINK = r"\[([^\]\n]*)\]\([^)\n]*\)"
-_LANGUAGE_IN_PATH = r"[/_.-](?:zh[_-]cn|zh[_-]hans|en[_-]us|zh|cn|ch|en)\b"
-_PAGE_ENDING = r"(?:/(?:readme|index))?(?:\.(?:md|markdown|rst|html))?/?$"
-_ON_GITHUB = r"/(?:blob|tree)/(?:release/)?[\w.-]+/([\w./%+-]*\w)"
-_NAMED_PAGE = r"[\w./%+-]+\.(?:md|rst|html)\b"
 
 
 def sections_of(path: str, text: str, root: str) -> list[Section]:
@@ -48,29 +44,6 @@ def sections_of(path: str, text: str, root: str) -> list[Section]:
         for url in [f"{root}/{quote(path)}{_place(heading)}"]
         for piece in _pieces(text)
     ]
-
-
-def page_key(path: str) -> str:
-    """What a page shares with its translations. A README has its folder's."""
-    return replace_all(_PAGE_ENDING, replace_all(_LANGUAGE_IN_PATH, "/" + path.lower().lstrip("./")))
-
-
-class CitedPages:
-    """The pages that a report names, in whichever language: on GitHub, on the docs' own site, or by their path."""
-
-    def __init__(self, text: str) -> None:
-        self._keys = {page_key(unquote(match[1])) for match in pattern(_ON_GITHUB).finditer(text)}
-        named = (page_key(unquote(match[0])) for match in pattern(_NAMED_PAGE).finditer(replace_all(_ON_GITHUB, text)))
-        # A site has the pages under another root.
-        self._endings = set(map(_last_two, named))
-
-    def __contains__(self, path: str) -> bool:
-        key = page_key(path)
-        return key in self._keys or _last_two(key) in self._endings
-
-
-def _last_two(key: str) -> tuple[str, ...]:
-    return tuple(key.split("/")[-2:])
 
 
 def _lines(text: str) -> list[str]:

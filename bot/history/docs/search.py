@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Protocol
 
 from bot.diagnosis.section import Section
-from bot.history.docs.pages import CitedPages, page_key
+from bot.history.docs.paths import CitedPages, page_key
 from bot.history.entries import Features, query_of
 from bot.history.terms import terms_of
 from bot.patterns import split
@@ -65,7 +65,7 @@ def find_sections(postings: SectionPostings, title: str, report: Report) -> tupl
             for number in lists.get(field + term, ()):
                 scores[number] += weight * share
     found = postings.sections(heapq.nlargest(_EXAMINED, scores, key=scores.__getitem__))
-    ranked = [found[number] for number in sorted(found, key=lambda number: (-scores[number], found[number].path))]
+    ranked = [found[number] for number in sorted(found, key=lambda number: (-scores[number], found[number].url))]
     cited = CitedPages(f"{title}\n{report.text}")
     readable = _in_language(postings, ranked, report.language)
     chosen = islice(_varied(section for section in readable if section.path not in cited), _SECTIONS)

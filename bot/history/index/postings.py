@@ -6,10 +6,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.diagnosis.section import Section
 from bot.history.entries import ENTRY_VERSION, Entry
 from bot.history.index.batches import batches
 from bot.history.index.store import IndexedRepository
-from bot.history.index.tables import postings, threads
+from bot.history.index.tables import postings, sections, threads
 
 # A row lists a term's threads among this many numbers, so that no write has to copy a long list.
 _BLOCK = 8192
@@ -35,8 +36,11 @@ _TAKE_OUT = (
 _DELETE_IF_EMPTY = postings.delete().where(_ONE_ROW, postings.c["count"] == 0)
 
 
-class StoredPostings:
-    """One repository's threads, listed by term."""
+class TermLists:
+    """The numbers that one repository lists under each term."""
+
+    # What a kind of thing puts before its terms, to keep its lists and its numbers apart from those of threads.
+    _prefix = ""
 
     def __init__(self, connection: sa.Connection, history: IndexedRepository) -> None:
         self._connection = connection
@@ -44,7 +48,7 @@ class StoredPostings:
 
     def counts(self, terms: Collection[str]) -> dict[str, int]:
         query = sa.select(postings.c.term, sa.func.sum(postings.c["count"])).group_by(postings.c.term)
-        return {row[0]: row[1] for row in self._rows(query, terms)}
+        return dict(self._rows(query, terms))
 
     def numbers(self, terms: Collection[str]) -> dict[str, set[int]]:
         found: defaultdict[str, set[int]] = defaultdict(set)
@@ -52,18 +56,8 @@ class StoredPostings:
             found[term].update(map(int, listed.split()))
         return found
 
-    def entries(self, numbers: Sequence[int]) -> Iterator[Entry]:
-        query = sa.select(threads.c.number, threads.c.entry_version, threads.c.entry)
-        query = query.where(threads.c.history_id == self._history.id, threads.c.number.in_(numbers))
-        # During an upgrade, a process of another release may write entries too.
-        texts = {row.number: row.entry for row in self._connection.execute(query) if row.entry_version == ENTRY_VERSION}
-        for number in numbers:
-            if number in texts:
-                # The repository may have been renamed since.
-                yield Entry.model_validate_json(texts[number]).model_copy(update={"repository": self._history.name})
-
     def change(self, before: Mapping[int, set[str]], after: Mapping[int, set[str]]) -> None:
-        """List threads, given by number, under other terms. The caller holds the history's lock."""
+        """List things, given by number, under other terms. The caller holds the history's lock."""
         self._remove({number: terms.difference(after.get(number, ())) for number, terms in before.items()})
         self._add({number: terms.difference(before.get(number, ())) for number, terms in after.items()})
 
@@ -72,7 +66,7 @@ class StoredPostings:
         for number, terms in terms_by_number.items():
             block, listed = number // _BLOCK, _listed(number)
             for term in terms:
-                added[term, block].append(listed)
+                added[self._prefix + term, block].append(listed)
         rows = [
             {"history_id": self._history.id, "term": term, "block": block, "count": len(new), "numbers": "".join(new)}
             for (term, block), new in added.items()
@@ -84,16 +78,42 @@ class StoredPostings:
         rows = [
             {"of_history": self._history.id, "of_term": term, "of_block": number // _BLOCK, "listed": _listed(number)}
             for number, terms in terms_by_number.items()
-            for term in terms
+            for term in map(self._prefix.__add__, terms)
         ]
         if rows:
             self._connection.execute(_TAKE_OUT, rows)
             self._connection.execute(_DELETE_IF_EMPTY, rows)
 
-    def _rows(self, query: sa.Select[Any, Any], terms: Collection[str]) -> Iterator[sa.Row[Any, Any]]:
+    def _rows(self, query: sa.Select[Any, Any], terms: Collection[str]) -> Iterator[tuple[str, Any]]:
         ours = postings.c.history_id == self._history.id
-        for batch in batches(terms, _TERMS_A_QUERY):
-            yield from self._connection.execute(query.where(ours, postings.c.term.in_(batch))).all()
+        for batch in batches(map(self._prefix.__add__, terms), _TERMS_A_QUERY):
+            for term, value in self._connection.execute(query.where(ours, postings.c.term.in_(batch))).all():
+                yield term.removeprefix(self._prefix), value
+
+
+class StoredPostings(TermLists):
+    """One repository's threads, listed by term."""
+
+    def entries(self, numbers: Sequence[int]) -> Iterator[Entry]:
+        query = sa.select(threads.c.number, threads.c.entry_version, threads.c.entry)
+        query = query.where(threads.c.history_id == self._history.id, threads.c.number.in_(numbers))
+        # During an upgrade, a process of another release may write entries too.
+        texts = {row.number: row.entry for row in self._connection.execute(query) if row.entry_version == ENTRY_VERSION}
+        for number in numbers:
+            if number in texts:
+                # The repository may have been renamed since.
+                yield Entry.model_validate_json(texts[number]).model_copy(update={"repository": self._history.name})
+
+
+class StoredSections(TermLists):
+    """The sections of one repository's docs, listed by term."""
+
+    _prefix = "docs:"
+
+    def sections(self, numbers: Sequence[int]) -> dict[int, Section]:
+        query = sa.select(sections.c.number, sections.c.section)
+        query = query.where(sections.c.history_id == self._history.id, sections.c.number.in_(numbers))
+        return {number: Section.model_validate_json(text) for number, text in self._connection.execute(query)}
 
 
 def _listed(number: int) -> str:

@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.section import Section
+from bot.history.docs.search import find_sections
 from bot.history.entries import Query
-from bot.history.index.postings import StoredPostings
+from bot.history.index.postings import StoredPostings, StoredSections
 from bot.history.index.search import Search
 from bot.history.index.store import HistoryStore, IndexedRepository
+from bot.history.index.thread_store import ThreadStore
+from bot.history.threads import PastThread
+from bot.report.model import Report
 
 
 class SearchIndex:
@@ -30,6 +35,20 @@ class SearchIndex:
             searched[own.id] = replace(own, name=query.repository)
         with self._store.engine.connect() as connection:
             return Search([StoredPostings(connection, history) for history in searched.values()]).find(query)
+
+    def find_sections(self, repository: str, title: str, report: Report) -> tuple[Section, ...]:
+        """The nearest sections of this repository's own docs."""
+        history = self._history_of(repository)
+        if history is None:
+            return ()
+        with self._store.engine.connect() as connection:
+            return find_sections(StoredSections(connection, history), title, report)
+
+    def thread(self, repository: str, number: int) -> PastThread | None:
+        """The stored text of a thread that `find` returned. Who may see it is not checked again."""
+        history = self._history_of(repository)
+        stored = ThreadStore(self._store.engine, history).sources([number]) if history else {}
+        return stored[number].thread if stored else None
 
     def _history_of(self, name: str) -> IndexedRepository | None:
         github_id = self._github_ids.get(name.lower())

@@ -70,3 +70,25 @@ removals = sa.Table(
     sa.Column("number", sa.BigInteger, primary_key=True),
     sa.Column("removed_at", sa.Double, nullable=False),
 )
+
+# The pages of the docs that were read, each with what tells whether it has changed since.
+pages = sa.Table(
+    "triage_pages",
+    metadata,
+    history_id(),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("version", sa.Text, nullable=False),
+)
+
+sections = sa.Table(
+    "triage_sections",
+    metadata,
+    history_id(),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("path", sa.Text, nullable=False),
+    # As JSON, with its secrets masked.
+    sa.Column("section", sa.Text, nullable=False),
+    # What it is listed under in `postings`, with spaces between.
+    sa.Column("terms", sa.Text, nullable=False),
+    sa.Index("triage_sections_by_page", "history_id", "path"),
+)

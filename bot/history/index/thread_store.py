@@ -66,7 +66,7 @@ class ThreadStore:
     def save(self, read: Sequence[StoredThread], read_at: float | None = None) -> int:
         """Store up to BATCH threads, and count those that changed. `read_at` is when GitHub was asked for them."""
         by_number = {stored.thread.number: stored.masked() for stored in read}
-        known = self._sources(by_number)
+        known = self.sources(by_number)
         merged = (_keeping_comments(stored, known.get(number)) for number, stored in by_number.items())
         changed = [stored for stored in merged if stored != known.get(stored.thread.number)]
         written = self._write(changed, read_at or time.time())
@@ -77,7 +77,7 @@ class ThreadStore:
     def note_opening_post(self, stored: StoredThread) -> None:
         """Store a thread that was never stored, nor removed, or update the text of one that no sync keeps current."""
         stored, number = stored.masked(), stored.thread.number
-        known = self._sources([number]).get(number)
+        known = self.sources([number]).get(number)
         if known is None:
             self._write([stored])
         elif not known.updated_at:
@@ -85,7 +85,7 @@ class ThreadStore:
 
     def remove_comment(self, number: int, comment_id: int) -> None:
         """Erase a comment, which is known by the id at the end of its address."""
-        known = self._sources([number]).get(number)
+        known = self.sources([number]).get(number)
         if known and known.thread.comments:
             kept = (comment for comment in known.thread.comments if not (comment.url or "").endswith(f"-{comment_id}"))
             self._amend(known, comments=tuple(kept))
@@ -121,7 +121,7 @@ class ThreadStore:
     def count(self, kind: str) -> int:
         return int(self._select(sa.func.count(), where=threads.c.kind == kind)[0][0])
 
-    def _sources(self, numbers: Collection[int]) -> dict[int, StoredThread]:
+    def sources(self, numbers: Collection[int]) -> dict[int, StoredThread]:
         rows = self._select(threads.c.number, threads.c.source, where=threads.c.number.in_(numbers))
         return {number: StoredThread.unpacked(source) for number, source in rows}
 

@@ -98,6 +98,10 @@ def _erase_free_space(connection: sa.Connection) -> None:
     _lock(connection)
 
 
+def _add_new_tables(connection: sa.Connection) -> None:
+    metadata.create_all(connection)
+
+
 # By the version that each leads to. Both 0.1.0 and 0.2.0 wrote version 1.
 MIGRATIONS: dict[int, Callable[[sa.Connection], None]] = {
     2: _forget_impossible_starts,
@@ -105,6 +109,7 @@ MIGRATIONS: dict[int, Callable[[sa.Connection], None]] = {
     4: _drop_the_schedule,
     5: _mask_secrets,
     6: _erase_free_space,
+    7: _add_new_tables,
 }
 VERSION = max(MIGRATIONS)
 

@@ -2,7 +2,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from bot.history.docs.pages import CitedPages, page_key, sections_of
+from bot.history.docs.pages import sections_of
+from bot.history.docs.paths import CitedPages, page_key
 
 ROOT = "https://github.com/acme/ocr/blob/c0ffee"
 

@@ -1,6 +1,7 @@
 import pytest
 
-from bot.history.docs.checkout import CheckoutDocs, DocsPaths
+from bot.history.docs.checkout import CheckoutDocs
+from bot.history.docs.paths import DocsPaths
 from bot.report.reader import read_report
 
 FILLER = "Nothing of note stands in this sentence. " * 12
