@@ -2,9 +2,10 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-BENCHMARKS := reading service lookup index replay screenshots
+BENCHMARKS := reading service lookup index replay
+SCHEMAS := .cache/octokit/node_modules/@octokit/graphql-schema
 
-.PHONY: install demo test lint bench soak lab accuracy compatibility requirements
+.PHONY: install demo test test-fast lint bench soak lab accuracy compatibility requirements
 
 install: $(VENV)/.test
 
@@ -12,9 +13,18 @@ demo: $(VENV)/.test
 	@$(BIN)/python -m tools.demo
 
 # Tests start hundreds of processes, which would each compile the package where Python may not write bytecode.
-test: $(VENV)/.test
+test: $(VENV)/.test $(SCHEMAS)
 	@$(BIN)/python -m compileall -q bot
 	$(BIN)/python -m pytest --quiet --numprocesses auto --dist worksteal $(ARGS)
+
+test-fast:
+	@$(MAKE) --no-print-directory test ARGS='-m "not slow" $(ARGS)'
+
+# GitHub's published API description, GraphQL schema and example payloads, against which the stand-in is checked.
+$(SCHEMAS):
+	@! command -v npm >/dev/null || npm install --prefix .cache/octokit --no-save --no-package-lock --no-audit --no-fund \
+		--ignore-scripts --loglevel error @octokit/openapi@24.0.0 @octokit/openapi-webhooks@12.1.0 \
+		@octokit/webhooks-examples@7.6.1 @octokit/graphql-schema@16.0.0
 
 lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.ocr
 	$(BIN)/ruff check .
@@ -22,17 +32,18 @@ lint: $(VENV)/.test $(VENV)/.lint $(VENV)/.ocr
 	$(BIN)/mypy --strict bot
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.test $(VENV)/.ocr
+bench: $(VENV)/.test $(VENV)/.tools $(SCHEMAS)
 	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m tools.benchmarks.$$name || exit; done
 
-soak: $(VENV)/.test
+soak: $(VENV)/.test $(SCHEMAS)
 	$(BIN)/python -m tools.soak $(ARGS)
 
 lab: $(VENV)/.test $(VENV)/.lab
 	$(BIN)/python -m tools.lab $(ARGS)
 
-accuracy: $(VENV)/.test
-	$(BIN)/python -m tools.accuracy
+accuracy: $(VENV)/.test $(VENV)/.tools
+	@test -n "$(CRAWL)" || { echo "Give a clone of github.com/PFCCLab/PaddleLens: make accuracy CRAWL=DIR" >&2; exit 2; }
+	$(BIN)/python -m tools.evaluate "$(CRAWL)" $(ARGS)
 
 compatibility: $(VENV)/.test
 	$(BIN)/python -m tools.wheels

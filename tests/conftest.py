@@ -9,6 +9,13 @@ from tests.support.postgres import MISSING, Postgres, find_binaries
 from tests.support.standin import StandIn, description
 
 
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    wanting = sorted({report.longrepr[2].removeprefix("Skipped: ") for report in skipped})
+    if wanting:
+        terminalreporter.write_line(f"Skipped for want of: {'; '.join(wanting)}. On Debian, .ci/run gets them all.")
+
+
 @pytest.fixture(scope="session")
 def catalog():
     return load_catalog()

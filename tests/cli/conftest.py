@@ -14,7 +14,7 @@ def page():
     """One for each test: while Playwright runs, it holds the thread's event loop."""
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not chromium:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("a browser (install chromium)")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         yield browser.new_page()

@@ -186,7 +186,7 @@ def test_the_workflow_starts_in_dry_run_needs_no_tag_and_restores_what_it_saves(
     assert save["with"]["key"].startswith(restore["with"]["restore-keys"])
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="the workflow's check (install actionlint)")
 def test_actionlint_accepts_both_files(tmp_path):
     """It checks an action's metadata when a workflow uses it, but steps only in a workflow, so they go into one."""
     workflows = tmp_path / ".github/workflows"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psycopg
 
-MISSING = "PostgreSQL is not installed (on Debian or Ubuntu: apt-get install postgresql)"
+MISSING = "PostgreSQL (install postgresql)"
 # Each test's database is hundreds of files, which take a slow disk longer to make and delete than the test takes.
 _MEMORY = Path("/dev/shm")
 

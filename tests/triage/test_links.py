@@ -19,8 +19,6 @@ from tests.triage.reports import (
     said,
 )
 
-pytestmark = pytest.mark.usefixtures("graphql")
-
 
 @pytest.fixture
 def earlier(repo):
@@ -54,7 +52,7 @@ def test_a_sure_link_stands_alone_or_beside_an_answer_or_a_question(repo, update
     assert (answer.comment_id, issue.state) == (issue.answers[0].id, "open")
 
 
-def test_links_cost_one_request(github, repo, start, history, since):
+def test_links_cost_one_request(github, graphql, repo, start, history, since):
     triage = start(history=history)
     triage.update(repo.open_issue(*KNOWN).ref, since)
     github.requests.clear()

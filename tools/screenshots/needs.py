@@ -14,7 +14,7 @@ FONTS = {
 def missing():
     """What to install, or None."""
     if not installed():
-        return "needs the ocr extra: pip install '.[ocr]'"
+        return "OCR (.venv/bin/pip install '.[ocr]')"
     if not all(path.exists() for path in FONTS.values()):
-        return "needs Debian's fonts-dejavu-core, fonts-liberation and fonts-wqy-microhei"
+        return "fonts (install fonts-dejavu-core fonts-liberation fonts-wqy-microhei)"
     return None

@@ -81,8 +81,8 @@ class Rarities(dict[str, float]):
         common = common_terms()
         for term, count in self._count(set(terms).difference(self)).items():
             rarity = max(math.log(self._threads / max(count, 2)), 0) / math.log(self._threads / 2)
-            self[term] = min(rarity, _COMMON_RARITY) if term in common else rarity
-            self[term] **= 2
+            # Squared, as it enters a cosine.
+            self[term] = (min(rarity, _COMMON_RARITY) if term in common else rarity) ** 2
 
     def _count(self, terms: Collection[str]) -> dict[str, int]:
         totals = dict.fromkeys(terms, 0)
@@ -160,10 +160,15 @@ def _earlier(query: Query, postings: Postings, ranked: Iterable[int]) -> Iterato
 
 
 def _is_earlier_by_another(entry: Entry, query: Query) -> bool:
+    if not _is_earlier(entry, query):
+        return False
     if query.author and entry.author == query.author.lower():
         return False
-    if entry.number == query.number and entry.repository.lower() == query.repository.lower():
-        return False
-    if entry.created_at and query.created_at and entry.created_at != query.created_at:
-        return entry.created_at.timestamp() < query.created_at.timestamp()
+    return entry.number != query.number or entry.repository.lower() != query.repository.lower()
+
+
+def _is_earlier(entry: Entry, query: Query) -> bool:
+    opened, asked = entry.created_at, query.created_at
+    if opened and asked and opened != asked:
+        return opened < asked
     return query.number is None or entry.number < query.number

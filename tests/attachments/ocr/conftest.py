@@ -21,7 +21,7 @@ class _Unavailable(pytest.Module):
     def collect(self):
         if os.environ.get("CI") == "true":
             raise self.CollectError(missing())
-        pytest.skip(f"{self.path.name} {missing()}", allow_module_level=True)
+        pytest.skip(missing(), allow_module_level=True)
 
 
 def pytest_pycollect_makemodule(module_path, parent):

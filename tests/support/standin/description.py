@@ -11,11 +11,6 @@ from jsonschema import Draft202012Validator
 
 ROOT = Path(__file__).parents[3]
 _PACKAGES = ROOT / ".cache" / "octokit" / "node_modules" / "@octokit"
-_INSTALL = (
-    "npm install --prefix .cache/octokit --no-save --no-package-lock"
-    " @octokit/openapi@24.0.0 @octokit/openapi-webhooks@12.1.0 @octokit/webhooks-examples@7.6.1"
-    " @octokit/graphql-schema@16.0.0"
-)
 GRAPHQL_SCHEMA = _PACKAGES / "graphql-schema" / "schema.json"
 
 
@@ -27,7 +22,7 @@ def _nullable(schema):
 def require(path):
     if not path.exists():
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop(f"GitHub's API description is not installed: {_INSTALL}")
+        stop("GitHub's schemas (install npm)")
 
 
 @cache

@@ -6,8 +6,6 @@ from bot.triage.markers import read_marker
 from tests.triage.earlier import FixedIndex, found, solved_thread
 from tests.triage.reports import EVALUATOR, FAMILY, KNOWN, NO_TEXT, RULE, SEEN_BEFORE, UNKNOWN, said
 
-pytestmark = pytest.mark.usefixtures("graphql")
-
 
 @pytest.fixture
 def threads(repo):
@@ -77,7 +75,7 @@ def test_a_fix_that_no_longer_holds_is_not_linked(repo, update, triage, threads)
     assert ["412#issuecomment" in comment.body for comment in issue.answers] == [True, True]
 
 
-def test_the_links_of_all_comments_are_checked_in_one_request(github, repo, update, triage, since):
+def test_the_links_of_all_comments_are_checked_in_one_request(github, graphql, repo, update, triage, since):
     issue = repo.open_issue(*KNOWN)
     update(issue, triage)
     issue.comment("/diagnose both")
