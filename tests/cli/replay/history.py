@@ -1,11 +1,13 @@
 """A small history of issues, one of each result, and a way to run a command."""
 
 import json
+from pathlib import Path
 
 from click.testing import CliRunner
 
 from bot.cli import main
 
+ALL_CHECKS = "--config", Path(__file__).with_name("all_checks.toml")
 # Relative addresses: were one to come alive, it would be noticed, and reach only the test's own folder.
 MARKUP = "</samp></script><script>window.ran=1</script><img src=x.png onerror=window.ran=1>\"'> ![a](y.png) {{ 7*7 }}"
 

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 import pytest
 
-from tests.cli.replay.history import HISTORY, crash, export, issue, lines_of, run
+from tests.cli.replay.history import ALL_CHECKS, HISTORY, crash, export, issue, lines_of, run
 
 
 def test_summary(tmp_path):
-    result = run("replay", export(tmp_path))
+    result = run("replay", export(tmp_path), *ALL_CHECKS)
     lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
     assert (result.exit_code, result.stderr) == (0, "")
     assert lines[:7] == [
@@ -31,7 +31,7 @@ def test_summary(tmp_path):
 
 
 def test_json_has_a_line_an_issue_and_agrees_with_diagnose(tmp_path):
-    result = run("replay", export(tmp_path), "--json")
+    result = run("replay", export(tmp_path), "--json", *ALL_CHECKS)
     lines = lines_of(result)
     assert [(line["number"], line["outcome"], line["result"]) for line in lines] == [
         (1, "answered", "cause"),
@@ -47,7 +47,7 @@ def test_json_has_a_line_an_issue_and_agrees_with_diagnose(tmp_path):
 
 
 def test_language_limit_and_standard_input():
-    result = run("replay", "-", "--json", "--lang", "zh", "--limit", 2, input=json.dumps(HISTORY))
+    result = run("replay", "-", "--json", "--lang", "zh", "--limit", 2, *ALL_CHECKS, input=json.dumps(HISTORY))
     assert [(line["number"], line["language"]) for line in lines_of(result)] == [(1, "zh"), (2, "zh")]
     assert "机器人会回复 2 个 issue 中的 2 个（100%）" in result.stderr
 

@@ -3,14 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.cli.replay.history import HISTORY, MARKUP, SOLVED, comment, crash, export, issue, opened, run
+from tests.cli.replay.history import ALL_CHECKS, HISTORY, MARKUP, SOLVED, comment, crash, export, issue, opened, run
 
 pytestmark = pytest.mark.slow
 
 
 def report(folder, records, *options):
     path = folder / "report.html"
-    assert run("replay", export(folder, records), "--html", path, *options).exit_code == 0
+    assert run("replay", export(folder, records), *ALL_CHECKS, "--html", path, *options).exit_code == 0
     return path.as_uri()
 
 
