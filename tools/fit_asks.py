@@ -16,20 +16,20 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneGroupOut
 
 from bot.base import RESPONSES
-from bot.report.failing_run import reported_run
 from bot.report.forms import PADDLE_FORMS
 from bot.report.parts import read_parts
+from bot.report.reader import read_report
 from bot.report.wording.blocked import WEIGHTS, ask_features
 from tools.evaluation.crawl import issues_of
 from tools.evaluation.keys import read_key
 
 # Of the asks that were judged good. The target is two thirds.
-GOOD_KEPT = 0.70
+GOOD_KEPT = 0.68
 MOST_WEIGHTS = 400
 # A term of fewer repositories is a product's name, or one person's habit.
 FEWEST_REPOSITORIES = 3
 # Terms are far smaller than traits. Scaling the traits down holds both to a like penalty.
-TRAIT_SCALE = 0.15
+TRAIT_SCALE = 0.25
 INVERSE_PENALTY = 3
 MADE_UP = Path(__file__).parents[1] / "fixtures" / "asks.toml"
 PICTURE = "![image](https://github.com/user-attachments/assets/1)"
@@ -41,11 +41,13 @@ HEAD = """\
 
 
 def judged_asks(clone):
-    """The features, verdict and repository of each judged ask whose error the reader still does not find."""
+    """The features, verdict and repository of each judged ask that is left to the weights."""
     for row in read_key("asks"):
         issue = issues_of(clone, row["repository"])[row["number"]]
+        report = read_report(issue["title"], issue["body"])
         parts = read_parts(issue["title"], issue["body"], (), (), (), PADDLE_FORMS)
-        if reported_run(parts).category in ("picture", "untold") and not parts.body.links_to_log:
+        is_settled = parts.body.links_to_log or report.looks_like_own_bug
+        if report.category in ("picture", "untold") and not is_settled:
             yield ask_features(parts), row["verdict"] == "good", row["repository"]
 
 
@@ -105,7 +107,7 @@ def main():
     is_real = repositories != NO_REPOSITORY
     scores, verdicts = scores_on_unseen(features, good, repositories)[is_real], good[is_real]
     best_first = np.sort(scores[verdicts])[::-1]
-    print(f"{len(verdicts)} judged asks still show no error; so do {verdicts.sum()} of the {good_before} good ones")
+    print(f"{len(verdicts)} judged asks are left to the weights, with {verdicts.sum()} of the {good_before} good ones")
     for share in (0.5, 2 / 3, GOOD_KEPT, 0.8):
         posted = verdicts[scores >= best_first[ceil(share * good_before) - 1]]
         print(f"{share:.0%} of the good kept: {(~posted).sum()} of {len(posted)} bad ({(~posted).mean():.1%})")

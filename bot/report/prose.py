@@ -34,7 +34,7 @@ def language_of(title: str, prose: str) -> Language:
     title, prose = (replace_all(_NOT_SPEECH, text[:_LONGEST], " ") for text in (title, prose))
     if contains(_JAPANESE, title or prose):
         return "both"
-    han = 3 * _count_han(title) + _count_han(prose)
+    han = 3 * count_han(title) + count_han(prose)
     text = f"{title}\n{prose}"
     if han >= 3:
         return "zh" if han >= _count(_WORDS["english"], text) else "en"
@@ -43,7 +43,7 @@ def language_of(title: str, prose: str) -> Language:
     return "zh" if han > 1 else "both"
 
 
-def _count_han(text: str) -> int:
+def count_han(text: str) -> int:
     return len(text.encode().translate(None, _NOT_FIRST_BYTES_OF_HAN))
 
 
@@ -108,14 +108,16 @@ def is_about_docs(title: str) -> bool:
 
 
 def is_question(text: str) -> bool:
-    # Errors have "does not", "can't" and "should be" too.
-    question = _WORDS["question"]
-    return contains(question, text) and contains(question, replace_all(ERROR_WORDING, text[:_LONGEST], " "))
+    return contains(_WORDS["question"], text)
+
+
+def is_plea(text: str) -> bool:
+    return contains(_WORDS["plea"], text)
 
 
 def asks_how(text: str) -> bool:
     """Whether a text asks how to do something, or for something, and not what to do about a problem."""
-    if contains(_WORDS["plea"], text):
+    if is_plea(text):
         return is_question(replace_all(f"[?？]|{_WORDS['plea']}", text))
     return is_question(text) or is_wish(text)
 
@@ -124,8 +126,13 @@ def stated_in(sentence: str) -> str:
     """The clauses that tell what happened, or plead for help with it. Nothing happened if all of it is a wish."""
     if is_wish(sentence):
         return ""
-    clauses = pattern(_CLAUSE).finditer(sentence)
-    return "".join(clause[0] for clause in clauses if is_asserted(clause[0]) and not asks_how(clause[0])).strip()
+    clauses = (match[0] for match in pattern(_CLAUSE).finditer(sentence))
+    return "".join(filter(_is_statement, clauses)).strip()
+
+
+def _is_statement(clause: str) -> bool:
+    # An error's own "does not", "can't" or "should be" asks nothing.
+    return is_asserted(clause) and not asks_how(replace_all(ERROR_WORDING, clause, " "))
 
 
 def tried_in(prose: str) -> str:

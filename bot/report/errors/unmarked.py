@@ -90,9 +90,7 @@ def error_in_both(title: str, lines: Sequence[Line]) -> Error | None:
 
 def _worded_like_errors(lines: Sequence[Line]) -> Iterator[int]:
     for position, line in enumerate(lines):
-        # A form's label may speak of errors too, and is not among the reporter's words.
-        text = line.words if line.role == "prose" else line.text
-        if text and contains(ERROR_WORDING, text):
+        if line.text and contains(ERROR_WORDING, line.text):
             yield position
 
 
@@ -125,4 +123,5 @@ def _only_names_a_failure(title: str) -> bool:
 
 
 def _reads_like_error(text: str) -> bool:
-    return contains(ERROR_WORDING, text) and contains(THREE_WORDS, text)
+    is_label = text.endswith("：")
+    return contains(ERROR_WORDING, text) and contains(THREE_WORDS, text) and not is_label

@@ -13,8 +13,8 @@ from bot.report.wording.weights import Features, features_of, load_weights
 
 WEIGHTS = "reading/asks.toml"
 _TOKEN = r"\p{Han}|[\w./-]+"
-_SOURCE_FILE = r"\w\.(?:py|cc|cpp|h|so|dll)\b"
-_SOURCE_LINE = r"\d ?行|\bline \d|#L\d"
+_QUOTATION = rf"{prose.QUOTES_AN_ERROR}[^，。,\n]{{0,6}}[A-Za-z]"
+_LINE_NUMBER = r"\d ?行|\bline \d|#L\d"
 
 
 def is_blocked(parts: Parts) -> bool:
@@ -31,23 +31,24 @@ def ask_features(parts: Parts) -> Features:
 
 def _layout(told: IssueProse) -> Iterator[str]:
     body = told.parts.body
+    text = f"{told.title}\n{told.body}"
+    shown = [line for line in body.lines if line.text or line.stands_for == "attachment"]
     traits = {
-        "picture": bool(body.images),
-        "error points at picture": told.points_at_error,
+        "ends in a picture": bool(shown) and not shown[-1].text,
+        "points at picture": told.points_at_error,
         "failure in title": prose.tells_of_failure(told.title),
         "failure in body": prose.tells_of_failure(told.body),
         "title asks how": told.title_asks,
-        "class in title": bool(told.parts.title.errors),
-        "class in body": bool(body.errors),
-        "frames": bool(body.orphan_frames),
+        "body asks how": prose.asks_how(told.body),
+        "plea": prose.is_plea(text),
+        "wish": prose.is_wish(text),
+        "fix": told.tells_of_fix,
+        "symptom": told.tells_of_symptom,
         "identifier in title": contains(r"\w_\w", told.title),
         "English run in title": told.parts.language == "zh" and contains(prose.ENGLISH_RUN, told.title),
-        "quotation": contains(f"{prose.QUOTES_AN_ERROR}[A-Za-z]", f"{told.title}\n{told.body}"),
-        "tells of a fix": told.tells_of_fix,
-        "tells of a symptom": told.tells_of_symptom,
-        "source file": contains(_SOURCE_FILE, told.body),
-        "source line": contains(_SOURCE_LINE, told.body),
-        "Chinese": told.parts.language == "zh",
+        "quotation in title": contains(_QUOTATION, told.title),
+        "quotation in body": contains(_QUOTATION, told.body),
+        "line number": contains(_LINE_NUMBER, told.body),
     }
     return (name for name, holds in traits.items() if holds)
 
@@ -57,6 +58,8 @@ def _sizes(told: IssueProse) -> Iterator[str]:
     lines = told.parts.body.lines
     pictures = [position for position, line in enumerate(lines) if line.stands_for == "attachment"]
     below_pictures = lines[pictures[-1] :] if pictures else []
+    yield from _over("pictures", len(told.parts.body.images), (0, 1, 2))
+    yield from _over("Chinese", prose.count_han(told.title + told.body), (10, 20, 40, 70, 120))
     yield from _over("title", _length(told.title), (6, 10, 15, 20, 28))
     yield from _over("body", _length(told.body), (0, 15, 30, 60, 100, 160))
     yield from _over("title after failure", _length_after_failure(told.title), (0, 3, 8))
