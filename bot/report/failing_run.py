@@ -6,6 +6,7 @@ from bot.report import prose
 from bot.report.errors.candidates import ErrorCandidates
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import Rank
+from bot.report.errors.root import was_survived
 from bot.report.errors.unmarked import error_in_both, failed_statement, find_unmarked_error
 from bot.report.model import Category, Kind
 from bot.report.parts import EMPTY, Part, Parts
@@ -141,10 +142,14 @@ def _source_of_trouble(parts: Parts, is_request: bool) -> tuple[Part, bool]:
 
 def _is_harmless(parts: Parts, source: Part) -> bool:
     """Whether the errors were only logged by a run that went on, and the reporter complains of something else."""
-    if not Rank.NOTICE <= source.rank <= Rank.LOGGED or parts.title.errors or source.orphan_frames:
+    if source.rank < Rank.NOTICE or parts.title.errors or source.orphan_frames:
+        return False
+    if not all(error.rank <= Rank.LOGGED or was_survived(error) for error in source.errors):
         return False
     went_on = any(line.is_pasted for line in source.lines[source.errors[-1].position + 1 :])
-    return went_on and not prose.tells_of_trouble(parts.words) and category_without_error(parts) == "symptom"
+    if not went_on or prose.tells_of_trouble(parts.words):
+        return False
+    return prose.is_complaint(parts.words) or category_without_error(parts) == "symptom"
 
 
 def _category(parts: Parts, source: Part, is_trouble: bool) -> Category:

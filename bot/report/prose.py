@@ -2,6 +2,7 @@
 
 from bot.patterns import any_of, contains, pattern, replace_all, split
 from bot.report.model import Language
+from bot.report.text.log_syntax import VOICE
 from bot.report.words import load_words
 
 _WORDS = load_words("reading/prose.toml")
@@ -35,6 +36,9 @@ def language_of(title: str, prose: str) -> Language:
     if contains(_JAPANESE, title or prose):
         return "both"
     han = 3 * count_han(title) + count_han(prose)
+    if count_han(title) >= 3:
+        # Under a Chinese title, English is a pasted log unless someone speaks in it.
+        prose = "\n".join(line for line in prose.split("\n") if contains(VOICE, line))
     text = f"{title}\n{prose}"
     if han >= 3:
         return "zh" if han >= _count(_WORDS["english"], text) else "en"

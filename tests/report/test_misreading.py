@@ -148,3 +148,31 @@ def test_a_quoted_error_reaches_its_rule(catalog, title, body, message, family):
 )
 def test_an_error_that_is_only_asked_about_reaches_none(catalog, body):
     assert family_of(catalog, "一个问题", body) is None
+
+
+def test_a_comment_is_code_under_a_forms_heading_for_prose_too(catalog):
+    body = "### 🐛 Bug (问题描述)\n```\n# I keep it small, or we run out of memory\nside: 640  # 否则显存溢出\n```"
+    assert family_of(catalog, "每次的结果都不一样", body) is None
+
+
+def test_a_caught_exception_does_not_explain_a_complaint():
+    log = "```\n[2024-01-02 09:12:01] [ERROR] OSError: no cache\nINFO top1 0.31\n```"
+    assert read_report("精度比论文低很多", log).kind == "other"
+
+
+def test_the_error_inside_a_wrapper_is_the_root():
+    wrapper = "RuntimeError: (Fatal) Operator conv2d raises an struct paddle::BadAlloc exception."
+    log = f"{wrapper}\nThe exception content is\n:\n\nError Message Summary:\nResourceExhaustedError: Out of memory"
+    assert read_report("预测报错", log).signature.message == "Out of memory"
+
+
+def test_an_error_in_quotation_marks_is_no_string_of_code():
+    body = '[ERROR] a first try failed\n加载时的错误：\n"Op (Gather) [ShapeInferenceError] rank is 0"'
+    assert "rank is 0" in read_report("加载报错", body).signature.message
+
+
+def test_english_under_a_chinese_title_counts_only_where_someone_speaks():
+    printed = "This is an issue with the package that is mentioned above, and not with the installer.\n" * 2
+    printed += "See the output of the step that has failed for what is wrong with it."
+    spoken = "I have followed the guide to the end, but it fails when I start it, and I do not know what to do with it."
+    assert [read_report("安装报错", body).language for body in (printed, spoken)] == ["zh", "en"]

@@ -20,7 +20,7 @@ _MOST_OF_A_FORMAT = 60
 _WRAPPER = (
     r"^[^\pL\pN]*$|^In (?:user|transformed) code:?$|^Invoke operator \w+ error\.?$"
     r"|^'?DataLoader worker ?\(\d+\) caught \w+ with message:?$"
-    r"|^\(Fatal\) Operator \w+ raises an? \S+ exception\.(?: The exception content is)?$"
+    r"|^\(Fatal\) Operator \w+ raises an? (?:struct |class )?\S+ exception\.(?: The exception content is[ :]*)?$"
 )
 _SENTENCE = r"\p{Han}|[a-z]+ [a-z]+ "
 _SHAPES = Scanner(

@@ -74,7 +74,7 @@ def _first_of_highest_rank(errors: Sequence[Error], title: Error | None) -> Erro
     rivals = [error for error in rivals if error.message.startswith("Assertion `")] or rivals
     # A program goes on after an error that it has caught. A later traceback is what ended it.
     if any(_is_uncaught(error) and not _is_summary(error) for error in rivals):
-        rivals = list(dropwhile(_was_survived, rivals))
+        rivals = list(dropwhile(was_survived, rivals))
     # Of several errors, the first is the cause of the rest, unless the title says which one the report is about.
     first = _quoted_by(title, rivals) or rivals[0]
     # Reporters often quote the start of an error in a sentence before they paste it whole.
@@ -83,10 +83,10 @@ def _first_of_highest_rank(errors: Sequence[Error], title: Error | None) -> Erro
 
 
 def _is_uncaught(error: Error) -> bool:
-    return bool(error.frames) and not _was_survived(error)
+    return bool(error.frames) and not was_survived(error)
 
 
-def _was_survived(error: Error) -> bool:
+def was_survived(error: Error) -> bool:
     """Whether an error has no stack, and is one that a logger printed or that a program tries and gets past."""
     if error.frames:
         return False

@@ -18,7 +18,8 @@ _ASSERTION_FIRST = rf"Assertion `[^`]*` failed.*{CLASS}: "
 # Source code names errors too.
 _IN_CODE = r"\b(?:except|class) [\w., (]*$|\w\(f?[\"']$"
 _SOURCE = (
-    r"^\s*(?:-*> *)?(?:\d+ +)?(?:raise |except\b|assert |print\(|logg\w+\.\w+\(|#[^#]|f?[\"'][^\"']*[\"'][,)]*$)"
+    r"^\s*(?:-*> *)?(?:\d+ +)?(?:raise |except\b|assert |print\(|logg\w+\.\w+\(|#[^#])"
+    r"|^\s*(?:-*> *)?(?:\d+ +)?(?:[f ][\"'][^\"']*[\"'][,)]*|[\"'][^\"']*[\"'][,)]+)$"
     r"|^\s+\d+ {2,}\S"
 )
 _ANY_CLASS = r"^(?:[a-z_][\w.]*\.)?([A-Z][a-z0-9]*[A-Z]\w*[a-z]): +"

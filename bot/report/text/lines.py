@@ -9,7 +9,17 @@ from bot.patterns import Scanner, any_of, contains, pattern, replace_all
 from bot.report import data
 from bot.report.forms import PADDLE_FORMS, Form
 from bot.report.text.cleanup import ATTACHMENT
-from bot.report.text.log_syntax import BEFORE_LEVEL, CPP_FRAME, DATE, GLOG, PYTHON_FRAME, STACK_HEADER, TIME, VOICE
+from bot.report.text.log_syntax import (
+    BEFORE_LEVEL,
+    COMMENT,
+    CPP_FRAME,
+    DATE,
+    GLOG,
+    PYTHON_FRAME,
+    STACK_HEADER,
+    TIME,
+    VOICE,
+)
 from bot.report.text.prefixes import without_prefixes
 from bot.report.text.wrapping import unwrap
 
@@ -232,6 +242,8 @@ class _Reader:
             return BLANK
         if "log" in traits:
             return Line(text, "log", section=self.section)
+        if self.fenced and not stamped and _is_commented_code(text):
+            return Line(text, "code", section=self.section)
         speech = _SPEECH.names(text)
         is_sentence = "sentence" in speech and "advice" not in speech
         is_said = "voice" in speech or (is_sentence and not self.fenced)
@@ -264,6 +276,11 @@ class _Reader:
         sections: tuple[Section, ...] = ("request", "prose", "environment")
         self.section = next((section for section in sections if section in kinds), "other")
         return of_form
+
+
+def _is_commented_code(text: str) -> bool:
+    """Whether a line has a comment, and no one speaks outside it."""
+    return contains(COMMENT, text) and not _SPEECH.names(replace_all(COMMENT, text))
 
 
 def _pieces(text: str) -> Iterator[str]:

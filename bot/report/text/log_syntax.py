@@ -32,7 +32,7 @@ RUN_START = (
 DEATH = r"(?:Segmentation fault|Illegal instruction|Bus error|Aborted|Killed|段错误|非法指令|总线错误|已杀死|已放弃)"
 PROMPT = r"(?:\([\w.-]+\) ?)?(?:\[?[\w.-]+@[\w.-]+[: ]|(?:PS )?[A-Z]:\\[^>]*>|[$#λ] |>>> |In ?\[\d*\])"
 # In source code or a config. `# ` after a shell's prompt is not one, nor is `#` before a frame's number.
-COMMENT = r"(?:^|\s)(?://|#[^\d]).*"
+COMMENT = r"(?:^|\s)(?://|/\* |#[^\d]).*"
 # Words that a program does not print.
 VOICE = r"\bI(?:'m|'ve|'d| [a-z]+)\b|(?i:\b(?:my|me|thanks?|anyone|anybody|hello|hi)\b)|[a-z] ?\?\s*$"
 
