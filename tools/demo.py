@@ -1,17 +1,29 @@
-"""`make demo`: the real server answers two issues on the stand-in GitHub, one by a rule and one from history."""
+"""`make demo`: the real server answers two issues on the stand-in GitHub, one by a rule and one from history.
+
+It ends with the inbox of that repository.
+"""
 
 import json
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 
 from rich.console import Console
 from rich.markdown import Markdown
 
+from tests.cli.replay.history import crash
 from tests.support.indexed import TWIN, Commands, solved
 from tests.support.server import Server, report, wait_for
 from tests.support.standin import StandIn
 
 TITLE = "使用 fluid.evaluator.EditDistance 时报错"
+SEALED = "RuntimeError: the glyph atlas is sealed"
+# Three people meet one error within days.
+WAVE = [
+    ("Training stops after the upgrade", SEALED, "li", 12),
+    ("升级后无法训练", SEALED, "wu", 6),
+    ("The quick start fails", SEALED, "chen", 2),
+]
 
 
 def main():
@@ -22,9 +34,13 @@ def main():
         # Its GraphQL needs GitHub's schema from npm, so the history comes from an export.
         github.graphql.enabled = False
         earlier, _ = solved(repo)
+        wave = [repo.open_issue(title, crash(error), author, timedelta(days=age)) for title, error, author, age in WAVE]
+        wave[0].comment("Which version of Paddle is this?", "maintainer", timedelta(days=11))
+        earlier.close()
         github.take_deliveries()
         database = f"sqlite:///{folder}/triage.sqlite"
-        indexed = Commands(github, database, folder).succeed("index", export(earlier, folder), "--repo", repo.name)
+        commands = Commands(github, database, folder)
+        indexed = commands.succeed("index", export([earlier, *wave], folder), "--repo", repo.name)
         console.print(f"Ran paddle-triage index. {indexed.stdout.strip()}")
         with Server(folder, github.environment("app") | {"DATABASE_URL": database}) as server:
             wait_for(lambda: server.metric("triage_index_threads"))
@@ -38,19 +54,33 @@ def main():
                 raise SystemExit(f"A comment is missing. The server's log:\n{server.log}")
         show(console, known, "has the error in fixtures/first/evaluator.txt, which a rule knows")
         show(console, unknown, f"has an error that no rule knows, but {earlier.ref} had it too")
+        console.print(f"\nWhat its maintainers see with paddle-triage inbox {repo.name}:\n", style="bold")
+        console.print(commands.succeed("inbox", repo.name).stdout)
 
 
-def export(issue, folder):
-    """A closed issue, as `gh issue list --json` gives it."""
-    url = f"https://github.com/{issue.repository.name}/issues/{issue.number}"
-    comments = [
-        {"author": {"login": comment.author}, "body": comment.body, "url": f"{url}#issuecomment-{comment.id}"}
-        for comment in issue.comments
-    ]
-    text = {"title": issue.title, "body": issue.body, "author": {"login": issue.author}}
+def export(issues, folder):
     path = Path(folder, "issues.json")
-    path.write_text(json.dumps([text | {"number": issue.number, "url": url, "state": "CLOSED", "comments": comments}]))
+    path.write_text(json.dumps(list(map(record, issues))))
     return path
+
+
+def record(issue):
+    """An issue as `gh issue list --json` gives it."""
+    url = f"https://github.com/{issue.repository.name}/issues/{issue.number}"
+    comments = [post(comment) | {"url": f"{url}#issuecomment-{comment.id}"} for comment in issue.comments]
+    return post(issue) | {
+        "number": issue.number,
+        "title": issue.title,
+        "url": url,
+        "state": issue.state,
+        "comments": comments,
+    }
+
+
+def post(written):
+    role = "MEMBER" if written.author == "maintainer" else "NONE"
+    author = {"author": {"login": written.author}, "authorAssociation": role}
+    return author | {"body": written.body, "createdAt": written.created_at.isoformat()}
 
 
 def show(console, issue, story):

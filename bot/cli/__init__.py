@@ -13,6 +13,7 @@ SUBCOMMANDS = {
     "replay": "Show what the bot would have done with past issues.",
     "rules": "List, draft and check rules.",
     "index": "Store a repository's threads, to link new issues to them.",
+    "inbox": "Show what needs a maintainer: rising problems, duplicates, waits.",
     "stats": "Show how the bot's answers were received.",
     "serve": "Answer GitHub's webhook deliveries.",
     "action": "Handle the event of a GitHub Actions run.",

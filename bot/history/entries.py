@@ -115,7 +115,7 @@ def entry_of(thread: PastThread, report: Outline | None = None) -> Entry:
         title=mask(thread.title[:_LONGEST_TITLE]),
         problem=problem,
         comments=_digests(thread),
-        sources=sources_of_report(opening_post, _repository_of(thread)),
+        sources=sources_of_report(opening_post, repository_of(thread)),
     )
 
 
@@ -169,11 +169,11 @@ def _complaints(report: Outline) -> str:
 def _digests(thread: PastThread) -> tuple[CommentDigest, ...] | None:
     if thread.comments is None:
         return None
-    repository = _repository_of(thread)
+    repository = repository_of(thread)
     return tuple(filter(None, (digest_comment(comment, repository) for comment in thread.comments)))
 
 
-def _repository_of(thread: PastThread) -> str:
+def repository_of(thread: PastThread) -> str:
     """An export names its repository only in its addresses."""
     return thread.repository or "/".join((thread.url or "").split("/")[3:5])
 

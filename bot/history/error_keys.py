@@ -23,7 +23,7 @@ _BLANKS = dict.fromkeys(
 _WORD = r"[a-z_][a-z0-9_]*(?:[.+-][a-z0-9_]+)*|\p{Han}+|(?:error|code)\W{1,2}\d+"
 _QUOTED = r"""['"`‘]([^\s'"`’]{2,80})['"`’]"""
 # Frames of these say how a call was made, and not what went wrong.
-_PLUMBING = any_of(
+PLUMBING = any_of(
     [
         r"(?:site|dist)-packages[\\/](?:paddle|numpy|decorator|six)\b",
         r"[\\/][Ll]ib[\\/]\w+\.py$",
@@ -33,7 +33,7 @@ _PLUMBING = any_of(
     ]
 )
 # Every script has these.
-_ENTRY_POINTS = frozenset({"", "<module>", "main", "run", "train"})
+ENTRY_POINTS = frozenset({"", "<module>", "main", "run", "train"})
 _LEAST_SHAPES = 2
 
 # `generic`: many unrelated faults print it. `wrapper`: it only says that something else failed.
@@ -120,7 +120,7 @@ def _kind(signature: Signature, words: tuple[str, ...]) -> Kind:
 
 
 def _place(frames: tuple[Frame, ...]) -> str | None:
-    own = [frame for frame in frames if frame.file and not contains(_PLUMBING, frame.file)]
-    if not own or own[-1].function in _ENTRY_POINTS:
+    own = [frame for frame in frames if frame.file and not contains(PLUMBING, frame.file)]
+    if not own or own[-1].function in ENTRY_POINTS:
         return None
     return f"{PureWindowsPath(own[-1].file or '').name}:{own[-1].function}"

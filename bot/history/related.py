@@ -20,7 +20,7 @@ _USUAL_GAP = timedelta(days=30)
 
 def choose_related(query: Query, candidates: Iterable[Entry], rarity: Rarity) -> tuple[RelatedThread, ...]:
     """The likeliest duplicates, best first."""
-    judged = [(_verdict(query, entry, rarity), entry) for entry in _shortlist(query.problem, candidates, rarity)]
+    judged = [(verdict_on(query, entry, rarity), entry) for entry in _shortlist(query.problem, candidates, rarity)]
     judged = [pair for pair in judged if pair[0].likelihood >= _LEAST_LIKELIHOOD]
     judged.sort(key=lambda pair: (not pair[0].sure, -pair[0].likelihood, -pair[1].number))
     shown = judged[:MOST_RELATED] + [pair for pair in judged[MOST_RELATED:] if _is_solved_duplicate(*pair)]
@@ -40,7 +40,7 @@ def _same_error(new: Features, old: Features) -> bool:
     return new.error is not None and old.error is not None and same_message(new.error, old.error)
 
 
-def _verdict(query: Query, entry: Entry, rarity: Rarity) -> Verdict:
+def verdict_on(query: Query, entry: Entry, rarity: Rarity) -> Verdict:
     apart = abs(query.created_at - entry.created_at) if query.created_at and entry.created_at else _USUAL_GAP
     verdict = Pair(query.problem, entry.problem, rarity, apart.total_seconds()).verdict()
     # Requests and tasks come in series that read alike.

@@ -73,16 +73,22 @@ class Export:
         pass
 
 
-def open_source(argument: str) -> Source:
+def repository_named(argument: str) -> str | None:
     """A file wins over a repository of the same name, and a mistyped export's name is never sent to GitHub."""
     path = Path(argument)
     is_file = path.exists() and not path.is_dir()
     repository = REPOSITORY.fullmatch(encodable(argument))
     if repository and not is_file and path.suffix.lower() not in EXPORT_SUFFIXES:
+        return repository[1]
+    return None
+
+
+def open_source(argument: str) -> Source:
+    if repository := repository_named(argument):
         # Imported here so that replaying an export loads no GitHub client.
         from bot.cli.replay.repository import GitHubSource
 
-        return GitHubSource(repository[1])
+        return GitHubSource(repository)
     return Export(argument)
 
 

@@ -8,7 +8,7 @@ from bot.base import Frozen
 from bot.history.fixes.sources import sources_of_comment
 from bot.history.threads import PastComment
 from bot.patterns import Scanner, contains, pattern, replace_all
-from bot.report.replies import above_quoted_mail, clauses_of, is_auto_reply, outcome_of, own_words, says
+from bot.report.replies import above_quoted_mail, clauses_of, is_auto_reply, outcome_of, own_words, says, stances_of
 from bot.report.text.log_syntax import OUTPUT_START
 from bot.report.words import load_words
 
@@ -37,6 +37,8 @@ class CommentDigest(Frozen):
     by_maintainer: bool = False
     # The bot's own answer: never a fix, but what "that worked" may be about.
     ours: bool = False
+    # It only says that its author has the problem too, or waits for news.
+    is_plus_one: bool = False
     is_answer: bool = False
     accepted_at: datetime | None = None
     # Where it sends people that the bot does not vouch for. Empty for a maintainer's.
@@ -100,20 +102,29 @@ def digest_comment(comment: PastComment, repository: str) -> CommentDigest | Non
         return None
     body = replace_all(_PICTURE, above_quoted_mail(comment.body)).translate(_SIMPLIFIED)
     text = replace_all(_QUOTE, body)
+    traits = frozenset(_prose_traits(text) | _pasted_traits(text))
     return CommentDigest(
         url=comment.url,
         created_at=comment.created_at,
         edited_at=comment.edited_at,
         author=comment.author,
         by_maintainer=comment.by_maintainer,
+        is_plus_one=_is_plus_one(comment, traits),
         is_answer=comment.is_answer,
         accepted_at=comment.accepted_at,
         sources=frozenset() if comment.by_maintainer else sources_of_comment(comment.body, repository),
-        traits=frozenset(_prose_traits(text) | _pasted_traits(text)),
+        traits=traits,
         mentions=frozenset(match[1].lower() for match in pattern(_MENTION).finditer(text)),
         opening=_opening(text),
         quotes=_opening("".join(match[1] for match in pattern(_QUOTE).finditer(body))),
     )
+
+
+def _is_plus_one(comment: PastComment, traits: frozenset[str]) -> bool:
+    # "Any news?" from a maintainer is a question to the reporter.
+    if traits & {"log", "code"} or (comment.by_maintainer and "asks" in traits):
+        return False
+    return ("me_too" in traits or not traits) and "me_too" in stances_of(comment.body)
 
 
 def _opening(text: str) -> int | None:

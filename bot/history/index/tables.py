@@ -38,9 +38,8 @@ threads = sa.Table(
     sa.Column("kind", sa.Text),
     # GitHub's time of the last change. Null if the thread came from an export.
     sa.Column("updated_at", sa.Double),
-    # The error of a thread that is open and has no fix.
-    sa.Column("open_fingerprint", sa.Text),
-    sa.Column("open_error", sa.Text),
+    # What the inbox needs of it, as a JSON array. It is made with the entry.
+    sa.Column("facts", sa.Text),
     sa.Column("entry_version", sa.Integer),
     sa.Column("entry", sa.Text),
     # What the entry was made from, as compressed JSON with its secrets masked.

@@ -1,5 +1,6 @@
 """The stored threads of one history, each with its search entry and the text that the entry was made from."""
 
+import json
 import time
 import zlib
 from collections.abc import Collection, Sequence
@@ -11,6 +12,7 @@ from pydantic import ConfigDict
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 from bot.history.entries import ENTRY_VERSION, entry_of
+from bot.history.inbox.facts import facts_of
 from bot.history.index.batches import batches
 from bot.history.index.postings import StoredPostings
 from bot.history.index.search import index_terms
@@ -21,7 +23,6 @@ from bot.report.reader import read_outline
 
 # Rows to a transaction: few enough that a delivery never waits long for SQLite's one writer.
 BATCH = 100
-_LONGEST_ERROR = 300
 _OPENING_POST = {"title", "body", "is_open"}
 # Two ranges, since a database uses no index for "not equal".
 IS_OUTDATED = (threads.c.entry_version < ENTRY_VERSION) | (threads.c.entry_version > ENTRY_VERSION)
@@ -135,14 +136,12 @@ class ThreadStore:
         thread = stored.thread
         report = read_outline(thread.title, thread.body)
         entry = entry_of(thread, report)
-        error = report.signature if thread.is_open and not entry.has_fix else None
         return {
             "history_id": self._history.id,
             "number": thread.number,
             "kind": thread.kind,
             "updated_at": stored.updated_at,
-            "open_fingerprint": error and error.fingerprint,
-            "open_error": error and _error_line(error.exception, error.message),
+            "facts": json.dumps(facts_of(thread, report, entry), ensure_ascii=False),
             "entry_version": ENTRY_VERSION,
             "entry": entry.model_dump_json(),
             "source": stored.packed(),
@@ -200,9 +199,3 @@ def _is_later(stored: float | None, offered: float | None) -> bool:
     if not stored:
         return False
     return offered is None or stored > offered
-
-
-def _error_line(exception: str | None, message: str) -> str:
-    line = f"{exception}: {message}" if exception else message
-    # PostgreSQL refuses a NUL in text.
-    return mask(line).replace("\0", "")[:_LONGEST_ERROR]

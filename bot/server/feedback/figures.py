@@ -1,7 +1,6 @@
 """The figures that `stats` and /metrics show."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import Any, Literal, TypeVar
@@ -9,14 +8,12 @@ from typing import Any, Literal, TypeVar
 import sqlalchemy as sa
 
 from bot.history.index.store import IndexedRepository
-from bot.history.index.tables import histories, threads
-from bot.history.index.thread_store import StoredThread
-from bot.server.feedback.store import ASK, RELATED, muted_rules_query
+from bot.history.index.tables import histories
+from bot.server.feedback.store import muted_rules_query
 from bot.server.storage.schema import answers
 
 Result = Literal["helped", "unrated", "mixed", "not_helped", "wrong"]
 Query = TypeVar("Query", bound=sa.Select[*tuple[Any, ...]])
-_SAMPLES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,17 +47,6 @@ class RatedAnswer:
     result: Result
 
 
-@dataclass(frozen=True, slots=True)
-class OpenError:
-    """An error in open issues that have neither a fix nor a rule's answer."""
-
-    fingerprint: str
-    error: str
-    count: int
-    # The newest few.
-    issues: tuple[IssueLink, ...]
-
-
 def rule_counts(connection: sa.Connection, history: IndexedRepository | None = None) -> list[RuleCounts]:
     """A line for each rule that has answered in one repository, or in any. The worst comes first."""
     sums = (sa.func.sum(answers.c[verdict]) for verdict in ("helped", "not_helped", "wrong"))
@@ -87,39 +73,6 @@ def rated_answers(connection: sa.Connection, history: IndexedRepository | None) 
     """Every answer, newest first."""
     query = sa.select(answers, histories.c.name).join(histories).order_by(answers.c.created_at.desc())
     return [_rated(row) for row in connection.execute(_only(history, query))]
-
-
-def open_errors(connection: sa.Connection, history: IndexedRepository | None, most: int) -> list[OpenError]:
-    """The commonest errors that still wait for an answer."""
-    answered = sa.exists().where(
-        answers.c.history_id == threads.c.history_id,
-        answers.c.number == threads.c.number,
-        answers.c.rule.not_in((ASK, RELATED)),
-        ~answers.c.withdrawn,
-    )
-    query = sa.select(threads.c.history_id, threads.c.number, threads.c.open_fingerprint, threads.c.open_error)
-    query = query.add_columns(histories.c.name).join(histories).order_by(threads.c.number.desc())
-    groups = defaultdict(list)
-    for row in connection.execute(_only(history, query).where(threads.c.open_fingerprint.is_not(None), ~answered)):
-        groups[row.open_fingerprint].append(row)
-    commonest = sorted(groups.items(), key=lambda group: -len(group[1]))[:most]
-    return [
-        OpenError(fingerprint, rows[0].open_error, len(rows), _links(connection, rows[:_SAMPLES]))
-        for fingerprint, rows in commonest
-    ]
-
-
-def _links(connection: sa.Connection, rows: Iterable[sa.Row[*tuple[Any, ...]]]) -> tuple[IssueLink, ...]:
-    links = []
-    for row in rows:
-        query = sa.select(threads.c.source).where(
-            threads.c.history_id == row.history_id, threads.c.number == row.number
-        )
-        # A running server may have removed it just now.
-        if source := connection.scalar(query):
-            thread = StoredThread.unpacked(source).thread
-            links.append(IssueLink(row.name, row.number, thread.title, thread.url))
-    return tuple(links)
 
 
 def _rated(row: sa.Row[Any]) -> RatedAnswer:

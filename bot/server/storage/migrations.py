@@ -52,11 +52,14 @@ def _store_the_index(connection: sa.Connection) -> None:
         "DROP INDEX triage_threads_by_revision",
         "ALTER TABLE triage_histories DROP COLUMN revision",
         "ALTER TABLE triage_threads DROP COLUMN revision",
+        "ALTER TABLE triage_threads DROP COLUMN open_fingerprint",
+        "ALTER TABLE triage_threads DROP COLUMN open_error",
+        "ALTER TABLE triage_threads ADD COLUMN facts TEXT",
         "ALTER TABLE triage_threads ADD COLUMN terms TEXT",
         "CREATE INDEX triage_threads_by_version ON triage_threads (entry_version)",
     ):
         connection.exec_driver_sql(statement)
-    connection.execute(threads.update().values(entry_version=_NO_ENTRY, entry=None, open_error=None, terms=""))
+    connection.execute(threads.update().values(entry_version=_NO_ENTRY, entry=None, terms=""))
 
 
 def _drop_the_schedule(connection: sa.Connection) -> None:

@@ -5,8 +5,7 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.cli.replay.history import MARKUP, crash
-from tests.support.indexed import solved
+from tests.cli.replay.history import MARKUP
 from tests.triage.reports import KNOWN, NO_TEXT
 
 pytestmark = pytest.mark.slow
@@ -35,18 +34,12 @@ def test_the_figures_and_the_filters(page, repo, answered, show):
     ask = answered(NO_TEXT).answers[0]
     for number in range(30):
         repo.open_issue(f"Filler {number}", "").comment(ask.body, ask.author, timedelta(weeks=1))
-    for _ in range(3):
-        repo.open_issue("Odd", crash("RuntimeError: the glyph atlas is sealed"))
-    repo.issues[37].close()
-    solved(repo)
     show()
 
     expect(page.locator(".tile")).to_contain_text(["Helped", "No verdict", "Mixed", "Did not help", "Wrong"])
     expect(page.locator(".share b")).to_have_text(["3%", "91%", "3%", "0%", "3%"])
     worst = page.locator(".figures tbody tr").first
     expect(worst.locator("td")).to_have_text(["3", "2", "1", "1", "50%"])
-    expect(page.locator(".errors .times b")).to_have_text(["2", "1"])
-    expect(page.locator(".errors samp").first).to_have_text("RuntimeError: the glyph atlas is sealed")
 
     titles = page.locator("#list li:visible bdi")
     expect(titles).to_have_count(25)
@@ -65,27 +58,15 @@ def test_the_figures_and_the_filters(page, repo, answered, show):
     expect(page.locator("#list a:visible")).to_have_attribute("href", address)
 
 
-def test_an_issue_that_got_only_a_link_still_counts_as_open(page, repo, answered, show):
-    for number in range(3):
-        issue = repo.open_issue("Odd", crash("RuntimeError: the glyph atlas is sealed"), f"user{number}")
-    ask = answered(NO_TEXT).answers[0]
-    issue.comment(ask.body.replace("outcome=ask", "outcome=related"), ask.author)
-    show()
-    expect(page.locator(".figures tbody th")).to_have_text(["ask", "related"])
-    expect(page.locator(".errors .times b")).to_have_text(["3"])
-
-
 @pytest.mark.parametrize("language", ["zh", "both"])
 def test_a_reporters_text_stays_text_and_the_page_fits_a_phone(page, repo, answered, show, language):
     secret = "ghp_" + "a1B2" * 9
     answered((f"{MARKUP} {secret} {'x' * 120}", KNOWN[1]), ("/diagnose wrong", "maintainer"))
-    repo.open_issue(MARKUP, crash(f"ValueError: {MARKUP}"))
     loaded = []
     page.on("request", lambda request: loaded.append(request.url))
     page.set_viewport_size({"width": 360, "height": 740})
     show("--lang", language)
     expect(page.locator("#list bdi")).to_contain_text(MARKUP)
-    expect(page.locator(".errors")).to_contain_text("<script>window.ran=1</script>")
     expect(page.get_by_role("heading", level=1)).to_contain_text("机器人的回复效果如何")
     assert (page.evaluate("window.ran"), page.locator("img").count(), len(loaded)) == (None, 0, 1)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
