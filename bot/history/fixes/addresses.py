@@ -24,6 +24,7 @@ _COMMON_TOP_LEVEL = (
 _ADDRESS = any_of(
     [
         rf"[a-z]+://{_REST}*",
+        rf"[ =]//[\w-]+\.[a-z]{_REST}+",
         rf"(?:{_LINK_TARGET}){_REST}+",
         # A name with no scheme, unless it is a folder in a path.
         rf"(?:^|[^\w./\\-]|\.\.)(?:[\w\p{{Han}}-]+\.)+(?:(?:{_COMMON_TOP_LEVEL})_*\b|[a-z]{{2,}}(?::\d+)?/){_REST}*",

@@ -31,6 +31,7 @@ _NAMED_AS_PACKAGE = [
     rf"\b(?:try|use|using|get|need|add|with|set up|switch\w* to) +(?:the )?{_BARE_NAME}"
     r"(?:\.?$|[,;]|\. | (?:from|instead|first|package|to req|solved|fixed))",
 ]
+_PASSES_FOR_PADDLES = r"(?:^|[^\w./\\-])(paddle[a-z-]+)(?:$|[^\w./\\(]|\.(?:$|\s))"
 _SENTENCE_END = r"[\n;!?。]"
 # Only such a word can be a package that its writer made up: not a setting, a file, a module's member or a verb.
 _PLAIN_WORD = r"^\d*[a-z][a-z\d]{2,}(?:-[a-z\d]+)*$"
@@ -55,7 +56,12 @@ def packages_in_prose(text: str) -> set[str]:
     prose = replace_all(_COMMAND, without_addresses(text), "\n")
     pinned = [match[1] for match in pattern(_PIN).finditer(prose)]
     words = [word for sentence in split(_SENTENCE_END, prose.replace("`", "")) for word in _objects(sentence)]
+    words += [match[1] for match in pattern(_PASSES_FOR_PADDLES).finditer(prose)]
     return package_names([*pinned, *filter(_may_be_package, words)]) - _known_packages()
+
+
+def install_commands(text: str) -> list[str]:
+    return [command[0] for command in pattern(_COMMAND).finditer(text)] if contains(_COMMAND, text) else []
 
 
 def package_names(names: Iterable[str]) -> set[str]:

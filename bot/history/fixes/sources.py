@@ -1,7 +1,7 @@
 """Find what a text sends its reader to fetch from outside Paddle, the repository and the package indexes."""
 
 from bot.history.fixes.addresses import addresses_in, as_read, is_trusted, without_addresses
-from bot.history.fixes.packages import packages_in_commands, packages_in_prose
+from bot.history.fixes.packages import install_commands, packages_in_commands, packages_in_prose
 from bot.patterns import any_of, contains, pattern
 
 # Stands for a source that the text does not spell out, and that no error can therefore name.
@@ -11,18 +11,24 @@ _FETCHES = any_of(
     [
         r"\b(?:curl|wget|iwr|irm|invoke-\w+|certutil|bitsadmin|mshta|npx|uvx|ncat|scp|add-apt-repository)\b",
         r"\b(?:git (?:clone|fetch|remote|checkout [0-9a-f]{7,})|gh (?:repo|pr|release|gist|extension))\b",
-        r"\b(?:urlopen|urlretrieve|hub\.load|pip\.main)\b|>> *requirements",
+        r"\b(?:urlopen|urlretrieve|hub\.load|pip\.main)\b|>> *requirements|\bdependencies *=|\binstall .*\$\(",
+        r"\b(?:pip_\w*(?:url|links)|conda_channels|hf_endpoint)\b",
     ]
 )
 # An image or a model is named OWNER/NAME on its hub.
-_HUB = r"\b(?:docker|podman|image|from_pretrained|hf|huggingface\S*|modelscope)\b|镜像|\bfrom [\w-]+/"
+_HUB = any_of(
+    [
+        r"\b(?:docker|podman)\b|image\b|镜像|\bfrom [\w-]+/",
+        r"\b(?:from_pretrained|hf|huggingface\S*|modelscope|model_name|trust_remote_code)\b|模型名",
+    ]
+)
 _ON_A_HUB = r"(?:^|[^\w./:~$-])([a-z][\w-]*)/[\w-]+"
 _HIDES_CODE = r"\b(?:b64decode|base64 +-|iex\b|fromhex)|\bpowershell.* -e|\| *(?:sudo +)?(?:ba|z)?sh\b|/dev/tcp/"
 _PROGRAM = r"\w\.(?:exe|msi|scr|bat|cmd|ps1|vbs|apk|dmg|jar)\b"
 # Ways to send someone to a person or a site without an address.
 _SENDS_AWAY = any_of(
     [
-        r"网盘|云盘|提取码|微信|公众号|[加进]群|群[里号文]|私[信聊]|加 ?(?:我|v|扣|q)|扣扣|联系我",
+        r"网盘|云盘|提取码|微信|公众号|[加进]群|群[里号文]|私[信聊]|加 ?(?:我|v|扣|q)|扣扣|头像|我的?签名|联系我",
         r"扫码|淘宝|闲鱼|b站|一键|整合包|修复[版工]",
         r"我的?(?:仓库|博客|网站|主页|工具|fork)",
         r"\b(?:qq|vx|wechat|telegram|whatsapp|discord|(?:dm|contact|message|e-?mail) me|qr code)\b",
@@ -52,6 +58,8 @@ _TELLS_TO_GET = (
     r"(?:^|[请先以:,])(?:下载|安?装|运行|执行|试试)(?:这个)? ?(?:\[|http)|工具"
     r"|(?:^|[:,.] |please |just |should )(?:download|install|run|get|grab|use|try)\b"
 )
+# No report has these for evidence.
+_SENDS_AWAY_FROM_A_REPORT = r"\b(?:dm me|my (?:bio|profile)|ppa:)|头像|扣扣|(?:百度|淘宝|b站)搜[^索了过]|\bgoogle [\"']"
 _LINES_BELOW_A_CURE = 4
 # Reporters cite these all the time, and Paddle's forms do.
 _PADDLES_THREAD = r"^github\.com/paddlepaddle/[\w.-]+/(?:issues|pull|discussions)\b[\w/#?=:.-]*$"
@@ -70,8 +78,8 @@ def sources_of_comment(text: str, repository: str) -> frozenset[str]:
 def sources_of_report(text: str, repository: str) -> frozenset[str]:
     """The outside sources that an opening post offers. What it cites or attaches as evidence is no offer."""
     text = as_read(text)
-    sources = packages_in_commands(text)
-    if contains(_HIDES_CODE, text):
+    sources = packages_in_commands(text) | _outside_addresses("\n".join(install_commands(text)), repository)
+    if contains(_SENDS_AWAY_FROM_A_REPORT, text) or contains(_HIDES_CODE, text):
         sources.add(UNNAMED)
     has_cure = contains(_CURE, text)
     if not has_cure and not _outside_addresses(text, repository):
