@@ -1,15 +1,28 @@
 """From a report's facts to its findings, reply and labels."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.diagnosis import reply
 from bot.diagnosis.matching import FamilyMatch, find_answer
-from bot.diagnosis.model import HELD_BACK, NEEDS_INFO, POSSIBLE_BUG, SEEN_BEFORE, Diagnosis, Finding, Label, Options
+from bot.diagnosis.model import (
+    HELD_BACK,
+    IN_DOCS,
+    NEEDS_INFO,
+    POSSIBLE_BUG,
+    SEEN_BEFORE,
+    Diagnosis,
+    Finding,
+    Label,
+    Options,
+)
 from bot.diagnosis.related import RelatedThread
 from bot.diagnosis.reply import Footer
 from bot.diagnosis.reply.quoting import fit_to_show
-from bot.diagnosis.select import Candidates, Selection, leading_rule, select
+from bot.diagnosis.review import Review
+from bot.diagnosis.section import Section
+from bot.diagnosis.select import Candidates, Selection, leading_rule, open_to_review, select
 from bot.diagnosis.symptoms import find_symptom, with_conflict
 from bot.report.model import Language, Report
 from bot.rules.catalog import Catalog
@@ -31,13 +44,14 @@ def diagnose(
     catalog: Catalog,
     options: Options = Options(),  # noqa: B008 (frozen)
     related: Sequence[RelatedThread] = (),
+    review: Review | None = None,
 ) -> Diagnosis:
     """Find the advice for a report, or else the need for its error, and reply with what `select` lets through."""
-    found = _find(report, catalog, options, related)
+    found = replace(_find(report, catalog, options, related), review=review)
     chosen = select(found, options)
     report, language = found.report, options.language or report.language
     links = tuple(map(fit_to_show, chosen.links))
-    ending = Footer(links, options.repository, options.footer_link)
+    ending = Footer(links, options.repository, options.footer_link, chosen.docs)
     outcome, missing, text = _say(report, chosen, language, ending, options)
     return Diagnosis(
         report=report,
@@ -49,8 +63,16 @@ def diagnose(
         reply=text,
         related=tuple(related),
         links=links,
+        docs=chosen.docs,
         held_back=chosen.held_back,
     )
+
+
+def candidates_to_review(
+    report: Report, catalog: Catalog, options: Options, related: Sequence[RelatedThread], sections: Sequence[Section]
+) -> Candidates:
+    """What a model is to choose among, before its review is given to `diagnose`."""
+    return open_to_review(replace(_find(report, catalog, options, related), sections=sections), options)
 
 
 def rule_labels(family_id: str, family: Family, cause: Cause | None, options: Options) -> list[Label]:
@@ -88,7 +110,7 @@ def _say(report: Report, chosen: Selection, language: Language, ending: Footer, 
         wanted = ("error_text",) if report.environment.paddle_version else ("error_text", "paddle_version")
         missing = reply.askable(wanted, MatchInput(report, report.signature))
         return _Said("ask", missing, reply.ask(report, missing, language, ending))
-    if options.commanded or chosen.links:
+    if options.commanded or chosen.links or chosen.docs:
         return _Said("unknown", (), reply.unknown(report, language, ending))
     return _Said("unknown", (), None)
 
@@ -142,3 +164,5 @@ def _labels(found: Candidates, chosen: Selection, options: Options) -> Iterator[
         yield options.fixed_label(NEEDS_INFO)
     if any(thread.sure for thread in chosen.links):
         yield options.fixed_label(SEEN_BEFORE)
+    if chosen.docs:
+        yield options.fixed_label(IN_DOCS)

@@ -17,8 +17,7 @@ def mask(text: str) -> str:
     return "".join(parts) + text[position:]
 
 
-def inert_code(text: str, longest: int = LONGEST) -> str:
-    """A Markdown code span in which no mention, link, image or HTML comes alive."""
+def _inert_line(text: str, longest: int) -> str:
     words = "".join(character if character.isprintable() else " " for character in mask(text[: 20 * longest])).split()
     text = " ".join(words)
     if len(text) > longest:
@@ -27,6 +26,17 @@ def inert_code(text: str, longest: int = LONGEST) -> str:
     text = text.replace("<!--", "<!\u200b--")
     if "@" in text:
         text = pattern(r"(^|[^\w*])@(\w)").sub(lambda match: f"{match[1]}@\u200b{match[2]}", text)
+    return text
+
+
+def inert_text(text: str, longest: int = LONGEST) -> str:
+    """Text for between a link's brackets, where no Markdown of its own may come alive."""
+    return "".join(f"\\{sign}" if sign in "\\`*_[]<>&~$" else sign for sign in _inert_line(text, longest))
+
+
+def inert_code(text: str, longest: int = LONGEST) -> str:
+    """A Markdown code span in which no mention, link, image or HTML comes alive."""
+    text = _inert_line(text, longest)
     if "`" not in text:
         return f"`{text or ' '}`"
     fence = "`" * (1 + max(len(run[0]) for run in pattern("`+").finditer(text)))

@@ -7,10 +7,12 @@ from pydantic import Field
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.section import Section
 from bot.report.model import Language, Report, Signature
 
 DEFAULT_LABEL_PREFIX = "triage/"
 HELD_BACK = "held-back"
+IN_DOCS = "in-docs"
 NEEDS_HUMAN = "needs-human"
 NEEDS_INFO = "needs-info"
 POSSIBLE_BUG = "possible-bug"
@@ -18,6 +20,7 @@ SEEN_BEFORE = "seen-before"
 # The labels that are not named after a family, each with its color and description.
 FIXED_LABELS = {
     HELD_BACK: ("ededed", "There is advice that was not posted unasked; /diagnose shows it"),
+    IN_DOCS: ("bfdadc", "A section of the docs may answer this"),
     "known-bug": ("d93f0b", "A known fault in Paddle or one of its suites"),
     "multi-card": ("d4c5f9", "The failing run used several cards"),
     NEEDS_HUMAN: ("b60205", "The automatic answer did not help; waiting for a maintainer"),
@@ -30,6 +33,7 @@ _RELATED_IN_JSON = 3
 # Why something that was found is not posted unasked. The replay's words say what each means.
 Reason = Literal[
     "switched-off",
+    "dropped-in-review",
     # Of advice.
     "muted",
     "possible-bug",
@@ -139,6 +143,8 @@ class Diagnosis(Frozen):
     # The earlier threads that look like the report, best first; and those of them that the reply links to.
     related: tuple[RelatedThread, ...] = ()
     links: tuple[RelatedThread, ...] = ()
+    # The sections that it links to.
+    docs: tuple[Section, ...] = ()
     held_back: tuple[HeldBack, ...] = ()
 
     @property
@@ -150,6 +156,13 @@ class Diagnosis(Frozen):
     def posted(self) -> bool:
         """Whether there is a reply, and it gives no advice that would be held back."""
         return self.reply is not None and not (self.answer and self.reason_against("advice"))
+
+    @property
+    def dropped(self) -> str:
+        """The rule's id, or `ask`, that would have been posted but for a review."""
+        if self.reason_against("advice") == "dropped-in-review":
+            return self.findings[0].rule
+        return "ask" if self.reason_against("ask") == "dropped-in-review" else ""
 
     def reason_against(self, what: Literal["advice", "ask"]) -> Reason | None:
         return next((held.reason for held in self.held_back if held.what == what), None)
@@ -167,6 +180,7 @@ class Diagnosis(Frozen):
             "signature": report.signature and _public_signature(report.signature),
             "findings": [{"rule": finding.rule, "family": finding.family} for finding in self.findings],
             "related": [thread.public() for thread in self.related[:_RELATED_IN_JSON]],
+            "docs": [section.public() for section in self.docs],
             "missing": list(self.missing),
             "labels": [label.name for label in self.labels],
             "reply": self.reply,

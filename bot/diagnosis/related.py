@@ -48,6 +48,10 @@ class RelatedThread(Frozen):
     # Why it matched, in words.
     reasons: tuple[str, ...] = ()
 
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.repository.lower(), self.number
+
     def public(self) -> dict[str, Any]:
         """The JSON that programs read."""
         return {

@@ -1,16 +1,21 @@
 """Decide which of the candidates a reply says, and name the reason for each that is not posted unasked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.diagnosis.doubts import doubt_about
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import HeldBack, Options, Reason
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.review import Review
+from bot.diagnosis.section import Section
 from bot.report.model import Report
 
 _MOST_SURE = 2
 _MOST_UNSURE = 3
+_MOST_SECTIONS = 2
+# What is held back only for want of someone to read the issue.
+_DOUBTS: tuple[Reason, ...] = ("possible-bug", "checks-unproven")
 # Below this, nearly all of the judged links were to another problem.
 _LEAST_LIKELIHOOD = 0.2
 
@@ -27,6 +32,16 @@ class Candidates:
     ask: bool = False
     # Best first.
     threads: Sequence[RelatedThread] = ()
+    # No search can tell which of these answers the report, so only those in a review are ever linked.
+    sections: Sequence[Section] = ()
+    review: Review | None = None
+
+    @property
+    def subject(self) -> str:
+        """The advice's rule, or `ask`, or nothing."""
+        if self.advice:
+            return leading_rule(self.advice)
+        return "ask" if self.ask else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,31 +52,37 @@ class Selection:
     ask: bool
     links: tuple[RelatedThread, ...]
     held_back: tuple[HeldBack, ...]
+    docs: tuple[Section, ...] = ()
 
 
 def select(found: Candidates, options: Options) -> Selection:
     """A person who asks gets all that was found. Anyone else gets only what nothing speaks against."""
     if options.keeps_out:
         return _kept_out(found, options, options.keeps_out)
-    against_advice = _against_advice(found.advice, options, is_teams=found.is_teams) if found.advice else None
-    against_ask = _against_ask(found.report, options) if found.ask else None
-    links, held_links = _select_links(found.threads, options)
+    against = _after_review(_against_subject(found, options), found, options)
+    links, held_links = _select_links(found, options)
+    held_back = [HeldBack(what="advice" if found.advice else "ask", reason=against)] if against else []
 
-    held_back = []
-    if against_advice:
-        held_back.append(HeldBack(what="advice", reason=against_advice))
-    if against_ask:
-        held_back.append(HeldBack(what="ask", reason=against_ask))
-
-    gives_advice = not against_advice or options.commanded or not options.withholds_advice
-    is_preview = against_ask == "not-blocked" and not options.withholds_advice
-    asks = found.ask and (not against_ask or options.commanded or is_preview)
+    gives_advice = not against or options.commanded or not options.withholds_advice
+    is_preview = against == "not-blocked" and not options.withholds_advice
+    asks = found.ask and (not against or options.commanded or is_preview)
     return Selection(
         advice=found.advice if gives_advice else None,
         ask=asks,
         links=_links_on_command(found.threads) if options.commanded else links,
         held_back=(*held_back, *held_links),
+        docs=found.review.sections[:_MOST_SECTIONS] if found.review else (),
     )
+
+
+def open_to_review(found: Candidates, options: Options) -> Candidates:
+    """Those candidates that would be posted if a model chose them."""
+    if options.keeps_out:
+        return Candidates(found.report)
+    if _against_subject(found, options) not in (None, *_DOUBTS):
+        found = replace(found, advice=None, ask=False)
+    threads = [thread for thread in found.threads if _against_link(_as_sure(thread), options) is None]
+    return replace(found, threads=threads)
 
 
 def _kept_out(found: Candidates, options: Options, reason: Reason) -> Selection:
@@ -76,6 +97,22 @@ def _kept_out(found: Candidates, options: Options, reason: Reason) -> Selection:
 
 def leading_rule(advice: FamilyMatch) -> str:
     return advice.causes[0].id if advice.causes else advice.family_id
+
+
+def _against_subject(found: Candidates, options: Options) -> Reason | None:
+    if found.advice:
+        return _against_advice(found.advice, options, is_teams=found.is_teams)
+    return _against_ask(found.report, options) if found.ask else None
+
+
+def _after_review(reason: Reason | None, found: Candidates, options: Options) -> Reason | None:
+    """A model may drop what nothing speaks against, and settle a doubt. Any other reason stands."""
+    review = found.review
+    if review is None or review.subject != found.subject or found.subject in ("", options.already_said):
+        return reason
+    if review.keeps_subject:
+        return None if reason in _DOUBTS else reason
+    return reason or "dropped-in-review"
 
 
 def _against_advice(advice: FamilyMatch, options: Options, *, is_teams: bool) -> Reason | None:
@@ -106,13 +143,15 @@ def _against_ask(report: Report, options: Options) -> Reason | None:
     return None
 
 
-def _select_links(
-    threads: Sequence[RelatedThread], options: Options
-) -> tuple[tuple[RelatedThread, ...], list[HeldBack]]:
+def _select_links(found: Candidates, options: Options) -> tuple[tuple[RelatedThread, ...], list[HeldBack]]:
     links: list[RelatedThread] = []
     held_back = []
-    for thread in threads:
+    for candidate in found.threads:
+        is_chosen = found.review is not None and candidate.key in found.review.threads
+        thread = _as_sure(candidate) if is_chosen else candidate
         reason = _against_link(thread, options)
+        if reason is None and found.review and not is_chosen:
+            reason = "dropped-in-review"
         if reason is None and len(links) == _MOST_SURE:
             reason = "enough-links"
         if reason:
@@ -120,6 +159,10 @@ def _select_links(
         else:
             links.append(thread)
     return tuple(links), held_back
+
+
+def _as_sure(thread: RelatedThread) -> RelatedThread:
+    return thread.model_copy(update={"sure": True})
 
 
 def _against_link(thread: RelatedThread, options: Options) -> Reason | None:

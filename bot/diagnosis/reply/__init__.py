@@ -10,11 +10,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.base import RESPONSES
 from bot.diagnosis.advice import is_ruled_out
-from bot.diagnosis.escaping import inert_code, redirect_link
+from bot.diagnosis.escaping import inert_code, inert_text, redirect_link
 from bot.diagnosis.matching import FamilyMatch
 from bot.diagnosis.model import FooterLink
 from bot.diagnosis.related import RelatedThread
 from bot.diagnosis.reply.quoting import quote_error, quote_with_class
+from bot.diagnosis.section import Section
 from bot.patterns import replace_all
 from bot.report.model import Language, Report
 from bot.rules.conditions import MatchInput
@@ -32,6 +33,7 @@ class Footer:
     links: Sequence[RelatedThread] = ()
     repository: str = ""
     footer_link: FooterLink | None = None
+    docs: Sequence[Section] = ()
 
 
 def _listed(items: list[str], say: dict[str, str]) -> str:
@@ -47,7 +49,9 @@ FRAMES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-FRAMES.filters.update(code=inert_code, listed=_listed, redirect_link=redirect_link, quiet_link=redirect_link)
+FRAMES.filters.update(
+    code=inert_code, text=inert_text, listed=_listed, redirect_link=redirect_link, quiet_link=redirect_link
+)
 
 
 @cache
@@ -100,7 +104,7 @@ def ask(report: Report, missing: Sequence[str], language: Language, ending: Foot
 
 def unknown(report: Report, language: Language, ending: Footer) -> str:
     """The reply where no rule matches: the sure links if there are any, and else "no known error"."""
-    frame = "related" if any(thread.sure for thread in ending.links) else "unknown"
+    frame = "related" if ending.docs or any(thread.sure for thread in ending.links) else "unknown"
     quote = report.signature and quote_with_class(report.signature)
     return _fill(frame, language, quote=quote, truncated=report.truncated, ending=ending)
 
