@@ -26,6 +26,18 @@ inputs:
   index:
     description: A cached folder for the index of earlier threads. Scheduled and manual runs build it, and others read it.
     default: ""
+  model-url:
+    description: The base URL of an OpenAI-compatible service, whose model then reviews what is posted. Both jobs need it.
+    default: ""
+  model:
+    description: The model's name at that service.
+    default: ""
+  model-key:
+    description: The service's key. Take it from a secret.
+    default: ""
+  model-body:
+    description: More fields for each request, as a JSON object.
+    default: ""
 
 runs:
   using: composite
@@ -57,6 +69,10 @@ runs:
         TRIAGE_SINCE: ${{ inputs.since }}
         TRIAGE_RESPONSES: ${{ inputs.responses }}
         TRIAGE_INDEX: ${{ inputs.index }}
+        TRIAGE_MODEL_URL: ${{ inputs.model-url }}
+        TRIAGE_MODEL: ${{ inputs.model }}
+        TRIAGE_MODEL_KEY: ${{ inputs.model-key }}
+        TRIAGE_MODEL_BODY: ${{ inputs.model-body }}
       run: |
         export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$RUNNER_TEMP/paddle-triage/bin/paddle-triage" action

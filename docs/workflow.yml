@@ -29,6 +29,10 @@ jobs:
         with:
           index: triage-index
           mode: dry-run # Only logs what it would do. To go live, change it to reply.
+          # No model is used until the repository has these variables, and the secret.
+          model-url: ${{ vars.TRIAGE_MODEL_URL }}
+          model: ${{ vars.TRIAGE_MODEL }}
+          model-key: ${{ secrets.TRIAGE_MODEL_KEY }}
   index:
     if: ${{ !github.event.issue }}
     runs-on: ubuntu-latest
@@ -39,7 +43,11 @@ jobs:
       - uses: actions/cache/restore@v6
         with: { path: triage-index, key: paddle-triage-newest, restore-keys: paddle-triage- }
       - uses: OWNER/paddle-triage@main
-        with: { index: triage-index }
+        with:
+          index: triage-index
+          # The docs are indexed only where there is a model to read them.
+          model-url: ${{ vars.TRIAGE_MODEL_URL }}
+          model: ${{ vars.TRIAGE_MODEL }}
       - uses: actions/cache/save@v6
         if: always() # The next run resumes an unfinished index.
         with:

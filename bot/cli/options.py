@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sqlalchemy import URL
 
     from bot.history.index.store import HistoryStore, IndexedRepository
+    from bot.review.settings import ModelSettings
     from bot.rules.catalog import Catalog
     from bot.triage.config import Config
 
@@ -26,6 +27,9 @@ config_option = click.option(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     metavar="FILE",
     help="Use these settings, written as in .github/paddle-triage.toml.",
+)
+review_option = click.option(
+    "--review", is_flag=True, help="Send each issue to the model at TRIAGE_MODEL_URL, which chooses what is posted."
 )
 responses_option = click.option(
     "--responses",
@@ -81,6 +85,26 @@ def config_or_exit(path: Path, catalog: "Catalog") -> "Config":
     for warning in config_warnings(config, catalog):
         click.echo(printable(f"{path}: {warning}"), err=True)
     return config
+
+
+def model_or_exit(config: "Config", *, private: bool) -> "ModelSettings":
+    """The model for --review."""
+    from pydantic import ValidationError
+
+    from bot.review.settings import ModelSettings, is_model_set
+    from bot.validation import field_problems
+
+    if not is_model_set():
+        raise UsageError("--review needs TRIAGE_MODEL_URL and TRIAGE_MODEL")
+    if config.model is False:
+        raise UsageError("--review: the config says `model = false`")
+    if not config.allows_model(private=private):
+        raise UsageError("--review: a private repository's text is sent only if the config says `model = true`")
+    try:
+        return ModelSettings()
+    except ValidationError as error:
+        problems = (f"{field.upper()} {message}" for field, message in field_problems(error))
+        raise UsageError("\n".join(problems)) from None
 
 
 def database_url_or_exit() -> "URL":

@@ -26,6 +26,7 @@ from bot.server.jobs.heartbeat import Heartbeat
 from bot.server.jobs.periodic import repeat
 from bot.server.jobs.queue import Queue
 from bot.server.jobs.worker import Worker
+from bot.server.reviews import StoredReviews
 from bot.server.settings import ServiceSettings
 from bot.server.storage import database
 from bot.server.storage.watch import StorageFault, StorageWatch
@@ -64,6 +65,7 @@ class Service:
             on_request=metrics.count_request,
             history=self._index,
             muted_rules=lambda repository: answers.muted_rules(repository.id),
+            reviewer=StoredReviews(self._engine, settings).review if settings.triage_model_url else None,
         )
         self._worker = Worker(settings, self._triage, self._store, self._index, self._backlog, self._queue)
         self._stranded = housekeeping.StrandedJobs(self._queue)

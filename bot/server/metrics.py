@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Container, Iterable
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, disable_created_metrics
 
+from bot.review.client import Failure
+from bot.review.verdict import Attempt
 from bot.server.feedback.figures import RuleCounts
-from bot.server.feedback.store import ASK, RELATED
+from bot.server.feedback.store import NOT_RULES
 from bot.server.jobs.counts import QueueCounts
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
@@ -27,6 +30,11 @@ time_to_answer = Histogram(
     buckets=(1, 2, 5, 10, 30, 60, 300, 900, 3600, 6 * 3600, 24 * 3600),
     registry=registry,
 )
+reviews = Counter("triage_model_requests", "Reviews, by what came of them.", ["result"], registry=registry)
+_tokens = Counter("triage_model_tokens", "Tokens, as the model's service counts them.", ["kind"], registry=registry)
+_review_seconds = Histogram(
+    "triage_model_seconds", "How long a request to the model took.", buckets=(1, 2, 5, 10, 20, 30), registry=registry
+)
 database_up = Gauge("triage_database_up", "Whether the database answers, and can store deliveries.", registry=registry)
 _depth = Gauge("triage_queue_depth", "Issues with work outstanding.", ["state"], registry=registry)
 _age = Gauge("triage_queue_age_seconds", "How long the oldest of those has waited.", registry=registry)
@@ -44,11 +52,23 @@ for _result in ("done", "failed"):
     scans.labels(_result)
 for _result in ("done", "postponed", "failed"):
     syncs.labels(_result)
+for _result in ("verdict", "over_limit", *get_args(Failure)):
+    reviews.labels(_result)
+for _kind in ("prompt", "completion"):
+    _tokens.labels(_kind)
 
 
 def count_request(method: str, status: int) -> None:
     """Count one request to GitHub."""
     api_requests.labels(method, status).inc()
+
+
+def count_review(attempt: Attempt) -> None:
+    """Count one request to the model."""
+    reviews.labels(attempt.result).inc()
+    _tokens.labels("prompt").inc(attempt.usage.prompt_tokens)
+    _tokens.labels("completion").inc(attempt.usage.completion_tokens)
+    _review_seconds.observe(attempt.seconds)
 
 
 def show_queue(counts: QueueCounts | None) -> None:
@@ -64,7 +84,7 @@ def show_feedback(rules: Iterable[RuleCounts], shared_rules: Container[str]) -> 
     _answers.clear()
     _feedback.clear()
     for counts in rules:
-        name = counts.rule if counts.rule in shared_rules or counts.rule in (ASK, RELATED) else "other"
+        name = counts.rule if counts.rule in shared_rules or counts.rule in NOT_RULES else "other"
         _answers.labels(name).inc(counts.answers)
         for verdict in ("helped", "not_helped", "wrong"):
             _feedback.labels(name, verdict).inc(getattr(counts, verdict))

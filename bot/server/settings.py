@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, SecretStr
 
 from bot.github.settings import Settings
+from bot.review.settings import ModelSettings
 from bot.server.storage.database import DEFAULT_DATABASE_URL, parse_url
 
 
@@ -13,7 +14,7 @@ def _usable(url: SecretStr) -> SecretStr:
     return url
 
 
-class ServiceSettings(Settings):
+class ServiceSettings(Settings, ModelSettings):
     """All that `serve` reads from the environment. A field's name in upper case is its variable."""
 
     github_webhook_secret: SecretStr

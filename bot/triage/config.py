@@ -49,6 +49,8 @@ class Config(Frozen):
     skip_authors: tuple[str, ...] = ()
     screenshots: StrictBool = True
     attachments: StrictBool = True
+    # Unset, only a public repository's text is sent to a model.
+    model: StrictBool | None = None
     causes: StrictBool = True
     general_checks: StrictBool | Literal["all"] = True
     asks: StrictBool = True
@@ -82,6 +84,9 @@ class Config(Frozen):
             if not 0 < len(name) <= _LONGEST_LABEL or not _is_label_text(name):
                 raise ValueError(f"{label_id} needs a name of 1 to {_LONGEST_LABEL} characters, with no comma")
         return labels
+
+    def allows_model(self, *, private: bool) -> bool:
+        return not private if self.model is None else self.model
 
     def options(self) -> Options:
         """What the file changes about a diagnosis."""

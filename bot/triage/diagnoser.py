@@ -1,4 +1,4 @@
-"""Gather what a diagnosis of one issue needs from outside its thread: attachments, earlier threads and muted rules."""
+"""Gather what a diagnosis of one issue needs from outside its thread: attachments, history and a review."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,22 +7,28 @@ from urllib.parse import unquote
 
 from bot.attachments.ocr.transcript import with_certainty
 from bot.attachments.reader import AttachmentText
-from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.diagnose import candidates_to_review, diagnose
 from bot.diagnosis.model import Diagnosis, Options
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.review import Review
+from bot.diagnosis.section import Section
 from bot.github import models
 from bot.github.issues import IssueApi
-from bot.github.refs import Repository
+from bot.github.refs import IssueRef, Repository
 from bot.history.entries import Query, query_of
+from bot.history.threads import PastThread
 from bot.report.files import AttachedFile
 from bot.report.model import Report
 from bot.report.reader import read_report
+from bot.review.request import Request, build_request
 from bot.triage.downloads import Downloads
 from bot.triage.links import current_links
 from bot.triage.repository.issue_templates import IssueTemplates
 from bot.triage.repository.policy import Policy
 
 MutedRules = Callable[[Repository], frozenset[str]]
+# Gives the verdict on a request, or None if there is none. It may raise RetryLater while the model is at work.
+Reviewer = Callable[[IssueRef, Request], Review | None]
 
 
 class History(Protocol):
@@ -30,6 +36,12 @@ class History(Protocol):
 
     def find(self, query: Query, repositories: Sequence[str], /) -> Sequence[RelatedThread]:
         """Those like the query, best first. It never waits or fails for want of an index."""
+
+    def find_sections(self, repository: str, title: str, report: Report, /) -> Sequence[Section]:
+        """The nearest sections of the repository's docs, best first."""
+
+    def thread(self, repository: str, number: int, /) -> PastThread | None:
+        """The text of a thread that was found."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +55,11 @@ class IssueDiagnoser:
     downloads: Downloads
     history: History | None
     find_muted: MutedRules | None
+    reviewer: Reviewer | None
+
+    @property
+    def has_model(self) -> bool:
+        return self.reviewer is not None
 
     def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
         """Diagnose the issue from its text. With no advice to post, add its attached logs, then its screenshots."""
@@ -100,6 +117,15 @@ class IssueDiagnoser:
 
     def current_links(self, threads: Sequence[RelatedThread], report: Report) -> Sequence[RelatedThread]:
         return current_links(self.issue_api.api, self.issue_api.ref.repository, threads, report)
+
+    def review(self, report: Report, options: Options, related: Sequence[RelatedThread]) -> Review | None:
+        if self.reviewer is None or not self.policy.config.allows_model(private=self.issue_api.is_private()):
+            return None
+        ref, history = self.issue_api.ref, self.history
+        sections = history.find_sections(ref.repository.name, self.issue.title, report) if history else ()
+        found = candidates_to_review(report, self.policy.catalog, options, related, sections)
+        request = build_request(found, lambda link: history.thread(link.repository, link.number) if history else None)
+        return self.reviewer(ref, request) if request else None
 
     def muted_rules(self) -> frozenset[str]:
         return self.find_muted(self.issue_api.ref.repository) if self.find_muted else frozenset()

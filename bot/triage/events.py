@@ -40,6 +40,8 @@ class Event(Frozen):
     sender: str
     # Set if this is the issue's opening, and not its arrival from another repository.
     opened_at: AwareDatetime | None = None
+    # It wrote or changed the issue's text, or a comment of its reporter.
+    changes_report: bool = False
 
 
 class _Action(BaseModel):
@@ -81,7 +83,14 @@ def event_of(name: str, action: str, payload: bytes | str, *, any_change: bool =
         issue=IssueRef(repository=repository, number=delivery.issue.number),
         sender=delivery.sender.login if delivery.sender else "ghost",
         opened_at=_opened_at(action, delivery),
+        changes_report=_changes_report(action, delivery),
     )
+
+
+def _changes_report(action: str, delivery: models.IssuesDelivery) -> bool:
+    if isinstance(delivery, models.CommentDelivery):
+        return delivery.comment.author == delivery.issue.author
+    return action in _ACTIONS["issues"]
 
 
 def _opened_at(action: str, delivery: models.IssuesDelivery) -> datetime | None:

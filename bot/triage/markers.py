@@ -7,7 +7,10 @@ from hashlib import sha256
 from pydantic import TypeAdapter
 
 from bot.base import Frozen
+from bot.diagnosis.model import IN_DOCS
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.review import Review
+from bot.diagnosis.section import Section
 from bot.patterns import contains, encodable, pattern
 
 VERSION = 2
@@ -26,6 +29,7 @@ _EARLIER_OPENINGS = (
     r"|`\.github/paddle-triage\.toml` 有误|命令请写在行首)"
 )
 _LINKS = TypeAdapter(tuple[RelatedThread, ...])
+_DOCS = TypeAdapter(tuple[Section, ...])
 
 
 class Marker(Frozen):
@@ -54,6 +58,10 @@ class Marker(Frozen):
     topic: str = ""
     # The earlier threads that it links to; see `encode_links`.
     links: str = ""
+    # The sections that it links to; see `encode_docs`.
+    docs: str = ""
+    # The rule's id, or `ask`, that a model's review kept out of it.
+    dropped: str = ""
     # The `subject` of a comment before it was withdrawn.
     was: str = ""
     # The maintainers who called it wrong, with commas between.
@@ -81,7 +89,9 @@ class Marker(Frozen):
 
     @property
     def subject(self) -> str:
-        """What the comment offers, or did until it was withdrawn: a rule's id, `ask`, `related`, or nothing."""
+        """What it offers, or did until it was withdrawn: a rule's id, `ask`, `related`, `in-docs`, or nothing."""
+        if self.outcome == "related" and self.docs:
+            return IN_DOCS
         if self.outcome in ("ask", "related"):
             return self.outcome
         return self.rule or self.was
@@ -112,6 +122,19 @@ class Marker(Frozen):
             return _LINKS.validate_json(urlsafe_b64decode(self.links))
         except ValueError:  # There are none, or a person's edit of the comment has damaged them.
             return ()
+
+    @property
+    def review(self) -> Review:
+        """The verdict under which the comment stays as it is, whether or not a model gave one."""
+        try:
+            sections = _DOCS.validate_json(urlsafe_b64decode(self.docs))
+        except ValueError:
+            sections = ()
+        return Review(subject=self.dropped, threads=tuple(link.key for link in self.linked_threads), sections=sections)
+
+
+def encode_docs(sections: Sequence[Section]) -> str:
+    return urlsafe_b64encode(_DOCS.dump_json(tuple(sections))).decode() if sections else ""
 
 
 def encode_links(threads: Sequence[RelatedThread]) -> str:

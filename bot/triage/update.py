@@ -12,7 +12,7 @@ from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.github.settings import Settings
 from bot.rules.catalog import Catalog
-from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules
+from bot.triage.diagnoser import History, IssueDiagnoser, MutedRules, Reviewer
 from bot.triage.downloads import Downloads
 from bot.triage.plan import plan, skip_reason
 from bot.triage.plan.writes import Edit, Plan, Post, React, Write
@@ -51,9 +51,10 @@ class Triage:
         wait_for_screenshots: bool = False,
         history: History | None = None,
         muted_rules: MutedRules | None = None,
+        reviewer: Reviewer | None = None,
     ) -> None:
         self.settings, self.catalog = settings, catalog
-        self._history, self._muted_rules = history, muted_rules
+        self._history, self._muted_rules, self._reviewer = history, muted_rules, reviewer
         self.github = GitHub(settings, on_request)
         self._policies = Policies(self.github, catalog)
         self._templates = IssueTemplates()
@@ -110,6 +111,7 @@ class Triage:
             self._downloads,
             self._history,
             self._muted_rules,
+            self._reviewer,
         )
         return plan(thread, policy, diagnoser, since, datetime.now(UTC))
 

@@ -9,8 +9,9 @@ import sys
 import pytest
 import yaml
 
-from bot.github.settings import Settings
+from bot.cli.action.event import ActionSettings
 from tests.support.indexed import TWIN, fill, solved
+from tests.support.model import KEY, choosing, model  # noqa: F401
 from tests.support.standin import Delivery
 from tests.triage.reports import CONFIG, FAMILY, KNOWN, ROOT, said
 
@@ -168,7 +169,7 @@ def test_unusable_input_is_refused(github, run, how, cause):
 def test_no_expression_reaches_a_shell_and_each_variable_is_a_setting():
     steps = ACTION["runs"]["steps"]
     assert not any("${{" in step.get("run", "") for step in steps)
-    assert {name.lower() for name in steps[-1]["env"]} <= {*Settings.model_fields, "python", "triage_index"}
+    assert {name.lower() for name in steps[-1]["env"]} <= {*ActionSettings.model_fields, "python", "triage_index"}
 
 
 def test_all_that_runs_beside_the_token_is_pinned():
@@ -202,3 +203,17 @@ def test_actionlint_accepts_both_files(tmp_path):
     )
     done = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_report_is_reviewed_only_by_the_run_that_its_change_started(github, run, model):  # noqa: F811
+    variables = model.environment | {"TRIAGE_SINCE": "2020-01-01"}
+    issue = github.repository().open_issue(*KNOWN)
+    done = run(**variables)
+    assert "reviewed (907 tokens" in done.stderr and KEY not in done.stdout + done.stderr
+    model.behave = choosing('"advice"')
+    issue.comment("+1", "bystander")
+    run(**variables)
+    assert (said(issue), len(model.requests)) == ([], 1)
+    issue.edit(title="评估时报错")
+    run(**variables)
+    assert (said(issue), len(model.requests)) == ([("issue", "evaluator-not-reset")], 2)

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from bot.cli import main
 from tests.server.conftest import repo  # noqa: F401
 from tests.support.forked import ForkedServer
+from tests.support.model import choosing, choosing_all, failing, model, shown_in  # noqa: F401
 from tests.support.postgres import free_port
 from tests.support.server import environment, report
 
@@ -112,3 +113,18 @@ def test_beside_a_running_server_it_lists_the_jobs_given_up(check, github, repo,
     assert result.exit_code == 0
     assert f"{issue.ref}: " in result.output
     assert "Redeliver" in result.output
+
+
+def test_a_model_is_fit_only_if_it_gets_the_built_in_cases_right(check, repo, model):
+    def careful(handler, body):
+        has_picture = shown_in(body["messages"])["issue"]["pictures"]
+        choosing("断点续训", "问号", *['"ask"'] * has_picture)(handler, body)
+
+    def problems(behavior):
+        model.behave = behavior
+        return [probe["detail"] for probe in failures(check(repo.name, "--json", **model.environment))]
+
+    assert problems(careful) == []
+    assert "not fit to review: 3 of 6" in problems(choosing())[0]
+    assert "not fit to review: 0 of 6" in problems(choosing_all)[0]
+    assert problems(failing(401)) == ["stand-in: the service answered with status 401"]

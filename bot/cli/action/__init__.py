@@ -31,12 +31,12 @@ _INDEX_EVENTS = ("schedule", "workflow_dispatch")
 )
 def command(event_name: str, event_path: Path, index_folder: Path | None) -> None:
     """Handle the event of a GitHub Actions run."""
-    from bot.cli.action.event import handle_event
+    from bot.cli.action.event import ActionSettings, handle_event
     from bot.github.settings import SettingsError, load_settings
 
     logging.basicConfig(format="%(message)s", level=logging.INFO)
     try:
-        settings = load_settings()
+        settings = load_settings(ActionSettings)
     except SettingsError as error:
         raise UsageError(str(error)) from None
     if index_folder and event_name in _INDEX_EVENTS:

@@ -16,6 +16,7 @@ def command(repositories: tuple[str, ...], responses: Path | None, as_json: bool
 
     Covers the rules, the database, the credentials, their permissions and events, and each repository's mode.
     With no OWNER/REPO it takes the repositories that the bot would serve. It changes nothing anywhere.
+    If a model is set, it is given a few built-in cases, a request each.
 
     Exits with 1 if a check fails; warnings leave it at 0.
     """

@@ -8,9 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
+from pydantic import ValidationError
 
 from bot.cli.terminal import printable
 from bot.github.settings import Settings, SettingsError, load_settings
+from bot.review.cases import built_in_cases
+from bot.review.settings import ModelSettings, is_model_set
+from bot.review.verdict import ask_model
 from bot.rules.catalog import Catalog, RuleError, load_catalog
 from bot.server.settings import ServiceSettings
 from bot.server.storage.database import DEFAULT_DATABASE_URL, parse_url
@@ -23,6 +27,7 @@ _INDENT = " " * 6
 _FIXES = {
     "GITHUB_WEBHOOK_SECRET": "Make one with `openssl rand -hex 32`, and give it to the webhook on GitHub too.",
     "GITHUB_TOKEN": "Make an App with `paddle-triage setup`, or set GITHUB_TOKEN for the bot's own account.",
+    "TRIAGE_MODEL": "Name a model that the service at TRIAGE_MODEL_URL has.",
     "GITHUB_APP_ID": "Copy the App ID from the App's settings page.",
     "GITHUB_PRIVATE_KEY": "Generate a private key on the App's settings page, and give the file's path or its text.",
 }
@@ -74,6 +79,30 @@ def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Pro
         yield from probe_database(url)
     with suppress(SettingsError):
         yield from probe_github(load_settings(Settings), repositories, catalog)
+    if is_model_set():
+        with suppress(ValidationError):
+            yield _probe_model(ModelSettings())
+
+
+def _probe_model(settings: ModelSettings) -> Probe:
+    """A model is fit if it gets every built-in case right."""
+    name, attempts, wrong = settings.triage_model, [], []
+    for case, request, right in built_in_cases():
+        attempt = ask_model(settings, request)
+        attempts.append(attempt)
+        if attempt.problem and attempt.result in ("timeout", "unreachable", "refused"):
+            fix = "Check TRIAGE_MODEL_URL, TRIAGE_MODEL and TRIAGE_MODEL_KEY. TRIAGE_MODEL_BODY can turn thinking off."
+            return Probe(name="model", status="fail", detail=f"{name}: {attempt.problem}", fix=fix)
+        if attempt.review != right:
+            wrong.append(f"{case}: {attempt.problem or 'it chose wrongly'}")
+    score = f"{len(attempts) - len(wrong)} of {len(attempts)} built-in cases right"
+    if wrong:
+        detail = "\n".join([f"{name} is not fit to review: {score}", *wrong])
+        return Probe(
+            name="model", status="fail", detail=detail, fix="Name a stronger model, or unset TRIAGE_MODEL_URL."
+        )
+    slowest = max(attempt.seconds for attempt in attempts)
+    return Probe(name="model", status="ok", detail=f"{name} is fit to review: {score}, the slowest in {slowest:.1f} s")
 
 
 def _show(probe: Probe) -> None:

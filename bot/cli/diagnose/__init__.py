@@ -1,4 +1,4 @@
-"""`paddle-triage diagnose`: what the bot would say about a report, with no network."""
+"""`paddle-triage diagnose`: what the bot would say about a report, with no network unless a model is asked."""
 
 import sys
 from pathlib import Path
@@ -13,6 +13,7 @@ from bot.cli.options import (
     language_option,
     repository_option,
     responses_option,
+    review_option,
 )
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
 @click.option("--explain", is_flag=True, help="Show the line behind each fact, and why each rule or thread matched.")
 @repository_option("Also link to earlier threads in this repository's index, which `index` fills.")
+@review_option
 @config_option
 @responses_option
 def command(
@@ -33,6 +35,7 @@ def command(
     as_json: bool,
     explain: bool,
     repository: str | None,
+    review: bool,
     config_file: Path | None,
     responses: Path | None,
 ) -> None:
@@ -47,5 +50,5 @@ def command(
 
     catalog = catalog_or_exit(responses)
     preview = Preview(catalog, config_or_exit(config_file, catalog) if config_file else Config(), language)
-    all_usable = diagnose_files(files, preview, repository or "", as_json=as_json, explain=explain)
+    all_usable = diagnose_files(files, preview, repository or "", as_json=as_json, explain=explain, review=review)
     sys.exit(0 if all_usable else 2)

@@ -3,9 +3,10 @@
 import io
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,26 +17,35 @@ from bot.attachments.ocr.pictures import PictureError
 from bot.attachments.ocr.transcript import with_certainty
 from bot.cli.diagnose import output
 from bot.cli.inputs.text import IssueFile, read_issue
-from bot.cli.options import database_url_or_exit, history_or_warn, store_or_exit
+from bot.cli.options import database_url_or_exit, history_or_warn, model_or_exit, store_or_exit
 from bot.cli.replay.preview import Preview
-from bot.diagnosis.diagnose import diagnose
+from bot.diagnosis.diagnose import candidates_to_review, diagnose
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.review import Review
+from bot.diagnosis.select import Candidates
 from bot.patterns import contains, encodable
 from bot.report.model import Report
 from bot.report.reader import read_report
+
+if TYPE_CHECKING:
+    from bot.history.index.stored import SearchIndex
+    from bot.review.settings import ModelSettings
 
 _WORKER_LOG = r"^workerlog\.\d+\b"
 _IN_PART = "read only in part: a log is over 1 MiB or 40,000 lines, or some of an archive could not be opened"
 
 
-def diagnose_files(files: Sequence[str], preview: Preview, repository: str, *, as_json: bool, explain: bool) -> bool:
+def diagnose_files(
+    files: Sequence[str], preview: Preview, repository: str, *, as_json: bool, explain: bool, review: bool
+) -> bool:
     """Print each file's diagnosis. Returns whether all of them were usable."""
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")
     workers = _read_workers(files)
     roots = _root_files(workers)
     all_usable = True
-    with Ocr() as ocr, _earlier_threads(repository) as find_related:
+    with Ocr() as ocr, _index_of(repository) as (index, is_private):
+        model = model_or_exit(preview.config, private=is_private) if review else None
         for file in files:
             if not as_json and roots.get(file, file) != file:
                 continue
@@ -55,7 +65,13 @@ def diagnose_files(files: Sequence[str], preview: Preview, repository: str, *, a
             # Whoever runs the command sees the advice that is held back too.
             changes = {"withholds_advice": False, "repository": repository or options.repository}
             options = options.model_copy(update=changes)
-            diagnosis = diagnose(report, preview.catalog, options, find_related(issue, report))
+            related = _find_related(index, repository, issue, report) if index else ()
+            verdict = None
+            if model:
+                sections = index.find_sections(repository, issue.title, report) if index else ()
+                found = candidates_to_review(report, preview.catalog, options, related, sections)
+                verdict = _review(model, found, index, file)
+            diagnosis = diagnose(report, preview.catalog, options, related, verdict)
             if as_json:
                 output.print_json(file, diagnosis, explain, root_file=roots.get(file))
             else:
@@ -94,27 +110,41 @@ def _is_cut(issue: IssueFile) -> bool:
 
 
 @contextmanager
-def _earlier_threads(repository: str) -> Iterator[Callable[[IssueFile, Report], Sequence[RelatedThread]]]:
-    """A function that searches the repository's index. With no index, the rules still answer."""
+def _index_of(repository: str) -> Iterator[tuple["SearchIndex | None", bool]]:
+    """The index, and whether GitHub has the repository as other than public. With no index, the rules still answer."""
     if not repository:
-        yield lambda issue, report: ()
+        yield None, False
         return
     # Imported here so that a plain diagnosis loads no database library.
-    from bot.history.entries import query_of
     from bot.history.index.stored import SearchIndex
     from bot.server.storage.database import describe, is_absent
 
     url = database_url_or_exit()
     if is_absent(url):
         click.echo(f"There is no {describe(url)}, so no index. Run `paddle-triage index {repository}`.", err=True)
-        yield lambda issue, report: ()
+        yield None, False
         return
-
-    def find(issue: IssueFile, report: Report) -> Sequence[RelatedThread]:
-        # Where the file tells who wrote it and when, the search is the one that the bot would have made.
-        known = issue.thread.model_dump(include={"number", "author", "created_at"}) if issue.thread else {}
-        return SearchIndex(store).find(query_of(issue.title, report, repository=repository, **known))
-
     with store_or_exit(create=False, url=url) as store:
-        history_or_warn(store, repository)
-        yield find
+        history = history_or_warn(store, repository)
+        yield SearchIndex(store), bool(history and history.github_id and history.public_at is None)
+
+
+def _find_related(index: "SearchIndex", repository: str, issue: IssueFile, report: Report) -> Sequence[RelatedThread]:
+    from bot.history.entries import query_of
+
+    # Where the file tells who wrote it and when, the search is the one that the bot would have made.
+    known = issue.thread.model_dump(include={"number", "author", "created_at"}) if issue.thread else {}
+    return index.find(query_of(issue.title, report, repository=repository, **known))
+
+
+def _review(model: "ModelSettings", found: Candidates, index: "SearchIndex | None", file: str) -> Review | None:
+    from bot.review.request import build_request
+    from bot.review.verdict import ask_model
+
+    request = build_request(found, lambda link: index.thread(link.repository, link.number) if index else None)
+    if request is None:
+        return None
+    attempt = ask_model(model, request)
+    if attempt.problem:
+        output.warn(file, f"diagnosed as without a model, since {attempt.problem}")
+    return attempt.review

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli.options import catalog_or_exit, config_option, config_or_exit, language_option, responses_option
+from bot.cli.options import (
+    UsageError,
+    catalog_or_exit,
+    config_option,
+    config_or_exit,
+    language_option,
+    model_or_exit,
+    responses_option,
+    review_option,
+)
 
 if TYPE_CHECKING:
     from bot.report.model import Language
@@ -25,6 +34,13 @@ REPOSITORY_LIMIT = 500
     metavar="N",
     help=f"Stop after N issues. Default: all of an export, the newest {REPOSITORY_LIMIT} of a repository.",
 )
+@review_option
+@click.option(
+    "--docs",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="With --review: a checkout of the repository, whose docs may answer.",
+)
 @config_option
 @language_option
 @responses_option
@@ -33,6 +49,8 @@ def command(
     html: Path | None,
     as_json: bool,
     limit: int | None,
+    review: bool,
+    docs: Path | None,
     config_file: Path | None,
     language: "Language | None",
     responses: Path | None,
@@ -49,11 +67,18 @@ def command(
     from bot.cli.replay.run import replay
     from bot.cli.replay.source import Export, open_source
 
+    if docs and not review:
+        raise UsageError("--docs needs --review: no section is linked unless a model has read it")
     source = open_source(argument)
     if not isinstance(source, Export):
         limit = limit or REPOSITORY_LIMIT
     catalog, config = source.settings(catalog_or_exit(responses), needs_config=config_file is None)
     if config_file:
         config = config_or_exit(config_file, catalog)
-    tally = replay(source, Preview(catalog, config, language), limit=limit, html=html, as_json=as_json)
+    preview, reviewed = Preview(catalog, config, language), None
+    if review:
+        from bot.cli.replay.reviewed import ReviewedReplay
+
+        reviewed = ReviewedReplay(model_or_exit(config, private=source.is_private()), preview, docs)
+    tally = replay(source, preview, reviewed, limit=limit, html=html, as_json=as_json)
     sys.exit(1 if tally.problems else 0)

@@ -44,6 +44,10 @@ class Archive:
         self._fetch_comments(repository, number)
         return self._threads[repository, number]
 
+    def text_of(self, thread: RelatedThread) -> PastThread:
+        """As the search knew it."""
+        return self._threads[thread.repository, thread.number]
+
     def _put(self, thread: PastThread, report: Report | None = None) -> Entry:
         entry = entry_of(thread, report)
         self._threads[thread.repository, thread.number] = thread

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 
 from bot.cli.inputs.export import PastIssue
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Diagnosis, Options, Reason
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.review import Review
 from bot.history.threads import PastComment, PastThread
 from bot.report.model import Language, Report
 from bot.report.reader import read_report
@@ -36,26 +37,29 @@ class Preview:
         changes = {"repository": thread.repository if thread else "", "keeps_out": reason}
         return self._options.model_copy(update=changes)
 
-    def diagnose(self, issue: PastIssue, report: Report, related: Sequence[RelatedThread]) -> Diagnosis:
+    def diagnose(
+        self, issue: PastIssue, report: Report, related: Sequence[RelatedThread], review: Review | None = None
+    ) -> Diagnosis:
         """The last thing that the bot would have said. `report` is read with all the reporter's comments."""
         options = self.options(issue)
+        answer = partial(diagnose, catalog=self.catalog, options=options, related=related, review=review)
         if options.keeps_out or not issue.comments or issue.thread is None:
-            return diagnose(report, self.catalog, options, related)
+            return answer(report)
 
-        opening = diagnose(read_report(issue.title, issue.body), self.catalog, options, related)
+        opening = answer(read_report(issue.title, issue.body))
         # An answer is kept up to date, whoever else has replied.
         if opening.answer:
-            return diagnose(report, self.catalog, options, related)
+            return answer(report)
 
         own = list(_reporters_comments(issue.thread, opening))
         heard = [text for text, reason in own if reason is None]
         too_late = next((reason for _, reason in own if reason), None)
         heard_report = read_report(issue.title, issue.body, heard) if too_late else report
-        later = diagnose(heard_report, self.catalog, options, related)
+        later = answer(heard_report)
         if opening.outcome == "ask" and not later.answer:
             return opening
         if too_late and not later.reply:
-            return diagnose(report, self.catalog, options.model_copy(update={"keeps_out": too_late}), related)
+            return answer(report, options=options.model_copy(update={"keeps_out": too_late}))
         return later
 
     @cached_property

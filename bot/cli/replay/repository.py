@@ -12,6 +12,7 @@ from bot.cli.terminal import shown
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.listing import IssueListing
+from bot.github.repositories import read_repository
 from bot.github.settings import SettingsError, load_settings
 from bot.history.threads import PastComment
 from bot.rules.catalog import Catalog
@@ -75,6 +76,12 @@ class GitHubSource:
         for warning in policy.warnings:
             _tell(f"{self.name}: {warning}")
         return policy.catalog, policy.config
+
+    def is_private(self) -> bool:
+        try:
+            return Retrying(_LONGEST_WAIT, _tell).run(lambda: read_repository(self._listing.api, self.name)).private
+        except GitHubError as error:
+            raise UsageError(shown(f"no issue could be read from {self.name}: {self._explanation(error)}")) from None
 
     def fraction_read(self) -> None:
         return None

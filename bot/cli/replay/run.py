@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -21,8 +22,19 @@ from bot.cli.replay.summary import print_summary
 from bot.cli.replay.tally import Replayed, Tally
 from bot.cli.terminal import shown
 
+if TYPE_CHECKING:
+    from bot.cli.replay.reviewed import ReviewedReplay
 
-def replay(source: Source, preview: Preview, *, limit: int | None, html: Path | None, as_json: bool) -> Tally:
+
+def replay(
+    source: Source,
+    preview: Preview,
+    reviewed: "ReviewedReplay | None",
+    *,
+    limit: int | None,
+    html: Path | None,
+    as_json: bool,
+) -> Tally:
     # Sentences hold numbers and links, which two languages on one line would make unreadable.
     words = Words("replay", "zh" if preview.language == "zh" else "en")
     if html:
@@ -31,10 +43,11 @@ def replay(source: Source, preview: Preview, *, limit: int | None, html: Path | 
     # A bar would be drawn through the lines of JSON.
     with closing(source), progress_bar(words.say("progress"), hide=as_json and sys.stdout.isatty()) as show_progress:
         skipped, problems = _read(source, limit, archive, show_progress)
-        for issue, report, related in archive:
-            replayed.append(Replayed(issue, preview.diagnose(issue, report, related)))
+        unreviewed = (Replayed(issue, preview.diagnose(issue, report, related)) for issue, report, related in archive)
+        for each in reviewed.replay(archive) if reviewed else unreviewed:
+            replayed.append(each)
             if as_json:
-                click.echo(json.dumps(replayed[-1].public()))
+                click.echo(json.dumps(each.public()))
             show_progress(f"{len(replayed):,} / {len(archive):,}", len(replayed) / len(archive))
         tally = Tally(replayed, skipped, problems)
         # Before the summary, whose reader may be a `head` that has gone.

@@ -28,6 +28,9 @@ class Source(Protocol):
     def settings(self, catalog: Catalog, *, needs_config: bool) -> tuple[Catalog, Config]:
         """The catalog with the source's own rules, and its config."""
 
+    def is_private(self) -> bool:
+        """Whether it is known to be a private repository."""
+
     def fraction_read(self) -> float | None: ...
 
     def comments(self, number: int) -> tuple[PastComment, ...] | None:
@@ -62,6 +65,9 @@ class Export:
 
     def settings(self, catalog: Catalog, *, needs_config: bool) -> tuple[Catalog, Config]:
         return catalog, Config()
+
+    def is_private(self) -> bool:
+        return False
 
     def fraction_read(self) -> float | None:
         return self._fraction

@@ -36,6 +36,8 @@ class Replayed:
 
     issue: PastIssue
     diagnosis: Diagnosis
+    # What came of the request to a model, as JSON.
+    review: dict[str, Any] | None = None
 
     @cached_property
     def result(self) -> Literal["cause", "family", "asked", "unknown-error", "other"]:
@@ -76,7 +78,7 @@ class Replayed:
         """The choices of the page's Result menu under which it is listed."""
         holds = {
             "replied": self.diagnosis.reply,
-            "linked": self.diagnosis.links,
+            "linked": self.diagnosis.links or self.diagnosis.docs,
             "any-held-back": self.held_back,
             "no-rule": self.result == "unknown-error",
         }
@@ -112,7 +114,14 @@ class Replayed:
     def public(self) -> dict[str, Any]:
         """The JSON that programs read. Keys may be added, never renamed or removed."""
         issue = self.issue
-        own = {"issue": issue.name, "number": issue.number, "title": mask(issue.title), "url": issue.url}
+        own: dict[str, Any] = {
+            "issue": issue.name,
+            "number": issue.number,
+            "title": mask(issue.title),
+            "url": issue.url,
+        }
+        if self.review:
+            own |= {"review": self.review}
         return own | {"outcome": self.outcome, "result": self.result} | self.diagnosis.public()
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.diagnosis.escaping import mask
+from bot.diagnosis.model import IN_DOCS
 from bot.history.index.store import IndexedRepository, empty_log, lock_history
 from bot.history.index.tables import histories
 from bot.server.storage.schema import answers
@@ -16,6 +17,7 @@ from bot.triage.thread.feedback import Answer, Verdict
 
 # What stands for the rule of an answer that only asks, or only links.
 ASK, RELATED = "ask", "related"
+NOT_RULES = ASK, RELATED, IN_DOCS
 
 # A rule is muted once maintainers have called it wrong on this many issues. Anyone can give a 👍, so none undoes that.
 WRONG_ISSUES_TO_MUTE = 3
@@ -104,7 +106,7 @@ def muted_rules_query() -> sa.Select[Any]:
     return (
         sa.select(answers.c.history_id, answers.c.rule)
         .join(histories)
-        .where(answers.c.rule.not_in((ASK, RELATED)))
+        .where(answers.c.rule.not_in(NOT_RULES))
         .group_by(answers.c.history_id, answers.c.rule)
         .having(wrong_issues >= WRONG_ISSUES_TO_MUTE)
     )

@@ -77,3 +77,15 @@ answers = sa.Table(
     sa.Column("not_helped", sa.Integer, nullable=False),
     sa.Column("wrong", sa.Integer, nullable=False),
 )
+
+# Each request to a model. It holds nothing of the report but a digest, and none of the model's words.
+reviews = sa.Table(
+    "triage_reviews",
+    metadata,
+    sa.Column("repository_id", sa.BigInteger, sa.ForeignKey(repositories.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("report_digest", sa.Text, primary_key=True),
+    sa.Column("asked_at", sa.Double, nullable=False),
+    # NULL while the model is at work, and empty if it gave no verdict.
+    sa.Column("verdict", sa.Text),
+)

@@ -6,6 +6,7 @@ from typing import Protocol
 from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Diagnosis, Options
 from bot.diagnosis.related import RelatedThread
+from bot.diagnosis.review import Review
 from bot.diagnosis.select import Candidates, select
 from bot.report.model import Language, Report
 from bot.triage.markers import Marker, digest
@@ -14,11 +15,13 @@ from bot.triage.repository.policy import Policy
 from bot.triage.thread.feedback import reporter_verdicts
 from bot.triage.thread.model import AuthorizedCommand, Thread
 
-LinkKey = tuple[str, int]
-
 
 class Diagnoser(Protocol):
     """A plan's way to what lies outside the thread. It is slow, so it is called only where the result can matter."""
+
+    @property
+    def has_model(self) -> bool:
+        """Whether there may be a review."""
 
     def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
         """Diagnose the issue by the rules. This may download its screenshots."""
@@ -28,6 +31,9 @@ class Diagnoser(Protocol):
 
     def current_links(self, threads: Sequence[RelatedThread], report: Report) -> Sequence[RelatedThread]:
         """Those of the threads that may still be linked, as GitHub has them now."""
+
+    def review(self, report: Report, options: Options, related: Sequence[RelatedThread]) -> Review | None:
+        """A model's verdict on what could be posted, if there is one."""
 
     def muted_rules(self) -> frozenset[str]:
         """The rules that maintainers have called wrong so often that they speak only on command."""
@@ -44,10 +50,12 @@ class Context:
         self.verdicts = reporter_verdicts(thread)
         self._called_wrong = [comment.marker for comment in thread.bot_comments if comment.marker.wrong]
         self.options = self._options()
+        # A review chooses what to post, so labels alone need none.
+        self.has_model = diagnoser.has_model and policy.mode != "labels"
         self._diagnoser = diagnoser
         self._diagnoses: dict[object, Diagnosis] = {}
         # None for a thread that may no longer be linked.
-        self._checked_links: dict[LinkKey, RelatedThread | None] = {}
+        self._checked_links: dict[tuple[str, int], RelatedThread | None] = {}
 
     def language(self) -> Language:
         """The language of a notice."""
@@ -59,6 +67,7 @@ class Context:
         *,
         commanded: bool = False,
         pictures: bool = True,
+        may_review: bool = True,
         revising: Marker | None = None,
     ) -> Diagnosis:
         """The diagnosis with its links. `revising` is the marker of the comment that it would replace or follow."""
@@ -70,24 +79,28 @@ class Context:
             "muted_rules": self._muted_rules() if diagnosis.findings and not commanded else frozenset(),
         }
         options = self.options.model_copy(update=changes)
+        related = self._related(report, revising)
+        review = self._earlier_review(report, revising or self._last_marker())
+        if review is None and self.has_model and may_review and not commanded:
+            review = self._diagnoser.review(report, options, related)
         # Only the threads that would be linked are worth a request to GitHub.
-        shown = select(Candidates(report, threads=self._related(report, revising)), options).links
+        shown = select(Candidates(report, threads=related, review=review), options).links
         links = self.current_links(shown, report)
-        if links or options.muted_rules or (revising and diagnosis.held_back):
-            return diagnose(report, self.policy.catalog, options, links)
+        if links or review or options.muted_rules:
+            return diagnose(report, self.policy.catalog, options, links, review)
         return diagnosis
 
     def current_links(self, threads: Sequence[RelatedThread], report: Report) -> list[RelatedThread]:
         """The threads that may still be linked, each with the fix that holds now. GitHub is asked once about each."""
         checked = self._checked_links
-        if unchecked := [thread for thread in threads if link_key(thread) not in checked]:
-            checked |= dict.fromkeys(map(link_key, unchecked))
-            checked |= {link_key(thread): thread for thread in self._diagnoser.current_links(unchecked, report)}
+        if unchecked := [thread for thread in threads if thread.key not in checked]:
+            checked |= dict.fromkeys(thread.key for thread in unchecked)
+            checked |= {thread.key: thread for thread in self._diagnoser.current_links(unchecked, report)}
         # How well a thread matches depends on the report, and one issue may hold several.
         return [
             current.model_copy(update={"sure": thread.sure, "same_error": thread.same_error})
             for thread in threads
-            if (current := checked[link_key(thread)])
+            if (current := checked[thread.key])
         ]
 
     def by_rules(
@@ -138,18 +151,24 @@ class Context:
     def _related(self, report: Report, revising: Marker | None) -> Sequence[RelatedThread]:
         if not self.policy.config.related:
             return ()
-        if revising and revising.topic in ("", self.topic_of(report)):
+        if revising and self._has_same_topic(revising, report):
             return revising.linked_threads
         wrong = {thread.url for marker in self._called_wrong for thread in marker.linked_threads}
         return [thread for thread in self._diagnoser.find_related(report) if thread.url not in wrong]
 
+    def _last_marker(self) -> Marker | None:
+        return self.thread.diagnoses[-1].marker if self.thread.diagnoses else None
+
+    def _earlier_review(self, report: Report, marker: Marker | None) -> Review | None:
+        """While a comment's topic stays, so does its verdict. A command gets no other."""
+        return marker.review if marker and self._has_same_topic(marker, report) else None
+
+    def _has_same_topic(self, marker: Marker, report: Report) -> bool:
+        return marker.topic in ("", self.topic_of(report))
+
     def _comments_before(self, comment_id: int | None) -> list[str]:
         texts = self.thread.reporter_texts
         return [text for own_id, text in texts.items() if comment_id is None or own_id < comment_id]
-
-
-def link_key(thread: RelatedThread) -> LinkKey:
-    return thread.repository.lower(), thread.number
 
 
 def shows_error_text(report: Report) -> bool:

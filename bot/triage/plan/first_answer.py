@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bot.diagnosis.model import NEEDS_HUMAN, NEEDS_INFO, SEEN_BEFORE, Diagnosis
+from bot.diagnosis.model import IN_DOCS, NEEDS_HUMAN, NEEDS_INFO, SEEN_BEFORE, Diagnosis
 from bot.triage.markers import ISSUE
 from bot.triage.plan.context import Context
 from bot.triage.plan.labels import labels_tell_of_advice, remove_label, set_labels
@@ -31,7 +31,7 @@ def _has_answered_without_comment(context: Context) -> bool:
     labeled = {event.label_id for event in context.thread.our_label_events} - {NEEDS_HUMAN}
     if context.policy.mode == "labels":
         return bool(labeled)
-    return bool(labeled & {NEEDS_INFO, SEEN_BEFORE}) or labels_tell_of_advice(context)
+    return bool(labeled & {NEEDS_INFO, SEEN_BEFORE, IN_DOCS}) or labels_tell_of_advice(context)
 
 
 def _why_no_reply(diagnosis: Diagnosis) -> str:

@@ -5,7 +5,7 @@ from datetime import datetime
 from bot.diagnosis.model import Diagnosis
 from bot.diagnosis.reply import notice
 from bot.report.model import Language, Report
-from bot.triage.markers import VERSION, Marker, digest, encode_links, without_marker
+from bot.triage.markers import VERSION, Marker, digest, encode_docs, encode_links, without_marker
 from bot.triage.plan.context import Context
 from bot.triage.plan.writes import Edit, Post, Write
 from bot.triage.thread.model import BotComment
@@ -31,6 +31,8 @@ def post_diagnosis(
         log=log is not None,
         topic=context.topic_of(diagnosis.report),
         links=encode_links(diagnosis.links),
+        docs=encode_docs(diagnosis.docs),
+        dropped=diagnosis.dropped,
     )
     family = finding.family if finding else None
     return Post(text=diagnosis.reply, marker=marker, family=family, prompted_at=prompted_at)
@@ -48,14 +50,17 @@ def edit_in_place(context: Context, comment: BotComment, diagnosis: Diagnosis, l
         post = post_diagnosis(context, diagnosis, old.occasion, log=log)
         change = edit(comment, post.text, post.marker)
     else:
-        change = withdraw(context, comment, diagnosis.language, diagnosis.report)
-    return [] if change.marker.digest == old.digest else [change]
+        change = withdraw(context, comment, diagnosis.language, diagnosis.report, diagnosis.dropped)
+    # The marker alone tells that the new topic has had its review.
+    was_reviewed = context.has_model and old.topic not in ("", change.marker.topic)
+    return [change] if change.marker.digest != old.digest or was_reviewed else []
 
 
-def withdraw(context: Context, comment: BotComment, language: Language, report: Report) -> Edit:
+def withdraw(context: Context, comment: BotComment, language: Language, report: Report, dropped: str) -> Edit:
     """Replace a comment that no longer holds for the report."""
     text = notice("withdrawn", language)
-    return edit(comment, text, _withdrawn(comment.marker, text).model_copy(update={"topic": context.topic_of(report)}))
+    changes = {"topic": context.topic_of(report), "dropped": dropped}
+    return edit(comment, text, _withdrawn(comment.marker, text).model_copy(update=changes))
 
 
 def withdraw_as_wrong(context: Context, comment: BotComment, maintainer: str) -> list[Write]:
@@ -82,7 +87,7 @@ def note_follow_up(comment: BotComment) -> Edit:
 
 def outcome_of(diagnosis: Diagnosis) -> str:
     """A marker's outcome. It is the diagnosis's own, unless the reply has only links to offer."""
-    if diagnosis.outcome == "unknown" and diagnosis.links:
+    if diagnosis.outcome == "unknown" and (diagnosis.links or diagnosis.docs):
         return "related"
     return diagnosis.outcome
 

@@ -34,7 +34,9 @@ def _is_final(context: Context, comment: BotComment) -> bool:
 def _revise_question(context: Context, question: BotComment, log: str | None, *, may_follow_up: bool) -> list[Write]:
     """After a question, a diagnosis is news. Where news may not be told, it is not slipped into the question."""
     marker = question.marker
-    diagnosis = context.diagnose(log, commanded=marker.answers_command, pictures=may_follow_up, revising=marker)
+    diagnosis = context.diagnose(
+        log, commanded=marker.answers_command, pictures=may_follow_up, may_review=may_follow_up, revising=marker
+    )
     if diagnosis.outcome != "answer" and not _has_new_links(question, diagnosis):
         return _update(context, question, diagnosis, log)
     if not may_follow_up:
@@ -70,7 +72,7 @@ def _changes_subject(comment: BotComment, write: Write) -> bool:
 
 def _replace(context: Context, comment: BotComment, diagnosis: Diagnosis, log: str | None) -> list[Write]:
     """A thumb belongs to a comment, and would pass to whatever an edit put there. So the new answer gets its own."""
-    withdrawal = withdraw(context, comment, diagnosis.language, diagnosis.report)
+    withdrawal = withdraw(context, comment, diagnosis.language, diagnosis.report, diagnosis.dropped)
     if context.thread.other_replies or context.policy.mode in ("labels", "command"):
         is_withdrawn = comment.marker.outcome == "withdrawn"
         return [*([] if is_withdrawn else [withdrawal]), *set_labels(context, ())]
@@ -88,9 +90,11 @@ def _command_behind(context: Context, comment: BotComment) -> AuthorizedCommand 
 
 
 def _has_new_links(question: BotComment, diagnosis: Diagnosis) -> bool:
-    """Whether the error that was asked for has come, and is surely that of a thread that the question did not link."""
+    """Whether the error that was asked for has come, and leads to a link that the question did not have."""
     if diagnosis.outcome != "unknown" or not shows_error_text(diagnosis.report):
         return False
+    if any(section not in question.marker.review.sections for section in diagnosis.docs):
+        return True
     shown = {thread.url for thread in question.marker.linked_threads}
     return any(thread.sure and thread.url not in shown for thread in diagnosis.links)
 

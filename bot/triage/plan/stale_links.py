@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from bot.diagnosis.model import SEEN_BEFORE
 from bot.diagnosis.related import RelatedThread
 from bot.triage.markers import digest, encode_links, without_marker
-from bot.triage.plan.context import Context, link_key
+from bot.triage.plan.context import Context
 from bot.triage.plan.labels import remove_label
 from bot.triage.plan.posts import edit, withdraw
 from bot.triage.plan.writes import Edit, Post, Write
@@ -36,14 +36,14 @@ def _without_stale_links(context: Context, comment: BotComment) -> Edit | None:
     if not linked:
         return None
     report = context.by_rules(pictures=False).report
-    current = {link_key(thread): thread for thread in context.current_links(linked, report)}
-    stale = [thread for thread in linked if _is_stale(thread, current.get(link_key(thread)))]
+    current = {thread.key: thread for thread in context.current_links(linked, report)}
+    stale = [thread for thread in linked if _is_stale(thread, current.get(thread.key))]
     if not stale:
         return None
 
     kept = [thread for thread in linked if thread not in stale]
-    if not kept and comment.marker.outcome == "related" and not comment.was_rewritten:
-        return withdraw(context, comment, context.language(), report)
+    if not kept and comment.marker.subject == "related" and not comment.was_rewritten:
+        return withdraw(context, comment, context.language(), report, comment.marker.dropped)
     text = _without_items(without_marker(comment.body), stale, keep_headings=comment.was_rewritten)
     # A person's rewriting is known by its digest, which must go on differing.
     new_digest = comment.marker.digest if comment.was_rewritten else digest(text)

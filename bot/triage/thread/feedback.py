@@ -17,7 +17,7 @@ class Answer(Frozen):
 
     comment_id: int
     node_id: str
-    # A rule's id, or `ask`, or `related` for links alone.
+    # A rule's id, or `ask`, or `related` for links alone, or `in-docs` if a section is among those.
     rule: str
     created_at: datetime
     withdrawn: bool

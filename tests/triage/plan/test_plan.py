@@ -156,7 +156,9 @@ def plan_for(story, catalog):
     def by_rules(comments, log, options, *, pictures):
         return diagnose(read_report(thread.issue.title, thread.issue.body, comments, log=log), catalog, options)
 
-    diagnoser = SimpleNamespace(diagnose=by_rules, find_related=lambda report: (), muted_rules=frozenset)
+    diagnoser = SimpleNamespace(
+        diagnose=by_rules, find_related=lambda report: (), muted_rules=frozenset, has_model=False
+    )
     return plan(thread, Policy(catalog, story.mode, broken=story.broken), diagnoser, NOW - timedelta(days=30), NOW)
 
 

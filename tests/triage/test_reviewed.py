@@ -1,0 +1,139 @@
+"""An issue's life under a model whose verdicts nothing but the issue itself remembers."""
+
+import pytest
+
+from bot.github.settings import load_settings
+from bot.review.verdict import ask_model
+from bot.triage.update import Triage
+from tests.review.samples import section
+from tests.support.model import choosing, failing, model  # noqa: F401
+from tests.triage.earlier import FixedIndex, found, solved_thread
+from tests.triage.reports import CONFIG, KNOWN, NO_TEXT, QUESTION, RULE, UNKNOWN, said
+
+# ruff: noqa: F811
+
+pytestmark = pytest.mark.usefixtures("graphql")
+DOCS, LINK, ADVICE, ASK = "Export a model", "As it was indexed", '"advice"', '"ask"'
+
+
+class IndexWithDocs(FixedIndex):
+    def find_sections(self, repository, title, report):
+        return [section()]
+
+    def thread(self, repository, number):
+        return None
+
+
+@pytest.fixture
+def earlier(repo):
+    return solved_thread(repo, 412)
+
+
+@pytest.fixture
+def update(configure, catalog, model, earlier, since):
+    configure()
+    index = IndexWithDocs(found(412, sure=False))
+
+    def reviewer(issue, request):
+        return ask_model(model.settings(), request).review
+
+    triage = Triage(load_settings(), catalog, history=index, reviewer=reviewer)
+    yield lambda issue: triage.update(issue.ref, since)
+    triage.close()
+
+
+@pytest.mark.parametrize("report", [KNOWN, NO_TEXT], ids=["advice", "ask"])
+@pytest.mark.parametrize(
+    "verdict",
+    [choosing(DOCS), choosing(LINK), choosing(ADVICE, ASK, DOCS), failing(500)],
+    ids=["docs", "link", "all", "none"],
+)
+def test_a_posted_comment_never_flaps_and_is_not_reviewed_again(github, repo, model, update, report, verdict):
+    issue, model.behave = repo.open_issue(*report), verdict
+    update(issue)
+    writes = len(github.writes)
+    for model.behave in (failing(500), choosing(), choosing(ADVICE, ASK, DOCS, LINK)):
+        issue.comment("Any news?")
+        update(issue)
+    assert (len(issue.answers), github.writes[writes:], len(model.requests)) == (1, [], 1)
+
+
+def test_a_new_title_is_reviewed_once_though_the_reply_stays(repo, model, update):
+    issue, model.behave = repo.open_issue(*QUESTION), choosing(DOCS)
+    update(issue)
+    issue.edit(title="How is a model exported?")
+    update(issue)
+    model.behave = choosing()
+    update(issue)
+    assert (DOCS in issue.answers[0].body, len(model.requests)) == (True, 2)
+
+
+def test_advice_that_was_dropped_stays_out_of_a_withdrawn_comment(repo, model, update, earlier):
+    issue, model.behave = repo.open_issue(*KNOWN), choosing(LINK)
+    update(issue)
+    earlier.delete()
+    update(issue)
+    update(issue)
+    assert said(issue) == [("issue", "withdrawn")]
+
+
+def test_the_docs_stay_when_a_thread_goes(repo, model, update, earlier):
+    issue, model.behave = repo.open_issue(*QUESTION), choosing(LINK, DOCS)
+    update(issue)
+    assert "/412)" in issue.answers[0].body
+    earlier.delete()
+    update(issue)
+    assert ("/412)" in issue.answers[0].body, DOCS in issue.answers[0].body) == (False, True)
+    assert issue.labels == ["triage/in-docs"]
+
+
+def test_an_error_that_was_asked_for_may_be_answered_from_the_docs(repo, model, update):
+    issue, model.behave = repo.open_issue(*NO_TEXT), choosing(ASK)
+    update(issue)
+    issue.comment(UNKNOWN[1])
+    model.behave = choosing(DOCS)
+    assert [answer.rule for answer in update(issue).answers] == ["ask", "in-docs"]
+
+
+def test_a_deleted_answer_from_the_docs_stays_deleted(repo, model, update):
+    issue, model.behave = repo.open_issue(*QUESTION), choosing(DOCS)
+    update(issue)
+    issue.answers[0].delete()
+    update(issue)
+    assert (issue.answers, len(model.requests)) == ([], 1)
+
+
+def test_a_command_gets_the_dropped_advice_and_the_docs_at_no_cost(repo, model, update):
+    issue, model.behave = repo.open_issue(*KNOWN), choosing(DOCS)
+    update(issue)
+    issue.comment("/diagnose")
+    update(issue)
+    assert (said(issue)[-1], DOCS in issue.answers[-1].body, len(model.requests)) == (("command", RULE), True, 1)
+
+
+def test_a_section_that_was_called_wrong_is_not_offered_again(repo, model, update):
+    issue, model.behave = repo.open_issue(*QUESTION), choosing(DOCS)
+    update(issue)
+    for command in ("/diagnose wrong", "/diagnose"):
+        issue.comment(command, "maintainer")
+        update(issue)
+        update(issue)
+    assert [DOCS in answer.body for answer in issue.answers] == [False, False]
+
+
+@pytest.mark.parametrize(
+    ("private", "config", "is_sent"),
+    [(False, "", True), (False, "model = false", False), (True, "", False), (True, "model = true", True)],
+)
+def test_whose_text_is_sent(repo, model, update, private, config, is_sent):
+    repo.private, repo.files[CONFIG] = private, config
+    issue = repo.open_issue(*KNOWN)
+    update(issue)
+    assert (bool(model.requests), bool(issue.answers)) == (is_sent, not is_sent)
+
+
+@pytest.mark.parametrize("config", ['mode = "labels"', 'mode = "command"', 'skip_authors = ["reporter"]'])
+def test_where_nothing_would_be_posted_nothing_is_sent(repo, model, update, config):
+    repo.files[CONFIG] = config
+    update(repo.open_issue(*KNOWN))
+    assert not model.requests
