@@ -140,6 +140,19 @@ class FolderItem(_Object):
     sha: str
 
 
+class TreeItem(_Object):
+    type: str
+    mode: str
+    path: Text
+    sha: str
+    size: int = 0
+
+
+class Tree(_Object):
+    tree: list[TreeItem]
+    truncated: bool
+
+
 class RepositoryDetails(_Object):
     id: Id
     full_name: RepositoryName
@@ -220,4 +233,5 @@ REACTIONS = TypeAdapter(list[Reaction])
 REPOSITORIES = TypeAdapter(list[RepositoryDetails])
 REPOSITORY = TypeAdapter(RepositoryDetails)
 TOKEN = TypeAdapter(Token)
+TREE = TypeAdapter(Tree)
 USER = TypeAdapter(User)

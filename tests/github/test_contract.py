@@ -6,7 +6,9 @@ import pytest
 import requests
 from github.Auth import AppAuth
 
+from bot.github.graphql.client import GraphQLClient
 from bot.github.settings import load_settings
+from bot.github.trees import TreeSource
 from bot.triage.discovery import missed_issues, served_repositories
 from bot.triage.events import Event, Ignored, read_event
 from bot.triage.probes import probe_github
@@ -49,6 +51,8 @@ EXCHANGES = [
     ("app", "GET", f"{REPO}/contents/.github/paddle-triage.toml", None, 200),
     ("app", "GET", f"{REPO}/contents/.github", None, 200),
     ("app", "GET", f"{REPO}/contents/missing", None, 404),
+    ("app", "GET", f"{REPO}/git/trees/HEAD", None, 200),
+    ("app", "GET", f"{REPO}/git/trees/missing", None, 404),
     ("app", "GET", f"{REPO}/labels/type%2Fbug", None, 200),
     ("app", "GET", f"{REPO}/labels/missing", None, 404),
     ("app", "POST", f"{REPO}/labels", {"name": "n" * 50, "color": "00ff00", "description": "d" * 100}, 201),
@@ -154,6 +158,9 @@ def test_the_bots_requests_are_as_described(github, repo, start, since, replies,
     for login in (None, issue.answers[0].author):
         settings = load_settings().model_copy(update={"triage_login": login})
         assert [probe for probe in probe_github(settings, [repo.name], catalog) if probe.status == "fail"] == []
+
+    api = triage.github.api(repo.ref)
+    assert [path for path, _ in TreeSource(api, GraphQLClient(api), repo.name).files("HEAD")] == [CONFIG]
 
     for call, _, _ in replies:
         assert description.request_faults(call) == [], f"{call.method} {call.path}"

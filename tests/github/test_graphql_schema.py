@@ -10,6 +10,7 @@ from tests.support.standin.graphql import schema
 
 def every_query():
     yield pytest.param(queries.threads_by_number(3), id="threads_by_number")
+    yield pytest.param(queries.blobs(100), id="blobs")
     for name, value in vars(queries).items():
         if name.isupper() and not name.startswith("_"):
             for kind, query in value.items() if isinstance(value, dict) else [("", value)]:

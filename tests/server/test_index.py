@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from tests.cli.replay.history import crash, export
-from tests.support.indexed import ADVICE, OLD, TWIN, Commands, fill, solved, stored_threads
+from tests.support.indexed import ADVICE, OLD, TWIN, Commands, fill, rows, solved, stored_threads
 from tests.support.server import execute, wait_for
 from tests.support.standin.discussions import Discussion
 from tests.triage.reports import CONFIG, KNOWN
@@ -49,6 +49,12 @@ def test_it_indexes_a_repository_by_itself_and_a_new_issue_costs_one_query(githu
     indexed(server, 2)
     assert github.graphql.operations == ["ThreadsByNumber"]  # The check of the link.
     assert server.metric("triage_answers", rule="related") == 1
+
+
+def test_with_a_model_it_indexes_the_docs_too(github, repo, start, database_url):
+    repo.files["docs/speed.md"] = "# Speed\nCall warmup once."
+    start(DATABASE_URL=database_url, TRIAGE_MODEL_URL=f"{github.url}/model", TRIAGE_MODEL="any")
+    wait_for(lambda: rows(database_url, "SELECT path FROM triage_sections") == [("docs/speed.md",)])
 
 
 def test_an_answer_does_not_wait_for_the_index(github, repo, start):

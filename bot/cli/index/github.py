@@ -14,17 +14,19 @@ from bot.cli.terminal import counted, shown
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.graphql.client import NoGraphQL
 from bot.github.settings import SettingsError, load_settings
+from bot.history.docs.store import DocsStore
 from bot.history.index.store import HistoryStore
 from bot.history.index.thread_store import ThreadStore
 from bot.server.feedback.polling import poll_reactions
 from bot.server.feedback.store import AnswerStore
+from bot.server.sync.docs import sync_docs
 from bot.server.sync.sync import Sync, follow_config, open_related_sync, open_sync
 from bot.triage.update import Triage
 
 _RESUME = "What was read is kept, and the same command goes on from there."
 
 
-def index_repository(name: str, longest_pause: float) -> None:
+def index_repository(name: str, longest_pause: float, *, with_docs: bool) -> None:
     """The `index` command for OWNER/REPO."""
     try:
         settings = load_settings()
@@ -37,7 +39,8 @@ def index_repository(name: str, longest_pause: float) -> None:
         explained(name),
         progress_bar("Indexing") as show_progress,
     ):
-        sync = next(sync_to_the_end(triage, store, name, Retrying(longest_pause, _warn), show_progress))
+        retrying = Retrying(longest_pause, _warn)
+        sync = next(sync_to_the_end(triage, store, name, retrying, show_progress, with_docs=with_docs))
         lines = summary(store, sync)
     click.echo("\n".join(lines))
     _warn(f"It cost {counted(sync.points, 'point')} of GitHub's hourly GraphQL limit.")
@@ -45,9 +48,15 @@ def index_repository(name: str, longest_pause: float) -> None:
 
 
 def sync_to_the_end(
-    triage: Triage, store: HistoryStore, name: str, retrying: Retrying, show_progress: ShowProgress
+    triage: Triage,
+    store: HistoryStore,
+    name: str,
+    retrying: Retrying,
+    show_progress: ShowProgress,
+    *,
+    with_docs: bool = True,
 ) -> Iterator[Sync]:
-    """Sync the repository with its feedback, and then each related one. Yields each sync when it is done."""
+    """Sync the repository with its feedback and its docs, and then each related one. Yields each sync when it is done."""
 
     def finish(sync: Sync) -> None:
         for step in sync.run():
@@ -58,6 +67,11 @@ def sync_to_the_end(
         for done in poll_reactions(api, AnswerStore(store.engine), sync.history):
             show_progress(f"reactions on {counted(done, 'answer')}", None)
 
+    def read_docs() -> None:
+        for done in sync_docs(triage, store, repository, retrying.tell):
+            retrying.renew()
+            show_progress(f"{counted(done, 'file')} of docs", None)
+
     repository = retrying.run(partial(triage.github.repository, name))
     login = retrying.run(triage.github.login)
     api = triage.github.api(repository)
@@ -67,6 +81,8 @@ def sync_to_the_end(
     retrying.run(partial(finish, sync))
     retrying.run(partial(poll, sync))
     related_names = retrying.run(partial(follow_config, triage, store, repository))
+    if with_docs:
+        retrying.run(read_docs)
     yield sync
     for related in related_names:
         if sync := retrying.run(partial(open_related_sync, api, store, related, login)):
@@ -80,6 +96,8 @@ def summary(store: HistoryStore, sync: Sync) -> list[str]:
     threads = ThreadStore(store.engine, sync.history)
     held = " and ".join(counted(threads.count(kind), kind) for kind in ("issue", "discussion"))
     lines = [f"{sync.history.name}: {held} in the index; {sync.changed:,} new or changed, {sync.removed:,} removed."]
+    if pages := DocsStore(store.engine, sync.history).count():
+        lines.append(f"{sync.history.name}: {counted(pages, 'page')} of docs in the index.")
     lines += [f"These credentials may not read its {kind}s." for kind in sorted(sync.forbidden)]
     if sync.failed:
         lines.append(sync.describe_failed())

@@ -117,3 +117,23 @@ class ThreadNode(PostNode, models.Issue):
     repository: RepositoryNode
     first_comments: Connection[TopCommentNode]
     linked_pull_requests: Connection[PullRequestNode] | None = None
+
+
+class TreeNode(Node):
+    oid: str
+
+
+class Located(Node):
+    url: str
+
+
+class CommitNode(Node):
+    oid: str
+    tree: TreeNode
+    repository: Located
+
+
+class BlobNode(Node):
+    # Empty if the file is binary.
+    text: models.Text
+    is_truncated: bool

@@ -58,6 +58,21 @@ def threads_by_number(count: int) -> str:
     return f"query ThreadsByNumber({', '.join(variables)}) {{ {' '.join(fields)} }} {_ISSUE} {_DISCUSSION}"
 
 
+def blobs(count: int) -> str:
+    """A query for the texts of `count` files. It has no connection, and so costs one point."""
+    variables = (f"$blob{n}: GitObjectID!" for n in range(count))
+    fields = (f"blob{n}: object(oid: $blob{n}) {{ ... on Blob {{ text isTruncated }} }}" for n in range(count))
+    return f"""query Blobs($owner: String!, $name: String!, {", ".join(variables)}) {{
+        repository(owner: $owner, name: $name) {{ {" ".join(fields)} }}
+    }}"""
+
+
+HEAD = """
+query Head($owner: String!, $name: String!) {
+    repository(owner: $owner, name: $name) {
+        defaultBranchRef { target { ... on Commit { oid tree { oid } repository { url } } } }
+    }
+}"""
 OVERVIEW = f"""
 query Overview($owner: String!, $name: String!) {{
     {_COST} repository(owner: $owner, name: $name) {{ {_REPOSITORY} }}

@@ -1,9 +1,10 @@
-"""The server's job that syncs one repository, its related repositories, and the reactions on its answers."""
+"""The server's job that syncs one repository, its docs, its related repositories, and the reactions on its answers."""
 
 import logging
 import threading
 import time
 from collections.abc import Iterator
+from functools import partial
 
 import sqlalchemy as sa
 
@@ -22,6 +23,7 @@ from bot.server.jobs.queue import Queue
 from bot.server.settings import ServiceSettings
 from bot.server.storage.database import explain
 from bot.server.storage.repositories import Repositories
+from bot.server.sync.docs import sync_docs
 from bot.server.sync.sync import Sync, SyncProgress, follow_config, open_related_sync, open_sync
 from bot.triage.update import Triage
 
@@ -103,6 +105,7 @@ class SyncJob:
         yield from _logged(sync)
         for name in related:
             yield from self._sync_related(api, name, login)
+        yield from sync_docs(self._triage, self._store, repository, partial(log.warning, "%s: %s", repository.name))
 
     def _check_exports(self, api: Api, repository: Repository) -> None:
         """All that REST alone can do: follow the config, and learn which related exports may be shown."""

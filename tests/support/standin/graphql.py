@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from graphql import GraphQLError, build_client_schema, execute_sync, parse, validate
 
+from tests.support.standin import git
 from tests.support.standin.description import GRAPHQL_SCHEMA
 from tests.support.standin.discussions import Discussion, DiscussionComment
 from tests.support.standin.objects import EPOCH, stamp
@@ -50,6 +51,8 @@ class GraphQL:
         self.broken = []
         # What each query is said to cost.
         self.cost = 1
+        # How many files were asked for, and where their texts are cut.
+        self.blobs_sent, self.longest_text = 0, 512_000
 
     def answer(self, call):
         """The status and the JSON."""
@@ -173,7 +176,22 @@ class _Graph:
             "discussions": partial(self._discussions, repository),
             "issue": partial(self._numbered, repository, repository.issues),
             "discussion": partial(self._numbered, repository, repository.discussions),
+            "url": f"https://github.com/{repository.name}",
+            "defaultBranchRef": partial(self._branch, repository),
+            "object": partial(self._blob, repository),
         }
+
+    def _branch(self, repository, _info):
+        if not repository.files:
+            return None
+        commit = {"oid": git.commit_of(repository.files), "tree": {"oid": git.objects(repository.files)[""].sha}}
+        return {"target": commit | {"__typename": "Commit", "repository": self._repository(repository)}}
+
+    def _blob(self, repository, _info, oid):
+        content = next(item.content for item in git.objects(repository.files).values() if item.sha == oid)
+        self.endpoint.blobs_sent += 1
+        text = None if b"\0" in content else content[: self.endpoint.longest_text].decode(errors="replace")
+        return {"__typename": "Blob", "text": text, "isTruncated": len(content) > self.endpoint.longest_text}
 
     def _numbered(self, repository, threads, _info, number):
         thread = threads.get(number)

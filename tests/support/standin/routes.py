@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from urllib.parse import unquote, urlencode
 
+from tests.support.standin import git
 from tests.support.standin.objects import REACTIONS, stamp
 from tests.support.standin.state import now
 
@@ -186,6 +187,16 @@ def contents(call, json):
     if path in files:
         return 200, json.file(path, files[path])
     return 200, found(json.folder(path, files) or None)
+
+
+@route("GET", REPO + "/git/trees/{tree_sha}")
+def tree(call, json):
+    if "contents" not in call.github.permissions:
+        raise Refused(403, "Resource not accessible by integration")
+    sha, recursive = call.parts["tree_sha"], "recursive" in call.query
+    entries = found(git.listing(call.repository.files, sha, recursive))
+    shown = entries[: call.repository.longest_tree] if recursive else entries
+    return 200, {"sha": sha, "tree": shown, "truncated": shown != entries}
 
 
 @route("GET", REPO + "/collaborators/{username}/permission")

@@ -165,6 +165,8 @@ class Repository:
         self.private = self.archived = self.has_discussions = False
         self.discussions = {}
         self.issues, self.comments, self.labels, self.files = {}, {}, {}, {}
+        # The most entries that a recursive list of its files has.
+        self.longest_tree = 100_000
         self.roles = {"maintainer": "write", github.TOKEN_LOGIN: "admin"}
         # Logins that GitHub does not show as collaborators, as with an organisation's private members.
         self.private_members = set()
