@@ -27,6 +27,4 @@ def index_checkout(folder: Path, repository: str) -> None:
         docs = DocsStore(store.engine, history)
         changed = docs.keep_only(versions)
         docs.save(((path, texts[path]) for path in changed), versions, root)
-        click.echo(
-            f"{history.name}: {counted(docs.count(), 'page')} of docs in the index; {len(changed):,} files read."
-        )
+        click.echo(f"{history.name}: {counted(docs.count(), 'page')} of docs in the index.")

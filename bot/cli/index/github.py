@@ -41,7 +41,7 @@ def index_repository(name: str, longest_pause: float, *, with_docs: bool) -> Non
     ):
         retrying = Retrying(longest_pause, _warn)
         sync = next(sync_to_the_end(triage, store, name, retrying, show_progress, with_docs=with_docs))
-        lines = summary(store, sync)
+        lines = summary(store, sync, with_docs=with_docs)
     click.echo("\n".join(lines))
     _warn(f"It cost {counted(sync.points, 'point')} of GitHub's hourly GraphQL limit.")
     sys.exit(1 if sync.failed else 0)
@@ -56,7 +56,7 @@ def sync_to_the_end(
     *,
     with_docs: bool = True,
 ) -> Iterator[Sync]:
-    """Sync the repository with its feedback and its docs, and then each related one. Yields each sync when it is done."""
+    """Sync the repository with its feedback and docs, and then each related one. Yields each sync that is done."""
 
     def finish(sync: Sync) -> None:
         for step in sync.run():
@@ -92,11 +92,11 @@ def sync_to_the_end(
             retrying.tell(f"{related}: not indexed, because it is not a public repository.")
 
 
-def summary(store: HistoryStore, sync: Sync) -> list[str]:
+def summary(store: HistoryStore, sync: Sync, *, with_docs: bool = True) -> list[str]:
     threads = ThreadStore(store.engine, sync.history)
     held = " and ".join(counted(threads.count(kind), kind) for kind in ("issue", "discussion"))
     lines = [f"{sync.history.name}: {held} in the index; {sync.changed:,} new or changed, {sync.removed:,} removed."]
-    if pages := DocsStore(store.engine, sync.history).count():
+    if with_docs and (pages := DocsStore(store.engine, sync.history).count()):
         lines.append(f"{sync.history.name}: {counted(pages, 'page')} of docs in the index.")
     lines += [f"These credentials may not read its {kind}s." for kind in sorted(sync.forbidden)]
     if sync.failed:

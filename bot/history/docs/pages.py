@@ -22,6 +22,8 @@ _MARKUP = any_of(
         r"!\[[^\]\n]*\]\([^)\n]*\)",
         # An entry of a table of contents.
         r"(?m:^[ \t]*(?:[-*+]|[\d.]+)?[ \t]*\[[^\]\n]*\]\(#[^)\n]*\)[ \t]*$)",
+        # The links between a page and its translation.
+        r"(?m:^[ (]*(?:\[?(?:English|(?:简体)?中文)\]?(?:\([^)\n]*\))?[ |)]*){2,}$)",
         # Directives whose content is elsewhere.
         r"(?m:^\.\. (?:auto\w+|toctree|image|include)::.*(?:\n+[ \t]+.*)*)",
         r"```\w*|\*\*|&nbsp;|[-=:~^| ]{4,}\n",

@@ -17,15 +17,13 @@ from bot.report.model import Language, Report
 
 # Beside the terms of its text, a section is listed under these. No term of a text has a colon.
 _EVERY_SECTION = "is:section"
-_IN_HEADING = "title:"
 _IN_CONTEXT = "under:"
 
 _SECTIONS = 16
 _MOST_OF_A_PAGE = 2
 _EXAMINED = 300
-_MOST_QUERY_TERMS = 30
-_TITLE_WEIGHT = 3
-_FIELD_WEIGHTS = {"": 1, _IN_HEADING: 0.7, _IN_CONTEXT: 0.5}
+_MOST_QUERY_TERMS = 12
+_TITLE_WEIGHT = 5
 _EXCERPT = 260
 _SENTENCE_END = r"\n|[。；]|\. "
 
@@ -50,7 +48,6 @@ def section_terms(section: Section) -> set[str]:
         _EVERY_SECTION,
         _page_term(section.path, section.language),
         *terms_of(f"{section.heading}\n{section.text}", with_parts=True),
-        *(_IN_HEADING + term for term in terms_of(section.heading, with_parts=True)),
         *(_IN_CONTEXT + term for term in terms_of(context, with_parts=True)),
     }
 
@@ -59,11 +56,11 @@ def find_sections(postings: SectionPostings, title: str, report: Report) -> tupl
     """The nearest sections, best first, each cut to the part that matched."""
     weights = _weights(postings, query_of(title, report).problem)
     scores: defaultdict[int, float] = defaultdict(float)
-    lists = postings.numbers([field + term for term in weights for field in _FIELD_WEIGHTS])
-    for term, weight in weights.items():
-        for field, share in _FIELD_WEIGHTS.items():
-            for number in lists.get(field + term, ()):
-                scores[number] += weight * share
+    # A term counts once more if the path or a heading above has it.
+    listed = weights | {_IN_CONTEXT + term: weight for term, weight in weights.items()}
+    for term, numbers in sorted(postings.numbers(listed).items()):
+        for number in numbers:
+            scores[number] += listed[term]
     found = postings.sections(heapq.nlargest(_EXAMINED, scores, key=scores.__getitem__))
     ranked = [found[number] for number in sorted(found, key=lambda number: (-scores[number], found[number].url))]
     cited = CitedPages(f"{title}\n{report.text}")

@@ -8,6 +8,7 @@ from bot.github.trees import TreeSource
 from bot.history.docs.paths import DocsPaths, within_limits
 from bot.history.docs.store import DocsStore
 from bot.history.index.store import HistoryStore
+from bot.review.settings import is_model_set
 from bot.triage.update import Triage
 
 
@@ -16,7 +17,7 @@ def sync_docs(
 ) -> Iterator[int]:
     """Yields how many pages it has read. Only a model picks a section, so without one it asks GitHub nothing."""
     history = store.with_id(repository.id)
-    if history is None or not triage.github.settings.has_model:
+    if history is None or not is_model_set():
         return
     policy = triage.policy(repository)
     if policy.broken or not policy.config.allows_model(private=not history.is_public):

@@ -46,6 +46,12 @@ def test_front_matter_and_code_hold_no_headings():
     ]
 
 
+def test_a_language_switch_and_a_table_of_contents_make_no_sections():
+    assert places("([简体中文](./a_cn.md)|English)\n# Contents\n- [Setup](#setup)\n# Setup\nRun it.") == [
+        ("Setup", "#setup")
+    ]
+
+
 def test_each_entry_of_a_faq_is_a_section_linked_by_its_line():
     text = "---\na: b\n---\n# FAQ\n**Q1.2：支持竖排吗？**\nA：支持。\n"
     text += "Q: Is it free?\nYes.\n\n- **The model will not load**\n\nRetry."
