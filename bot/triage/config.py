@@ -12,6 +12,7 @@ from pydantic import Field, StrictBool, ValidationError, field_validator
 from bot.base import Frozen
 from bot.diagnosis.model import DEFAULT_LABEL_PREFIX, FIXED_LABELS, NEEDS_HUMAN, NEEDS_INFO, FooterLink, Options
 from bot.github.refs import Mode, RepositoryName
+from bot.history.docs.paths import DocsPaths
 from bot.patterns import contains, encodable, replace_all
 from bot.rules.catalog import Catalog
 from bot.validation import FieldProblem, field_problems, suggestion
@@ -27,6 +28,8 @@ _PADDLE_BOT_WARNING = "Paddle's own bot closes and reopens issues on `type/` and
 _EXPECTED = {
     "general_checks": 'true, false or "all"',
     "related_repositories": f'a list of up to {_MOST_SIBLINGS} names, such as ["PaddlePaddle/PaddleX"]',
+    "docs": 'a list of files, folders or patterns, such as ["docs", "README*.md"]',
+    "skip_docs": 'a list of files, folders or patterns, such as ["docs/legacy"]',
     "labels": 'a table of names, such as { needs-info = "waiting for author" }',
     "footer_link": '{ text = "FAQ", url = "https://…" }, with plain text of up to 60 characters',
 }
@@ -56,6 +59,8 @@ class Config(Frozen):
     asks: StrictBool = True
     related: StrictBool = True
     related_repositories: tuple[RepositoryName, ...] = Field(default=(), max_length=_MOST_SIBLINGS)
+    docs: tuple[str, ...] = ()
+    skip_docs: tuple[str, ...] = ()
     footer_link: FooterLink | None = None
 
     @field_validator("label_prefix")
@@ -102,6 +107,9 @@ class Config(Frozen):
             asks=self.asks,
             links=self.related,
         )
+
+    def docs_paths(self) -> DocsPaths:
+        return DocsPaths(include=self.docs, exclude=self.skip_docs)
 
 
 def parse_config(data: bytes, catalog: Catalog) -> Config:

@@ -15,21 +15,22 @@ _LONGEST_PIECE = 1000
 _LONGEST_HEADING = 200
 _FRONT_MATTER = r"(?s)^---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*(?:\n|$)"
 _FAQ = r"(?i)faq|q&a|常见问题"
+# None reads on past another opening of its own kind, or a page of unclosed ones would take quadratic time.
 _MARKUP = any_of(
     [
-        r"(?s:<!--.*?-->)",
-        r"</?(?:a|b|br|center|details|div|font|h\d|img|p|span|strong|sub|summary|sup|t(?:able|body|head|[dhr]))\b[^>]*>",
-        r"!\[[^\]\n]*\]\([^)\n]*\)",
+        r"<!--(?:[^<]|<[^!])*?-->",
+        r"</?(?:a|b|br|center|details|div|font|h\d|img|p|span|strong|sub|summary|sup|t(?:able|body|head|[dhr]))\b[^<>]*>",
+        r"!\[[^\[\]\n]*\]\([^)\[\n]*\)",
         # An entry of a table of contents.
-        r"(?m:^[ \t]*(?:[-*+]|[\d.]+)?[ \t]*\[[^\]\n]*\]\(#[^)\n]*\)[ \t]*$)",
+        r"(?m:^[ \t]*(?:[-*+]|[\d.]+)?[ \t]*\[[^\[\]\n]*\]\(#[^)\[\n]*\)[ \t]*$)",
         # The links between a page and its translation.
-        r"(?m:^[ (]*(?:\[?(?:English|(?:简体)?中文)\]?(?:\([^)\n]*\))?[ |)]*){2,}$)",
+        r"(?m:^[ (]*(?:\[?(?:English|(?:简体)?中文)\]?(?:\([^)\[\n]*\))?[ |)]*){2,}$)",
         # Directives whose content is elsewhere.
         r"(?m:^\.\. (?:auto\w+|toctree|image|include)::.*(?:\n+[ \t]+.*)*)",
         r"```\w*|\*\*|&nbsp;|[-=:~^| ]{4,}\n",
     ]
 )
-_LINK = r"\[([^\]\n]*)\]\([^)\n]*\)"
+_LINK = r"\[([^\[\]\n]*)\]\([^)\[\n]*\)"
 
 
 def sections_of(path: str, text: str, root: str) -> list[Section]:

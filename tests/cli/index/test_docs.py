@@ -154,7 +154,7 @@ def test_a_checkout_is_indexed_with_no_network_and_by_its_own_config(github, com
     (checkout / CONFIG).write_text('skip_docs = ["docs/api"]')
     (checkout / "link.md").symlink_to("docs/speed.md")
     (checkout / "gbk.md").write_text("warmup 预热", encoding="gbk")
-    issues = export(tmp_path, {"number": 1, "title": "Hello", "body": ""})
+    issues = export(tmp_path)
     result = commands.succeed("index", issues, "--repo", "acme/ocr", "--docs", checkout)
     assert "gbk.md is left out: it is not UTF-8" in result.stderr
     assert found(commands) == {"docs/speed.md": "https://github.com/acme/ocr/blob/HEAD/docs/speed.md#warm-up"}
