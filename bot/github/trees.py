@@ -33,7 +33,7 @@ class TreeSource:
     def files(self, sha: str, folder: str = "") -> Iterator[tuple[str, models.TreeItem]]:
         """Each file in a tree, at any depth, with its path."""
         address = f"/repos/{self._repository}/git/trees/{sha}"
-        tree = self._api.get(address, recursive=1).read(models.TREE)
+        tree = self._api.get(address, recursive="true").read(models.TREE)
         # A list that is too long is cut anywhere, so each subfolder is then asked for by itself.
         items = self._api.get(address).read(models.TREE).tree if tree.truncated else tree.tree
         for item in items:

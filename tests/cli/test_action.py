@@ -101,9 +101,9 @@ def test_a_refused_or_broken_config_writes_nothing_and_the_log_says_why(github, 
 
 @pytest.fixture
 def schedule(github, run, graphql):
-    def run_schedule():
+    def run_schedule(**variables):
         github.take_deliveries()
-        done = run(GITHUB_REPOSITORY="PaddlePaddle/Paddle", TRIAGE_INDEX="index")
+        done = run(GITHUB_REPOSITORY="PaddlePaddle/Paddle", TRIAGE_INDEX="index", **variables)
         assert done.returncode == 0, done.stderr
         return done
 
@@ -121,6 +121,12 @@ def test_a_scheduled_run_builds_the_index_and_an_issues_run_adds_what_is_newer(g
     run(TRIAGE_INDEX="index")
     assert "acme/sibling/issues/1#issuecomment" in issue.answers[0].body
     assert "PaddlePaddle/Paddle/issues/1)" in issue.answers[0].body
+
+
+def test_a_scheduled_run_indexes_the_docs_if_a_model_is_set(github, schedule):
+    github.repository().files["README.md"] = "# Speed\nCall warmup once."
+    assert "docs" not in schedule().stdout
+    assert "1 page of docs" in schedule(TRIAGE_MODEL_URL=f"{github.url}/model", TRIAGE_MODEL="any").stdout
 
 
 def test_a_spent_limit_leaves_the_rest_to_the_next_scheduled_run(github, schedule):

@@ -119,13 +119,11 @@ def test_docs_stay_apart_from_threads_and_from_other_repositories(github, repo, 
     github.repository("acme/other")
     commands.index("acme/other")
     commands.index()
-    before = set(rows(commands.url, "SELECT * FROM triage_postings")), commands.related()
+    of_threads = "SELECT * FROM triage_postings WHERE term NOT LIKE 'docs:%' ORDER BY term"
+    before = rows(commands.url, of_threads), commands.related()
     repo.files["docs/errors.md"] = f"# {TWIN[0]}\n{TWIN[1]}"
     index(github, commands)
-    assert (
-        set(rows(commands.url, "SELECT * FROM triage_postings WHERE term NOT LIKE 'docs:%'")),
-        commands.related(),
-    ) == before
+    assert (rows(commands.url, of_threads), commands.related()) == before
     assert found(commands, repository="acme/other") == {}
 
 
