@@ -14,7 +14,7 @@ from bot.report.model import Report
 _MOST_SURE = 2
 _MOST_UNSURE = 3
 _MOST_SECTIONS = 2
-# What is held back only for want of someone to read the issue.
+# Advice is held back for these only for want of someone to read the issue.
 _DOUBTS: tuple[Reason, ...] = ("possible-bug", "checks-unproven")
 # Below this, nearly all of the judged links were to another problem.
 _LEAST_LIKELIHOOD = 0.2
@@ -79,7 +79,7 @@ def open_to_review(found: Candidates, options: Options) -> Candidates:
     """Those candidates that would be posted if a model chose them."""
     if options.keeps_out:
         return Candidates(found.report)
-    if _against_subject(found, options) not in (None, *_DOUBTS):
+    if _if_chosen(_against_subject(found, options), found):
         found = replace(found, advice=None, ask=False)
     threads = [thread for thread in found.threads if _against_link(_as_sure(thread), options) is None]
     return replace(found, threads=threads)
@@ -111,8 +111,12 @@ def _after_review(reason: Reason | None, found: Candidates, options: Options) ->
     if review is None or review.subject != found.subject or found.subject in ("", options.already_said):
         return reason
     if review.keeps_subject:
-        return None if reason in _DOUBTS else reason
+        return _if_chosen(reason, found)
     return reason or "dropped-in-review"
+
+
+def _if_chosen(reason: Reason | None, found: Candidates) -> Reason | None:
+    return None if found.advice and reason in _DOUBTS else reason
 
 
 def _against_advice(advice: FamilyMatch, options: Options, *, is_teams: bool) -> Reason | None:
@@ -131,7 +135,7 @@ def _against_advice(advice: FamilyMatch, options: Options, *, is_teams: bool) ->
 
 
 def _against_ask(report: Report, options: Options) -> Reason | None:
-    if options.already_said == "ask":
+    if options.already_said == "ask" and not options.commanded:
         return None
     if not options.asks:
         return "switched-off"

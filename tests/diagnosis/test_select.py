@@ -77,3 +77,8 @@ def test_a_thread_with_no_answer_is_linked_only_as_the_open_report_of_the_same_e
     diagnosis = diagnose(UNKNOWN, catalog, related=[thread(**fields)])
     assert [held.reason for held in diagnosis.held_back] == ([reason] if reason else [])
     assert diagnosis.posted == (reason is None)
+
+
+def test_a_held_back_ask_is_made_on_command_without_its_label(catalog):
+    diagnosis = diagnose(NO_TEXT, catalog, Options(asks=False, commanded=True, already_said="ask"))
+    assert (diagnosis.outcome, diagnosis.labels) == ("ask", ())
