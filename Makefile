@@ -3,9 +3,11 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 BENCHMARKS := reading service lookup index replay
+LLAMA_SERVER ?= llama-server
+TINY_MODEL := .cache/model/tiny.gguf
 SCHEMAS := .cache/octokit/node_modules/@octokit/graphql-schema
 
-.PHONY: install demo test test-fast lint bench soak lab accuracy compatibility requirements
+.PHONY: install demo test test-fast test-model lint bench soak lab accuracy compatibility requirements
 
 install: $(VENV)/.test
 
@@ -19,6 +21,16 @@ test: $(VENV)/.test $(SCHEMAS)
 
 test-fast:
 	@$(MAKE) --no-print-directory test ARGS='-m "not slow" $(ARGS)'
+
+# The review against a real server. llama.cpp is in conda-forge and Homebrew; the model is a download of 270 MB.
+test-model: $(VENV)/.test $(TINY_MODEL)
+	@command -v $(LLAMA_SERVER) >/dev/null || { echo "Install llama.cpp, or name its server: make test-model LLAMA_SERVER=PATH"; exit 1; }
+	LLAMA_SERVER=$(LLAMA_SERVER) TINY_MODEL=$(TINY_MODEL) $(BIN)/python -m pytest --quiet tests/review/real_model.py $(ARGS)
+
+$(TINY_MODEL):
+	$(PYTHON) -m venv .cache/model/venv
+	.cache/model/venv/bin/pip install --quiet --disable-pip-version-check gguf huggingface_hub ml_dtypes safetensors
+	.cache/model/venv/bin/python tools/tiny_model.py $@
 
 # GitHub's published API description, GraphQL schema and example payloads, against which the stand-in is checked.
 $(SCHEMAS):
