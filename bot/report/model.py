@@ -23,7 +23,7 @@ Device = Literal[
 Product = Literal["cpp", "serving", "lite", "fastdeploy", "js"]
 # Someone who writes model code; who runs a suite with a config; who only runs its command, demo or ready-made model.
 Role = Literal["coder", "configurer", "runner"]
-BugSign = Literal["dead-link", "patch", "undefined-name", "line-named"]
+BugSign = Literal["dead-link", "patch", "undefined-name", "line-named", "unchanged-example"]
 
 
 class Environment(Frozen):

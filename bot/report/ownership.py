@@ -25,6 +25,12 @@ _OWN_ADDRESS = r"(?i)https?://[\w.-]*(?:bcebos\.com|paddlepaddle\.org)"
 _NO_SUCH_KEY = r"\bNoSuchKey\b"
 _PATCH = r"(?m)^\W*diff --git |^```diff"
 _LINK_TO_A_LINE = r"(?i)github\.com/PaddlePaddle/[\w.-]+/blob/\S+#L\d"
+_EXAMPLE = r"(?i)官方|示例|样例|例子|例程|教程|demo|\b(?:example|sample|tutorial|quick ?start)\b"
+_UNCHANGED = (
+    r"(?i)[未没]有?做?过?(?:任何)?(?:修改|改动|更改|[改动]过)|原封不动|一[行字][都也]?[未没]改"
+    r"|\bun(?:changed|modified)\b|\bwithout (?:any )?(?:modif|chang)|\bno (?:changes|modifications)\b|changed nothing"
+)
+_THEIR_OWN = r"(?i)自己|自定义|只更?[改换在]|除了|其[他它余]|\b(?:my own|custom|except|only changed)\b"
 _UNDEFINED_NAME = ("NameError", "UnboundLocalError")
 
 
@@ -60,6 +66,8 @@ def bug_sign(kind: Kind, signature: Signature | None, body: str) -> BugSign | No
         return "undefined-name"
     if contains(_LINK_TO_A_LINE, body):
         return "line-named"
+    if contains(_UNCHANGED, body) and contains(_EXAMPLE, body) and not contains(_THEIR_OWN, body):
+        return "unchanged-example"
     return None
 
 

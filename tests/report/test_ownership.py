@@ -50,6 +50,9 @@ LINE = "https://github.com/PaddlePaddle/PaddleSeg/blob/develop/tools/val.py#L12\
         (traceback(SUITE, code="return image.size", error=NO_SIZE), None),
         (traceback(SUITE) + "\n```diff\n-a\n+b\n```", "patch"),
         (LINE + traceback(SUITE), "line-named"),
+        ("官方示例，代码没改过\n" + traceback(SUITE), "unchanged-example"),
+        ("I ran the demo unchanged.\n" + traceback(SUITE), "unchanged-example"),
+        ("I ran the demo unchanged on my own data.\n" + traceback(SUITE), None),
         (LINE + "What is this line for?", None),
     ],
 )
