@@ -15,7 +15,6 @@ from bot.cli.terminal import shown
 from bot.diagnosis.diagnose import candidates_to_review
 from bot.diagnosis.section import Section
 from bot.history.docs.checkout import CheckoutDocs
-from bot.history.docs.paths import DocsPaths
 from bot.report.model import Report
 from bot.review.request import Request, build_request
 from bot.review.settings import ModelSettings
@@ -60,7 +59,7 @@ class ReviewedReplay:
         if self._docs is None:
             if not (issue.thread and issue.thread.repository):
                 raise UsageError("--docs needs issues with their addresses, which tell whose docs to link to")
-            self._docs = CheckoutDocs(self._checkout, issue.thread.repository, DocsPaths())
+            self._docs = CheckoutDocs(self._checkout, issue.thread.repository, self._preview.config.docs_paths())
             for warning in self._docs.warnings:
                 _tell(warning)
             _tell(f"Sections of the docs: {len(self._docs):,}.")
