@@ -45,7 +45,8 @@ def main(folder, checkout, export):
         docs = DocsStore(store.engine, store.open("acme/ocr"))
         indexing = timed(docs.save, texts.items(), dict.fromkeys(texts, "1"), "https://github.com/acme/ocr/blob/HEAD")
         find = SearchIndex(store).find_sections
-        slowest = max(timed(find, "acme/ocr", issue.title, read_report(issue.title, issue.body)) for issue in issues)
+        reports = [(issue.title, read_report(issue.title, issue.body), issue.body) for issue in issues]
+        slowest = max(timed(find, "acme/ocr", *report) for report in reports)
     print(f"Indexing {sections * len(copies):,} sections takes {indexing / plain:.0f} times a plain diagnose.")
     show("the slowest look-up of sections, over plain diagnose", slowest / plain, "<= 0.5", slowest / plain <= 0.5)
 

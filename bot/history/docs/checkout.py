@@ -58,8 +58,8 @@ class CheckoutDocs:
     def __len__(self) -> int:
         return len(self._sections)
 
-    def find(self, title: str, report: Report) -> tuple[Section, ...]:
-        return find_sections(self, title, report)
+    def find(self, title: str, report: Report, body: str = "") -> tuple[Section, ...]:
+        return find_sections(self, title, report, body)
 
     def counts(self, terms: Collection[str]) -> dict[str, int]:
         return {term: len(numbers) for term, numbers in self.numbers(terms).items()}

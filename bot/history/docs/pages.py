@@ -41,12 +41,12 @@ def sections_of(path: str, text: str, root: str) -> list[Section]:
     ends = [heading.start for heading in headings[1:]] + [len(lines)]
     texts = [_plain("\n".join(lines[heading.end : end])) for heading, end in zip(headings, ends, strict=True)]
     language = _language("".join(texts))
-    return [
-        Section(path=path, heading=own, parents=tuple(parents), url=url, language=language, text=piece)
-        for heading, (*parents, own), text in zip(headings, _trails(headings), texts, strict=True)
-        for url in [f"{root}/{quote(path)}{_place(heading)}"]
-        for piece in _pieces(text)
-    ]
+    sections = []
+    for heading, (*parents, own), body in zip(headings, _trails(headings), texts, strict=True):
+        url = f"{root}/{quote(path)}{_place(heading)}"
+        whole = Section(path=path, heading=own, parents=tuple(parents), url=url, language=language, text=body)
+        sections += [whole.model_copy(update={"text": piece}) for piece in _pieces(body)]
+    return sections
 
 
 def _lines(text: str) -> list[str]:

@@ -24,7 +24,7 @@ _MOST_OF_A_PAGE = 2
 _EXAMINED = 300
 _MOST_QUERY_TERMS = 12
 _TITLE_WEIGHT = 5
-_EXCERPT = 260
+_EXCERPT = 300
 _SENTENCE_END = r"\n|[。；]|\. "
 
 
@@ -52,7 +52,7 @@ def section_terms(section: Section) -> set[str]:
     }
 
 
-def find_sections(postings: SectionPostings, title: str, report: Report) -> tuple[Section, ...]:
+def find_sections(postings: SectionPostings, title: str, report: Report, body: str = "") -> tuple[Section, ...]:
     """The nearest sections, best first, each cut to the part that matched."""
     weights = _weights(postings, query_of(title, report).problem)
     scores: defaultdict[int, float] = defaultdict(float)
@@ -63,7 +63,8 @@ def find_sections(postings: SectionPostings, title: str, report: Report) -> tupl
             scores[number] += listed[term]
     found = postings.sections(heapq.nlargest(_EXAMINED, scores, key=scores.__getitem__))
     ranked = [found[number] for number in sorted(found, key=lambda number: (-scores[number], found[number].url))]
-    cited = CitedPages(f"{title}\n{report.text}")
+    # The report has the comments too, but only the body still has the addresses behind Markdown links.
+    cited = CitedPages(f"{title}\n{body}\n{report.text}")
     readable = _in_language(postings, ranked, report.language)
     chosen = islice(_varied(section for section in readable if section.path not in cited), _SECTIONS)
     return tuple(section.model_copy(update={"text": _excerpt(section.text, weights)}) for section in chosen)

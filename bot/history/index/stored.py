@@ -36,13 +36,13 @@ class SearchIndex:
         with self._store.engine.connect() as connection:
             return Search([StoredPostings(connection, history) for history in searched.values()]).find(query)
 
-    def find_sections(self, repository: str, title: str, report: Report) -> tuple[Section, ...]:
+    def find_sections(self, repository: str, title: str, report: Report, body: str = "") -> tuple[Section, ...]:
         """The nearest sections of this repository's own docs."""
         history = self._history_of(repository)
         if history is None:
             return ()
         with self._store.engine.connect() as connection:
-            return find_sections(StoredSections(connection, history), title, report)
+            return find_sections(StoredSections(connection, history), title, report, body)
 
     def thread(self, repository: str, number: int) -> PastThread | None:
         """The stored text of a thread that `find` returned. Who may see it is not checked again."""

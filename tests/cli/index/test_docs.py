@@ -37,7 +37,7 @@ def index(github, commands, *arguments):
 def found(commands, title="What is warmup?", repository="acme/ocr"):
     """Each section's address, by its path."""
     with open_store(parse_url(commands.url), create=False) as store:
-        sections = SearchIndex(store).find_sections(repository, title, read_report(title, ""))
+        sections = SearchIndex(store).find_sections(repository, title, read_report(title, ""), "")
     return {section.path: section.url for section in sections}
 
 
