@@ -28,25 +28,27 @@ def built_in_cases() -> Iterator[tuple[str, Request, Review]]:
 
 
 def _read_case(case: dict[str, Any]) -> tuple[Request, Review]:
+    threads, texts, right_threads = [], [], []
+    for number, given in enumerate(case.get("threads", ())):
+        threads.append(RelatedThread(number=number, url=None, title=given["title"], sure=False, fix=_FIX))
+        texts.append(_Text(given["text"], comments=[_Text(given["fix"])]))
+        if given.get("helps"):
+            right_threads.append(threads[-1].key)
+
+    sections, right_sections = [], []
+    for given in case.get("sections", ()):
+        section = Section(path="docs/guide.md", heading=given["heading"], url="", language="zh", text="")
+        sections.append(section.model_copy(update={"text": given["text"]}))
+        if given.get("helps"):
+            right_sections.append(section)
+
     report = read_report(case["title"], case["body"])
-    threads = {
-        RelatedThread(number=number, url=None, title=given["title"], sure=False, fix=_FIX): given
-        for number, given in enumerate(case.get("threads", ()))
-    }
-    sections = {
-        Section(path="docs/guide.md", heading=given["heading"], url="", language="zh", text=given["text"]): given
-        for given in case.get("sections", ())
-    }
-    found = Candidates(report, ask="ask_helps" in case, threads=list(threads), sections=list(sections))
-    request = build_request(
-        found, lambda thread: _Text(threads[thread]["text"], comments=[_Text(threads[thread]["fix"])])
-    )
+    found = Candidates(report, ask="ask_helps" in case, threads=threads, sections=sections)
+    request = build_request(found, lambda thread: texts[thread.number])
     assert request is not None
     return request, Review(
         subject=found.subject,
         keeps_subject=case.get("ask_helps", False),
-        threads=tuple(thread.key for thread, given in threads.items() if "helps" in given),
-        sections=tuple(
-            section.model_copy(update={"text": ""}) for section, given in sections.items() if "helps" in given
-        ),
+        threads=tuple(right_threads),
+        sections=tuple(right_sections),
     )

@@ -26,7 +26,16 @@ BUILT_IN = RESPONSES / "rules"
 Trust = Literal["built-in", "operator", "repository"]
 # A family's id goes into a label, so it is short, and is not that of another label.
 LONGEST_FAMILY_ID = 36
-LABEL_IDS = ("held-back", "known-bug", "multi-card", "needs-human", "needs-info", "possible-bug", "seen-before")
+LABEL_IDS = (
+    "held-back",
+    "in-docs",
+    "known-bug",
+    "multi-card",
+    "needs-human",
+    "needs-info",
+    "possible-bug",
+    "seen-before",
+)
 # Each `when` of an error's or a symptom's family has one of these keys.
 _LEADING_KEYS = ("error", "prose", "log", "text")
 

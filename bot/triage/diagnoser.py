@@ -37,7 +37,7 @@ class History(Protocol):
     def find(self, query: Query, repositories: Sequence[str], /) -> Sequence[RelatedThread]:
         """Those like the query, best first. It never waits or fails for want of an index."""
 
-    def find_sections(self, repository: str, title: str, report: Report, /) -> Sequence[Section]:
+    def find_sections(self, repository: str, title: str, report: Report, body: str, /) -> Sequence[Section]:
         """The nearest sections of the repository's docs, best first."""
 
     def thread(self, repository: str, number: int, /) -> PastThread | None:
@@ -121,8 +121,8 @@ class IssueDiagnoser:
     def review(self, report: Report, options: Options, related: Sequence[RelatedThread]) -> Review | None:
         if self.reviewer is None or not self.policy.config.allows_model(private=self.issue_api.is_private()):
             return None
-        ref, history = self.issue_api.ref, self.history
-        sections = history.find_sections(ref.repository.name, self.issue.title, report) if history else ()
+        issue, ref, history = self.issue, self.issue_api.ref, self.history
+        sections = history.find_sections(ref.repository.name, issue.title, report, issue.body) if history else ()
         found = candidates_to_review(report, self.policy.catalog, options, related, sections)
         request = build_request(found, lambda link: history.thread(link.repository, link.number) if history else None)
         return self.reviewer(ref, request) if request else None

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.cli.replay.history import HISTORY, SOLVED, export, issue, lines_of, opened, run
-from tests.review.samples import GUIDE
+from tests.review.samples import GUIDE, PAGE
 from tests.support.indexed import ADVICE, TWIN, Commands, solved
 from tests.support.model import choosing, failing, model, shown_in  # noqa: F401
 from tests.support.postgres import free_port
@@ -100,6 +100,12 @@ def test_replay_says_first_how_many_requests_and_links_the_docs(model, docs, tmp
         line["docs"][0]["url"] == "https://github.com/acme/ocr/blob/HEAD/docs/export.md#how-to-export-a-trained-model"
     )
     assert (line["review"]["result"], line["review"]["prompt_tokens"]) == ("verdict", 900)
+
+
+def test_a_page_that_the_report_links_to_is_not_offered(model, docs, tmp_path):
+    body = f"{QUESTION[1]} I have read [this]({PAGE})."
+    run("replay", export(tmp_path, [issue(8, QUESTION[0], body)]), "--review", "--docs", docs, env=model.environment)
+    assert not model.requests
 
 
 def test_a_replay_shows_no_fix_from_the_future(model, tmp_path):

@@ -17,7 +17,7 @@ DOCS, LINK, ADVICE, ASK = "Export a model", "As it was indexed", '"advice"', '"a
 
 
 class IndexWithDocs(FixedIndex):
-    def find_sections(self, repository, title, report):
+    def find_sections(self, repository, title, report, body):
         return [section()]
 
     def thread(self, repository, number):

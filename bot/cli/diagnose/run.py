@@ -68,7 +68,7 @@ def diagnose_files(
             related = _find_related(index, repository, issue, report) if index else ()
             verdict = None
             if model:
-                sections = index.find_sections(repository, issue.title, report) if index else ()
+                sections = index.find_sections(repository, issue.title, report, issue.body) if index else ()
                 found = candidates_to_review(report, preview.catalog, options, related, sections)
                 verdict = _review(model, found, index, file)
             diagnosis = diagnose(report, preview.catalog, options, related, verdict)

@@ -63,7 +63,7 @@ class ReviewedReplay:
             for warning in self._docs.warnings:
                 _tell(warning)
             _tell(f"Sections of the docs: {len(self._docs):,}.")
-        return self._docs.find(issue.title, report)
+        return self._docs.find(issue.title, report, issue.body)
 
 
 def _summarize(attempts: Sequence[Attempt]) -> None:
