@@ -58,7 +58,7 @@ class CheckoutDocs:
     def __len__(self) -> int:
         return len(self._sections)
 
-    def find(self, title: str, report: Report, body: str = "") -> tuple[Section, ...]:
+    def find(self, title: str, report: Report, body: str) -> tuple[Section, ...]:
         return find_sections(self, title, report, body)
 
     def counts(self, terms: Collection[str]) -> dict[str, int]:

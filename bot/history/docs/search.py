@@ -52,7 +52,7 @@ def section_terms(section: Section) -> set[str]:
     }
 
 
-def find_sections(postings: SectionPostings, title: str, report: Report, body: str = "") -> tuple[Section, ...]:
+def find_sections(postings: SectionPostings, title: str, report: Report, body: str) -> tuple[Section, ...]:
     """The nearest sections, best first, each cut to the part that matched."""
     weights = _weights(postings, query_of(title, report).problem)
     scores: defaultdict[int, float] = defaultdict(float)

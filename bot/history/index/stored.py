@@ -36,7 +36,7 @@ class SearchIndex:
         with self._store.engine.connect() as connection:
             return Search([StoredPostings(connection, history) for history in searched.values()]).find(query)
 
-    def find_sections(self, repository: str, title: str, report: Report, body: str = "") -> tuple[Section, ...]:
+    def find_sections(self, repository: str, title: str, report: Report, body: str) -> tuple[Section, ...]:
         """The nearest sections of this repository's own docs."""
         history = self._history_of(repository)
         if history is None:
