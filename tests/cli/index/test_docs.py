@@ -7,8 +7,9 @@ import pytest
 from bot.history.index.stored import SearchIndex
 from bot.report.reader import read_report
 from bot.server.storage.database import open_store, parse_url
-from tests.cli.replay.history import export
+from tests.cli.replay.history import export, lines_of
 from tests.support.indexed import TWIN, Commands, bytes_on_disk, rows, solved
+from tests.support.model import choosing, model  # noqa: F401
 from tests.support.standin.git import Link, commit_of
 from tests.triage.reports import CONFIG
 
@@ -30,8 +31,8 @@ def pages(repo):
 
 def index(github, commands, *arguments):
     """With a model set, which indexing never asks."""
-    model = {"TRIAGE_MODEL_URL": f"{github.url}/model", "TRIAGE_MODEL": "any"}
-    return commands.succeed("index", "acme/ocr", *arguments, **model)
+    variables = {"TRIAGE_MODEL_URL": f"{github.url}/model", "TRIAGE_MODEL": "any"}
+    return commands.succeed("index", "acme/ocr", *arguments, **variables)
 
 
 def found(commands, title="What is warmup?", repository="acme/ocr"):
@@ -106,8 +107,8 @@ def test_links_and_files_that_are_binary_cut_off_or_too_large_are_left_out(githu
 def test_a_run_that_the_rate_limit_stops_is_resumed(github, repo, commands):
     repo.files |= {f"docs/{number}.md": "text" for number in range(110)}
     github.graphql.remaining = 4
-    model = {"TRIAGE_MODEL_URL": f"{github.url}/model", "TRIAGE_MODEL": "any"}
-    assert commands.run("index", "acme/ocr", **model).exit_code == 1
+    variables = {"TRIAGE_MODEL_URL": f"{github.url}/model", "TRIAGE_MODEL": "any"}
+    assert commands.run("index", "acme/ocr", **variables).exit_code == 1
     assert github.graphql.blobs_sent == 100
     github.graphql.remaining = None
     assert "113 pages" in index(github, commands).stdout
@@ -175,3 +176,13 @@ def test_a_folder_without_docs_is_refused_and_the_stored_ones_stay(github, comma
     result = commands.run("index", "acme/ocr", "--docs", tmp_path)
     assert (result.exit_code, found(commands).keys()) == (2, FOUND)
     assert "has no Markdown" in result.stderr
+
+
+def test_diagnose_links_the_stored_section_that_the_model_chose(github, repo, commands, model, tmp_path):  # noqa: F811
+    index(github, commands)
+    report = tmp_path / "report.json"
+    report.write_text('{"title": "How often do I need a warmup?", "body": "Thanks."}')
+    model.behave = choosing("Call warmup once")
+    result = commands.succeed("diagnose", "--review", "--repo", "acme/ocr", "--json", report, **model.environment)
+    url = f"https://github.com/acme/ocr/blob/{commit_of(repo.files)}/docs/speed.md#warm-up"
+    assert lines_of(result)[0]["docs"] == [{"path": "docs/speed.md", "heading": "Warm up", "url": url}]
