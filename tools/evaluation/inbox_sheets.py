@@ -8,6 +8,7 @@ It prints a row for each distinct item: its section, its repository, and its iss
 import json
 import sys
 from datetime import UTC, datetime
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +20,7 @@ from tools.evaluation.crawl import issues_of
 
 YEARS = range(2017, 2026)
 # A problem may rise for a few weeks only, while duplicates stay open for long.
-MONTHS = {"rising": range(1, 13), "duplicates": (1, 7)}
+DAYS = {"rising": list(product(range(1, 13), (1, 15))), "duplicates": [(1, 1), (7, 1)]}
 FIRST = 10
 
 
@@ -29,12 +30,12 @@ def inbox_items(clone, repository):
         export = Path(folder, "issues.json")
         export.write_text(json.dumps(list(issues_of(clone, repository).values())))
         store, _ = index_in_memory(Export(str(export)))
-    catalog, distinct = load_catalog(), {section: [] for section in MONTHS}
+    catalog, distinct = load_catalog(), {section: [] for section in DAYS}
     for history in store.all():
-        for day in (datetime(year, month, 1, tzinfo=UTC) for year in YEARS for month in range(1, 13)):
-            items = read_inbox(store, history, catalog, day)
+        for year, day in product(YEARS, DAYS["rising"]):
+            items = read_inbox(store, history, catalog, datetime(year, *day, tzinfo=UTC))
             for section, known in distinct.items():
-                shown = [item.issues for item in items if item.section == section and day.month in MONTHS[section]]
+                shown = [item.issues for item in items if item.section == section and day in DAYS[section]]
                 known += [issues for issues in shown[:FIRST] if all(len({*issues} & {*old}) < 2 for old in known)]
     return [(section, repository, tuple(issues)) for section, known in distinct.items() for issues in known]
 

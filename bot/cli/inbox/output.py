@@ -1,10 +1,10 @@
 """Writes the inbox as a short table, as JSON or as a page."""
 
-import json
 from functools import partial
 from pathlib import Path
 
 import click
+from pydantic_core import to_json
 
 from bot.cli.inbox.source import Inbox
 from bot.cli.pages.wording import Words
@@ -34,7 +34,7 @@ def show_inbox(inbox: Inbox, language: InboxLanguage, *, html: Path | None, as_j
         click.echo(shown(f"{inbox.name}: {problem}"), err=True)
     if as_json:
         lines = (_public(*row, language, inbox.argument) for rows in sections.values() for row in rows)
-        click.echo("".join(f"{json.dumps(line)}\n" for line in lines), nl=False)
+        click.echo(b"".join(to_json(line, ensure_ascii=True) + b"\n" for line in lines), nl=False)
     else:
         _print_table(inbox, sections, language, words)
     if html:
@@ -50,7 +50,7 @@ def _public(repository: str, item: Item, language: InboxLanguage, source: str) -
         "repository": repository or None,
         "title": item.threads[0].title,
         "error": item.error,
-        "since": item.since and item.since.isoformat(),
+        "since": item.since,
         "place": item.place,
         "versions": dict(item.versions),
         "fix_url": item.fix and item.fix.url,

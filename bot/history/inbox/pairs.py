@@ -21,6 +21,7 @@ def duplicates(threads: Sequence[ThreadFacts], reader: CloseReader) -> list[Item
     proposed = [*_by_error(relevant), *_by_title(relevant)]
     matches = reader.judge([(group[-1].number, group[0].number) for group in proposed])
     sure = [(match, group) for match, group in zip(matches, proposed, strict=True) if match and match.sure]
+    sure = [(match, group) for match, group in sure if not _may_be_a_series(group, reader)]
     sure.sort(key=lambda pair: -pair[0].likelihood)
     answers = {match.number: match for match, _ in sure if match.fix}
     items = (_item(group, answers) for group in merged(group for _, group in sure))
@@ -66,6 +67,14 @@ def _alike(thread: ThreadFacts, with_term: dict[str, list[ThreadFacts]]) -> Iter
                 shared = len(terms.intersection(theirs))
                 # One more below, so that a title of one word does not lead.
                 yield shared / (len(terms) + len(theirs) - shared + 1), other
+
+
+def _may_be_a_series(group: Group, reader: CloseReader) -> bool:
+    """Requests and tasks come in series that read alike. Only the very same title makes two of them one."""
+    if any(thread.error for thread in group) or group[0].title == group[-1].title:
+        return False
+    report = reader.report(group[-1].number)
+    return report is None or report.category == "other"
 
 
 def _item(group: Group, answers: dict[int, RelatedThread]) -> Item:

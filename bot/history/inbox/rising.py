@@ -1,7 +1,7 @@
 """Problems that several people reported lately, and that were rare before."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 
 from bot.history.inbox.facts import ThreadFacts
@@ -21,17 +21,22 @@ def rising(threads: Sequence[ThreadFacts], now: float, reader: CloseReader) -> l
     failures = [thread for thread in threads if thread.error and thread.opened_at]
     recent = [thread for thread in failures if start <= (thread.opened_at or 0)]
     earlier = [thread for thread in failures if start - _BEFORE <= (thread.opened_at or 0) < start]
-    groups = []
-    for key in (attrgetter("error_key"), attrgetter("place_key")):
-        before = grouped(earlier, key)
-        groups += [group for name, group in grouped(recent, key).items() if _has_risen(group, before.get(name, []))]
+    # An error was rare if the whole year before had fewer people with it than these two months.
+    groups = [new for new, before in _waves(recent, earlier, attrgetter("error_key")) if before < people_in(new)]
+    # A function that was failing before may be where all kinds of faults end up.
+    groups += [new for new, before in _waves(recent, earlier, attrgetter("place_key")) if before <= 1]
     largest = sorted(merged(groups), key=lambda group: (-people_in(group), -group[-1].number))
     return [_item(group, reader) for group in largest[:_MOST_ITEMS]]
 
 
-def _has_risen(recent: Sequence[ThreadFacts], earlier: Sequence[ThreadFacts]) -> bool:
-    """It was rare if the whole year before had fewer people with it than these two months."""
-    return people_in(recent) >= _FEWEST_PEOPLE and people_in(earlier) < people_in(recent)
+def _waves(
+    recent: Sequence[ThreadFacts], earlier: Sequence[ThreadFacts], key: Callable[[ThreadFacts], str | None]
+) -> Iterator[tuple[list[ThreadFacts], int]]:
+    """The recent reports that share a key and are by enough people, and how many people had that key earlier."""
+    before = grouped(earlier, key)
+    for name, group in grouped(recent, key).items():
+        if people_in(group) >= _FEWEST_PEOPLE:
+            yield group, people_in(before.get(name, ()))
 
 
 def _item(group: Group, reader: CloseReader) -> Item:

@@ -66,7 +66,11 @@ def test_repositories_in_one_export_are_kept_apart(inbox):
 
 def test_an_export_with_numbers_and_texts_alone(inbox):
     [item] = inbox([{"number": 1, "title": "Hello", "body": ""}])
-    assert (item["section"], item["since"], "no comments" in item["why"]) == ("waiting-on-maintainer", None, True)
+    assert (item["section"], item["since"], "comments are unknown" in item["why"]) == (
+        "waiting-on-maintainer",
+        None,
+        True,
+    )
 
 
 def test_what_cannot_be_read_is_named_and_the_rest_is_shown(tmp_path):

@@ -52,6 +52,11 @@ def test_one_function_of_the_repository_joins_several_messages(numbers):
     assert numbers(reports(bodies), "rising") == [[1, 2, 3, 4, 5]]
 
 
+def test_a_function_in_which_people_failed_before_joins_nothing(numbers):
+    earlier = wave(first=10, ages=(200, 100), **CHECK)
+    assert numbers([*earlier, *reports(trace(message, **CHECK) for message in MESSAGES)], "rising") == []
+
+
 @pytest.mark.parametrize(
     ("file", "function"),
     [

@@ -21,6 +21,13 @@ def test_open_issues_with_one_error_or_one_question_are_duplicates(numbers):
     assert sorted(numbers([*wave(), *questions, *others], "duplicates")) == [[1, 2, 3], [4, 5]]
 
 
+def test_a_series_of_tasks_is_no_duplicate_unless_one_was_filed_twice(numbers):
+    task = "Feature request: please add a video annotation tool with keyframe export. It would be nice to have."
+    titles = [f"[Hackathon] Task {step}: add a video annotation tool with keyframe export" for step in (64, 81)]
+    assert numbers([opened(number, 9, task, title=title) for number, title in enumerate(titles, 1)], "duplicates") == []
+    assert numbers([opened(number, 9, task, title=titles[0]) for number in (1, 2)], "duplicates") == [[1, 2]]
+
+
 def test_a_bare_error_makes_no_duplicates(numbers):
     assert numbers(wave("IndexError: list index out of range"), "duplicates") == []
 
