@@ -1,6 +1,5 @@
 """Open issues that are one problem, or that an answered thread settles. Facts propose pairs, and the judge decides."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 
@@ -41,11 +40,11 @@ def _by_error(threads: Sequence[ThreadFacts]) -> list[Group]:
 
 def _by_title(threads: Sequence[ThreadFacts]) -> list[Group]:
     """Of the newest open issues, each with the thread whose title is most like its own."""
-    with_term = defaultdict(list)
-    for thread in threads:
-        for term in thread.title_terms.split():
-            with_term[term].append(thread)
     newest = [thread for thread in threads if thread.is_open_issue][-_MOST_TITLES_LOOKED_UP:]
+    with_term: dict[str, list[ThreadFacts]] = {term: [] for thread in newest for term in thread.title_terms.split()}
+    for thread in threads:
+        for term in with_term.keys() & thread.title_terms.split():
+            with_term[term].append(thread)
     # By their numbers, since two threads may find each other.
     pairs = {}
     for thread in newest:
