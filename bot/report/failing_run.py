@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from bot.patterns import contains
 from bot.report import prose
 from bot.report.errors.candidates import ErrorCandidates
 from bot.report.errors.finder import Error
-from bot.report.errors.formats import Rank
+from bot.report.errors.formats import ERROR_FORMATS, Rank
 from bot.report.errors.root import was_survived
 from bot.report.errors.unmarked import error_in_both, failed_statement, find_unmarked_error
 from bot.report.model import Category, Kind
@@ -144,12 +145,19 @@ def _is_harmless(parts: Parts, source: Part) -> bool:
     """Whether the errors were only logged by a run that went on, and the reporter complains of something else."""
     if source.rank < Rank.NOTICE or parts.title.errors or source.orphan_frames:
         return False
-    if not all(error.rank <= Rank.LOGGED or was_survived(error) for error in source.errors):
+    if not all(map(_may_be_harmless, source.errors)):
         return False
     went_on = any(line.is_pasted for line in source.lines[source.errors[-1].position + 1 :])
     if not went_on or prose.tells_of_trouble(parts.words):
         return False
     return prose.is_complaint(parts.words) or category_without_error(parts) == "symptom"
+
+
+def _may_be_harmless(error: Error) -> bool:
+    # A NaN, or a wait for other workers, is itself the symptom.
+    if contains(ERROR_FORMATS["stalled"].source, error.line.text):
+        return False
+    return error.rank <= Rank.LOGGED or was_survived(error)
 
 
 def _category(parts: Parts, source: Part, is_trouble: bool) -> Category:

@@ -80,7 +80,7 @@ class Parts:
         """The part whose error counts: the body, unless it shows none, or only that something died."""
         rank = max(self.title.rank, self.body.rank)
         if rank > Rank.NOTICE:
-            return self.comments if self._comments_complete_the_error() else self.body
+            return next(filter(self._completes_the_error, (self.comments, self.attachment)), self.body)
         for part in (self.comments, self.attachment, self.screenshots):
             if part.rank > max(rank, Rank.NAMED):
                 return part
@@ -88,12 +88,12 @@ class Parts:
             return self.screenshots
         return self.body
 
-    def _comments_complete_the_error(self) -> bool:
-        """Whether the comments begin with the whole log of an error that the issue only quotes."""
+    def _completes_the_error(self, part: Part) -> bool:
+        """Whether a part begins with the whole log of an error that the issue only quotes."""
         quoted = self.title.errors + self.body.errors
         if self.body.orphan_frames or any(error.frames for error in quoted):
             return False
-        whole = next((error for error in self.comments.errors if error.rank == Rank.RAISED), None)
+        whole = next((error for error in part.errors if error.rank == Rank.RAISED), None)
         if whole is None or not whole.frames:
             return False
         return all(error.statement[:40] in whole.text for error in quoted)

@@ -36,7 +36,7 @@ def language_of(title: str, prose: str) -> Language:
     if contains(_JAPANESE, title or prose):
         return "both"
     han = 3 * count_han(title) + count_han(prose)
-    if count_han(title) >= 3:
+    if count_han(title) >= 3 and not contains(_WORDS["english"], title):
         # Under a Chinese title, English is a pasted log unless someone speaks in it.
         prose = "\n".join(line for line in prose.split("\n") if contains(VOICE, line))
     text = f"{title}\n{prose}"

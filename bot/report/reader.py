@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.patterns import encodable
 from bot.report import prose
 from bot.report.environment.facts import Facts, read_facts
 from bot.report.environment.series import deduce_version
@@ -10,6 +11,7 @@ from bot.report.forms import PADDLE_FORMS, form_of
 from bot.report.model import Environment, Outline, Report
 from bot.report.ownership import bug_sign, role_of
 from bot.report.parts import read_part, read_parts
+from bot.report.text.cleanup import MAX_CHARACTERS
 from bot.report.text.lines import Line
 from bot.report.wording.blocked import is_blocked
 
@@ -67,7 +69,7 @@ def read_outline(title: str, body: str) -> Outline:
 
 def _outline(run: FailingRun, words: str, body: str) -> Outline:
     root = run.candidates.root
-    sign = bug_sign(run.kind, root, body)
+    sign = bug_sign(run.kind, root, encodable(body[:MAX_CHARACTERS]))
     return Outline(kind=run.kind, signature=root, prose=words, log=_pasted_in(run), bug_sign=sign)
 
 

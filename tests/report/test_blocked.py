@@ -1,4 +1,4 @@
-"""The error is asked for unasked only where the diagnosis is blocked on it. None of these reports was fitted on."""
+"""The request for the error is posted only where the diagnosis is blocked on it."""
 
 import pytest
 

@@ -176,3 +176,22 @@ def test_english_under_a_chinese_title_counts_only_where_someone_speaks():
     printed += "See the output of the step that has failed for what is wrong with it."
     spoken = "I have followed the guide to the end, but it fails when I start it, and I do not know what to do with it."
     assert [read_report("安装报错", body).language for body in (printed, spoken)] == ["zh", "en"]
+
+
+def test_an_attached_log_completes_an_error_that_the_issue_quotes():
+    assert read_report("评估报错", "KeyError: 'label'", attachments=[ENDING]).signature.frames[0].file == "eval.py"
+
+
+def test_a_failed_install_counts_over_the_import_that_then_fails():
+    log = f"ERROR: No matching distribution found for lap\n{STACK}ModuleNotFoundError: No module named 'lap'"
+    assert read_report("装不上", log).signature.message == "No matching distribution found for lap"
+
+
+def test_a_logged_error_that_the_title_quotes_counts_over_a_later_traceback():
+    error = "ValueError: the shape attribute is not there"
+    assert error in read_report(error, f"[ERROR] {error}\n{ENDING}").signature.text
+
+
+def test_a_wait_for_workers_explains_a_hang(catalog):
+    log = "```\nserver not ready, wait 3 sec to retry...\nnot ready endpoints:['127.0.0.1:6171']\n```"
+    assert family_of(catalog, "Training is stuck", log) == "nccl-failure"

@@ -15,6 +15,7 @@ from bot.report.text.log_syntax import COMMENT, ROUTINE_LINE, WARNING_LINE
 
 _MOST_BARE_LINES = 30
 _LONGEST_BARE_LINE = 1000
+_ROUTINE_OR_WARNING = f"{ROUTINE_LINE}|{WARNING_LINE}"
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,6 @@ def _bare_lines(title: Part, source: Part, is_trouble: bool) -> list[Line]:
     """The lines that may be a message."""
     lines = [line for line in source.lines if line.text and not line.in_error]
     del lines[_MOST_BARE_LINES // 2 : -_MOST_BARE_LINES // 2]
-    lines = [line for line in lines if not contains(ROUTINE_LINE, line.text)]
     error_may_be_elsewhere = any((source.images, source.errors, title.errors))
-    if error_may_be_elsewhere or not is_trouble:
-        lines = [line for line in lines if not contains(WARNING_LINE, line.text)]
-    return title.lines + lines
+    harmless = _ROUTINE_OR_WARNING if error_may_be_elsewhere or not is_trouble else ROUTINE_LINE
+    return title.lines + [line for line in lines if not contains(harmless, line.text)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 
 from bot.patterns import any_of, contains, replace_all, search
 from bot.report.errors.finder import Error
@@ -20,8 +20,8 @@ _REACH_OF_A_SUMMARY = range(-80, 4)
 _REACH_OF_A_CRASH = range(-8, 0)
 _BAD_ADDRESS = r"(?i)segmentation fault|SIGSEGV|段错误|signal \(?11"
 _FATAL_LOG = r"^\W*F\d{4} |raises an exception"
-# Paddle looks for TensorRT, and a suite has pip fetch an extra, whether or not the run needs them.
-_ATTEMPT = r"TensorRT dynamic library|ERROR: (?:Could not find a version|No matching distribution)"
+# Paddle looks for it whether or not the run needs it.
+_OPTIONAL_LIBRARY = "TensorRT dynamic library"
 _OPERATOR = (
     r"\boperator ?< ?([\w.]+) ?> ?error|Invoke operator (\w+) error|(?:\bOperator|\]) (\w+) raises an"
     r"|\bOperator [(\"](\w+)[)\"] "
@@ -72,18 +72,25 @@ def _first_of_highest_rank(errors: Sequence[Error], title: Error | None) -> Erro
     rivals = [error for error in errors if error.rank == best]
     # The GPU reports late, so its assertion may stand anywhere among the errors that it caused.
     rivals = [error for error in rivals if error.message.startswith("Assertion `")] or rivals
-    # A program goes on after an error that it has caught. A later traceback is what ended it.
-    if any(_is_uncaught(error) and not _is_summary(error) for error in rivals):
-        rivals = list(dropwhile(was_survived, rivals))
     # Of several errors, the first is the cause of the rest, unless the title says which one the report is about.
-    first = _quoted_by(title, rivals) or rivals[0]
+    first = _quoted_by(title, rivals) or _first_to_end_the_run(rivals)
     # Reporters often quote the start of an error in a sentence before they paste it whole.
     fuller = (error for error in rivals if error.message.startswith(first.statement[:60]))
     return max(fuller, key=lambda error: (error.line.in_error, bool(error.frames)), default=first)
 
 
-def _is_uncaught(error: Error) -> bool:
-    return bool(error.frames) and not was_survived(error)
+def _first_to_end_the_run(errors: list[Error]) -> Error:
+    """A program goes on after an error that it has caught. A later traceback is what ended it."""
+    first = errors[0]
+    if not any(error.frames and not _follows_from(first, error) for error in errors):
+        return first
+    return next(error for error in errors if not was_survived(error))
+
+
+def _follows_from(earlier: Error, later: Error) -> bool:
+    """Whether an error only sums up a failed step, or misses the module that the earlier one failed to install."""
+    module = search(r"No module named '([\w.]+)'", later.message)
+    return _is_summary(later) or (module is not None and module[1] in earlier.message)
 
 
 def was_survived(error: Error) -> bool:
@@ -91,7 +98,7 @@ def was_survived(error: Error) -> bool:
     if error.frames:
         return False
     is_logged = contains(LOGGED_LINE, error.line.text) and not contains(_FATAL_LOG, error.line.text)
-    return is_logged or contains(_ATTEMPT, error.line.text)
+    return is_logged or _OPTIONAL_LIBRARY in error.line.text
 
 
 def _quoted_by(title: Error | None, errors: list[Error]) -> Error | None:

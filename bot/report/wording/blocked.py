@@ -12,7 +12,6 @@ from bot.report.wording.category import IssueProse
 from bot.report.wording.weights import Features, features_of, load_weights
 
 WEIGHTS = "reading/asks.toml"
-_TOKEN = r"\p{Han}|[\w./-]+"
 _QUOTATION = rf"{prose.QUOTES_AN_ERROR}[^，。,\n]{{0,6}}[A-Za-z]"
 _LINE_NUMBER = r"\d ?行|\bline \d|#L\d"
 
@@ -63,7 +62,7 @@ def _sizes(told: IssueProse) -> Iterator[str]:
     yield from _over("title", _length(told.title), (6, 10, 15, 20, 28))
     yield from _over("body", _length(told.body), (0, 15, 30, 60, 100, 160))
     yield from _over("title after failure", _length_after_failure(told.title), (0, 3, 8))
-    yield from _over("body after failure", max(map(_length_after_failure, told.body.split("\n"))), (3, 8, 16, 30))
+    yield from _over("body after failure", _length_after_failure(told.body), (3, 8, 16, 30))
     yield from _over("below pictures", _length(" ".join(line.words for line in below_pictures)), (0, 15, 40))
     yield from _over("log lines", sum(line.role == "log" for line in lines), (0, 2))
     yield from _over("code lines", sum(line.role == "code" for line in lines), (0, 3, 10))
@@ -75,8 +74,9 @@ def _over(name: str, size: int, steps: tuple[int, ...]) -> list[str]:
 
 def _length(text: str) -> int:
     """In words and Chinese characters."""
-    return len(split(_TOKEN, text[:400])) - 1
+    return len(text.encode("ascii", "ignore").split()) + prose.count_han(text)
 
 
-def _length_after_failure(line: str) -> int:
-    return _length(" ".join(split(prose.FAILURE, line)[1:]))
+def _length_after_failure(text: str) -> int:
+    """The most that a line says after its words for a failure."""
+    return max((_length(rest.partition("\n")[0]) for rest in split(prose.FAILURE, text)[1:]), default=0)
