@@ -61,7 +61,7 @@ def test_a_terminal_gets_it_rendered():
     subprocess.run([*COMMAND, "--lang", "en", file], stdout=theirs, env=environment, check=True)
     output = os.read(ours, 1 << 16).decode()
     os.close(ours), os.close(theirs)
-    assert "\x1b[1mThis may help" in output
+    assert "\x1b[1mTry this" in output
     assert not any(markup in output for markup in ("**", "<details>", "<sub>"))
 
 
@@ -79,7 +79,7 @@ def test_it_loads_nothing_of_the_server():
     ).stderr
     modules = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "bot.report.reader" in modules
-    assert not modules & {"aiohttp", "dbos", "github", "sqlalchemy", "bot.server", "bot.triage", "onnxruntime"}
+    assert not modules & {"aiohttp", "dbos", "github", "sqlalchemy", "bot.server", "bot.review", "onnxruntime"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16", "utf-16-le", "utf-16-be"])

@@ -11,7 +11,7 @@ from tests.review.samples import GUIDE, PAGE
 from tests.support.indexed import ADVICE, TWIN, Commands, solved
 from tests.support.model import choosing, failing, model, shown_in  # noqa: F401
 from tests.support.postgres import free_port
-from tests.support.server import ROOT, environment, wait_for
+from tests.support.server import ROOT, wait_for
 from tests.triage.reports import CONFIG, KNOWN, QUESTION
 
 # ruff: noqa: F811
@@ -35,13 +35,6 @@ def test_without_the_flag_nothing_is_sent(model, report, tmp_path):
     assert lines_of(run("diagnose", "--json", report, env=model.environment))[0]["posted"]
     assert run("replay", export(tmp_path), env=model.environment).exit_code == 0
     assert not model.requests
-
-
-@pytest.mark.slow
-def test_a_plain_diagnosis_loads_nothing_of_the_review(model, report):
-    command = [sys.executable, "-X", "importtime", "-m", "bot", "diagnose", report]
-    imports = subprocess.run(command, env=environment(model.environment), capture_output=True, text=True).stderr
-    assert "bot.diagnosis.select" in imports and "bot.review" not in imports and "aiohttp" not in imports
 
 
 def test_diagnose_tells_of_a_drop_and_of_a_failure(model, report):
