@@ -12,7 +12,7 @@ from bot.diagnosis.versions.choose import upgrade_for
 from bot.diagnosis.versions.instructions import install_advice
 from bot.diagnosis.versions.machine import Machine
 from bot.diagnosis.versions.tables import causes_with_faults
-from bot.patterns import replace_all
+from bot.patterns import contains, replace_all
 from bot.report.model import Report, Signature
 from bot.rules.conditions import MatchInput, match_conditions
 from bot.rules.mentions import find_undenied, shows_done
@@ -35,8 +35,9 @@ class AdviceInput(MatchInput):
 
     @cached_property
     def values(self) -> Values:
-        upgrade = Deferred(lambda: upgrade_for(self.machine))
-        return {**super().values, "upgrade": upgrade, "conflicts": self.machine.conflicts}
+        machine = self.machine
+        upgrade, conflicts = Deferred(lambda: upgrade_for(machine)), Deferred(lambda: machine.conflicts)
+        return {**super().values, "upgrade": upgrade, "conflicts": conflicts}
 
 
 class Instruction(Text):
@@ -56,11 +57,15 @@ class Advice:
     first_was_taken: bool
 
 
-def choose_advice(steps: Iterable[Step], given: AdviceInput, values: Values, *, built_in: bool) -> Advice:
+def choose_advice(
+    steps: Iterable[Step], given: AdviceInput, values: Values, *, built_in: bool, most: int | None = None
+) -> Advice:
     """The advice among these steps. A team knows its users, so only our own steps are vetted by their wording."""
     chosen: list[Instruction] = []
     first_was_taken = False
     for step in steps:
+        if len(chosen) == most:
+            break
         text = _if_suitable(step, given, values)
         if text is None or (text.is_dead_end and chosen):
             continue
@@ -78,9 +83,8 @@ def choose_advice(steps: Iterable[Step], given: AdviceInput, values: Values, *, 
 def is_ruled_out(english: str, given: MatchInput) -> bool:
     """Whether advice needs something that the reporter lacks, such as Python, an NVIDIA card or Paddle 2."""
     for name, situation in situations().items():
-        if not situation.rules_out or not given.is_in(name):
-            continue
-        if any(sign.regex.search(english) for sign in situation.rules_out):
+        # The advice is short and the report long, so the advice is searched first.
+        if any(contains(sign.with_flags, english) for sign in situation.rules_out) and given.is_in(name):
             return True
     return False
 

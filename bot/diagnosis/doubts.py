@@ -21,11 +21,11 @@ def doubt_about(advice: FamilyMatch) -> Reason | None:
         return None
     if report.looks_like_own_bug:
         return "possible-bug"
-    if not advice.checks:
+    if advice.first_check is None:
         return "no-step"
     if advice.given.signature != report.signature:
         return "side-error"
-    if advice.checks[0].check not in _proven_checks().get(advice.family_id, ()):
+    if advice.first_check not in _proven_checks().get(advice.family_id, ()):
         return "checks-unproven"
     return None
 

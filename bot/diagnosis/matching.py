@@ -1,7 +1,7 @@
 """Find the family of a report's error, its causes, and the advice that suits the report."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from typing import get_args
 
 from bot.diagnosis.advice import AdviceInput, Instruction, choose_advice, render_text
@@ -11,7 +11,7 @@ from bot.rules.conditions import ConditionMatch, match_conditions
 from bot.rules.model import Cause, Evidence, Family, Text, Trigger
 from bot.rules.templating import Values
 
-CHECKS_SHOWN = 3
+_CHECKS_SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,25 +31,58 @@ class CauseMatch:
         return self.fix_has_failed or self.rule.evidence == "inferred"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class FamilyMatch:
-    """A known error. `checks` are shown beside the first cause's steps, and `folded` are behind a click."""
+    """A known error. Its checks are rendered only when they are wanted, since most are never posted."""
 
     given: AdviceInput
     family_id: str
     family: Family
+    built_in: bool
     match: ConditionMatch
     causes: list[CauseMatch]
-    checks: list[Instruction]
-    folded: list[Instruction]
     # Facts that cannot go together, where the error itself has no known cause. They are the first check.
     conflict: "FamilyMatch | None" = None
+
+    @cached_property
+    def checks(self) -> list[Instruction]:
+        """Those that are shown: beside the first cause's steps, or else in their place."""
+        if self.causes:
+            return self._checks(unfold=True)
+        best = self._best_checks(_CHECKS_SHOWN)
+        if self.conflict is None:
+            return best
+        sentence, step = self.conflict.causes[0].sentence, self.conflict.causes[0].steps[0]
+        first = step.model_copy(update={"en": f"{sentence.en} {step.en}", "zh": sentence.zh + step.zh})
+        # The conflict's command is the one to paste.
+        others = [check for check in best if "```" not in check.en]
+        return [first, *others][:_CHECKS_SHOWN]
+
+    @cached_property
+    def folded(self) -> list[Instruction]:
+        """The checks that are behind a click."""
+        return self._checks(unfold=False) if self.causes else []
+
+    @cached_property
+    def first_check(self) -> str | None:
+        """The id of the best check that suits the report."""
+        return next((step.check for step in self._best_checks(1)), None)
 
     @property
     def asked_in_steps(self) -> list[str]:
         """The facts that the steps on show ask for."""
         steps = self.causes[0].steps if self.causes else []
         return [fact for step in (*steps, *self.checks) for fact in step.asks]
+
+    def _best_checks(self, most: int) -> list[Instruction]:
+        unfolded = self._checks(unfold=True, most=most)
+        return unfolded + self._checks(unfold=False, most=most - len(unfolded))
+
+    def _checks(self, *, unfold: bool, most: int | None = None) -> list[Instruction]:
+        hidden = self.causes[0].rule.hides if self.causes and not self.causes[0].fix_has_failed else ()
+        checks = (check for check in self.family.checks if check.unfold == unfold and check.id not in hidden)
+        values = {**self.given.values, **self.family.tables, **self.match.captured}
+        return choose_advice(checks, self.given, values, built_in=self.built_in, most=most).steps
 
 
 def find_answer(report: Report, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch | None:
@@ -79,43 +112,28 @@ def match_families(trigger: Trigger, given: AdviceInput, catalog: Catalog) -> di
 def family_answer(
     given: AdviceInput, family_id: str, match: ConditionMatch, catalog: Catalog, disabled: frozenset[str]
 ) -> FamilyMatch:
-    """The causes and the advice of a family that has matched."""
+    """A family that has matched, with the causes that hold, best first."""
     family = catalog.families[family_id]
-    family_values = {**family.tables, **match.captured}
-    causes = _match_causes(family_id, catalog, disabled, given, family_values)
-    given = given.knowing(cause.id for cause in causes)
-    values = {**given.values, **family_values}
-    hidden = causes[0].rule.hides if causes and not causes[0].fix_has_failed else ()
-    checks = [check for check in family.checks if check.id not in hidden]
-    advise = partial(choose_advice, given=given, values=values, built_in=catalog.is_built_in(family_id))
-    unfolded = advise(check for check in checks if check.unfold).steps
-    others = advise(check for check in checks if not check.unfold).steps
-    if causes:
-        return FamilyMatch(given, family_id, family, match, causes, unfolded, others)
-    return FamilyMatch(given, family_id, family, match, [], [*unfolded, *others][:CHECKS_SHOWN], [])
-
-
-def _match_causes(
-    family_id: str, catalog: Catalog, disabled: frozenset[str], given: AdviceInput, values: Values
-) -> list[CauseMatch]:
-    """The causes that hold, best first."""
+    values = {**family.tables, **match.captured}
     matches = (
         _match_cause(name, cause, catalog, given, values)
         for name, cause in catalog.causes[family_id].items()
         if name not in disabled
     )
-    return sorted(filter(None, matches), key=lambda cause: _precedence(cause, catalog))
+    causes = sorted(filter(None, matches), key=lambda cause: _precedence(cause, catalog))
+    given = given.knowing(cause.id for cause in causes)
+    return FamilyMatch(given, family_id, family, catalog.is_built_in(family_id), match, causes)
 
 
 def _match_cause(
     name: str, cause: Cause, catalog: Catalog, given: AdviceInput, family_values: Values
 ) -> CauseMatch | None:
     given = given.knowing([name])
-    values = {**given.values, **family_values, **cause.tables}
+    values = {**family_values, **cause.tables}
     match = match_conditions(cause.when, cause.unless, given, values)
     if match is None:
         return None
-    values |= match.captured
+    values = {**given.values, **values, **match.captured}
     sentence = render_text(cause.cause, values)
     advice = choose_advice(cause.steps, given, values, built_in=catalog.is_built_in(name))
     if sentence is None or not advice.steps:

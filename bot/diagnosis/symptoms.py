@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.diagnosis.advice import AdviceInput
-from bot.diagnosis.matching import CHECKS_SHOWN, FamilyMatch, family_answer, match_families
+from bot.diagnosis.matching import FamilyMatch, family_answer, match_families
 from bot.report.model import Report
 from bot.rules.catalog import Catalog
 from bot.rules.model import Trigger
@@ -20,14 +20,9 @@ def find_symptom(report: Report, catalog: Catalog, disabled: frozenset[str]) -> 
 
 def with_conflict(answer: FamilyMatch, catalog: Catalog, disabled: frozenset[str]) -> FamilyMatch:
     """An error's answer that has no cause, led by any facts of the report that cannot go together."""
-    conflict = None if answer.causes else _best_answer("facts", answer.given, catalog, disabled)
-    if conflict is None:
+    if answer.causes:
         return answer
-    sentence, step = conflict.causes[0].sentence, conflict.causes[0].steps[0]
-    first = step.model_copy(update={"en": f"{sentence.en} {step.en}", "zh": sentence.zh + step.zh})
-    # The conflict's command is the one to paste.
-    others = [check for check in answer.checks if "```" not in check.en]
-    return replace(answer, checks=[first, *others][:CHECKS_SHOWN], conflict=conflict)
+    return replace(answer, conflict=_best_answer("facts", answer.given, catalog, disabled))
 
 
 def _triggers(given: AdviceInput) -> list[Trigger]:

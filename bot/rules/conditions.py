@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from packaging.version import Version
@@ -15,7 +15,7 @@ from bot.rules import releases as versions
 from bot.rules.mentions import find_denied, find_undenied
 from bot.rules.model import CHOICE_KEYS, PATTERN_KEYS, VERSION_KEYS, Condition, RulePattern
 from bot.rules.situations import situations
-from bot.rules.templating import Values, passes
+from bot.rules.templating import Deferred, Values, passes
 
 # `conflicts` and `upgrade` come from the tables of versions, and a diagnosis adds them.
 VALUE_NAMES = frozenset(
@@ -91,7 +91,7 @@ class MatchInput:
             "capability": self.capability,
             "exception": self.signature.exception,
             "operator": self.signature.operator,
-            "in_suite": fails_in_suite(self.signature),
+            "in_suite": Deferred(partial(fails_in_suite, self.signature)),
             "newest": versions.newest(),
         }
 

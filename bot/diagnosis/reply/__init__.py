@@ -49,9 +49,7 @@ FRAMES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-FRAMES.filters.update(
-    code=inert_code, text=inert_text, listed=_listed, redirect_link=redirect_link, quiet_link=redirect_link
-)
+FRAMES.filters.update(code=inert_code, text=inert_text, listed=_listed, redirect_link=redirect_link)
 
 
 @cache
