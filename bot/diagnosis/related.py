@@ -8,6 +8,7 @@ from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 
 FixBasis = Literal[
+    "saved",  # a comment that a maintainer saved or pinned as the answer
     "accepted",  # a discussion's accepted answer
     "own",  # the reporter's account of what solved it
     "pull_request",  # the merged pull request that closed the thread
@@ -51,6 +52,10 @@ class RelatedThread(Frozen):
     @property
     def key(self) -> tuple[str, int]:
         return self.repository.lower(), self.number
+
+    @property
+    def has_saved_answer(self) -> bool:
+        return self.fix is not None and self.fix.basis == "saved"
 
     def public(self) -> dict[str, Any]:
         """The JSON that programs read."""

@@ -58,6 +58,10 @@ class RepositoryLabel(_Object):
     archived_at: str | None = None
 
 
+class Pin(_Object):
+    pinned_at: AwareDatetime
+
+
 class Issue(Authored):
     """An issue or a pull request. A delivery may leave out any key that has a default."""
 
@@ -97,6 +101,7 @@ class Comment(CommentText):
     # Set if it is hidden.
     minimized: dict[str, Any] | None = None
     reactions: Reactions | None = None
+    pin: Pin | None = None
 
 
 class Reaction(Authored):

@@ -8,12 +8,14 @@ from bot.diagnosis.related import RelatedThread
 from bot.history.duplicates import Pair, Rarity, Verdict, similarity
 from bot.history.entries import Entry, Features, Query
 from bot.history.error_keys import same_message
-from bot.history.fixes.pick import holds_no_answer, pick_fix
+from bot.history.fixes.pick import holds_no_answer, pick_fix, saved_answer
 
 MOST_RELATED = 5
 # Of the candidates with another error or none, only the most similar are judged in full.
 _MOST_BY_WORDING = 6
 _LEAST_LIKELIHOOD = 0.025
+# From here a saved answer is sure. Of the judged pairs with no error, it finds twice as many as the usual bar.
+SURE_IF_SAVED = 0.5
 # Between two threads of which one has no date.
 _USUAL_GAP = timedelta(days=30)
 
@@ -42,7 +44,10 @@ def _same_error(new: Features, old: Features) -> bool:
 
 def verdict_on(query: Query, entry: Entry, rarity: Rarity) -> Verdict:
     apart = abs(query.created_at - entry.created_at) if query.created_at and entry.created_at else _USUAL_GAP
-    verdict = Pair(query.problem, entry.problem, rarity, apart.total_seconds()).verdict()
+    pair = Pair(query.problem, entry.problem, rarity, apart.total_seconds())
+    verdict = pair.verdict()
+    if verdict.likelihood >= SURE_IF_SAVED and saved_answer(entry.conversation(query.as_of), query.problem.error_names):
+        verdict = replace(verdict, sure=pair.agrees_in_detail())
     # Requests and tasks come in series that read alike.
     if is_bait(entry, query.problem) or (query.is_request and not verdict.same_error):
         return replace(verdict, sure=False)
@@ -83,7 +88,7 @@ def _is_solved_duplicate(verdict: Verdict, entry: Entry) -> bool:
 def _usefulness(thread: RelatedThread) -> int:
     """Of several duplicates, one that was solved helps most. Among equals, the likeliest stays first."""
     if not thread.sure:
-        return 3
+        return 4
     if thread.fix:
-        return 0
-    return 2 if thread.unanswered else 1
+        return 0 if thread.has_saved_answer else 1
+    return 3 if thread.unanswered else 2

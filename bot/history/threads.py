@@ -29,6 +29,9 @@ class PastComment(Frozen):
     # A discussion's accepted answer.
     is_answer: bool = False
     accepted_at: datetime | None = None
+    # It is pinned, or is a maintainer's and has the line `/diagnose save`.
+    is_saved: bool = False
+    pinned_at: datetime | None = None
 
 
 class PastThread(Frozen):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from typing import Literal
 
 import rtoml
@@ -35,6 +36,7 @@ _VERDICT = r"^wrong (?:answer|again|diagnosis|because|it|this|that|i)\b"
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": 1}).disable(["inline", "lheading", "list", "reference"])
 # About a thousand paragraphs. A fenced log of any length is one token.
 _MOST_TOKENS = 3000
+_MOST_COMMANDS = 10
 # Markdown takes all up to the next blank line for HTML, but a pasted picture or a fold hides no command.
 _TAG_LINE = r"(?im)^(?: *(?:<summary>.*</summary>|</?(?:details|img|br)\b[^<>\n]*>))+ *\r?$"
 _CODE_SPANS = MarkdownIt("zero").enable(["backticks", "escape"])
@@ -49,8 +51,8 @@ def _skip_the_rest(state: StateBlock, start: int, end: int, silent: bool) -> boo
 
 _BLOCKS.block.ruler.before("code", "skip_the_rest", _skip_the_rest)
 
-Action = Literal["diagnose", "off", "help", "wrong"]
-_Meaning = Literal["diagnose", "off", "wrong", "zh", "en", "both"]
+Action = Literal["diagnose", "off", "help", "wrong", "save"]
+_Meaning = Literal["diagnose", "off", "wrong", "save", "zh", "en", "both"]
 
 
 class _Words(Frozen):
@@ -76,6 +78,8 @@ class ParsedCommand(Frozen):
     only_line: bool = True
     # The clause goes on after `wrong`.
     runs_on: bool = False
+    # One of the comment's commands is `save`, which may stand beside another.
+    saves: bool = False
 
     @property
     def bare(self) -> bool:
@@ -89,7 +93,7 @@ class ParsedCommand(Frozen):
 
 
 def read_command(body: str) -> ParsedCommand | None:
-    """The first command at the start of a line, outside quotes, code and HTML."""
+    """The first command at the start of a line, outside quotes, code and HTML. Any other comes before `save`."""
     if NAME not in body.lower():
         return None
     body = encodable(body)
@@ -97,10 +101,19 @@ def read_command(body: str) -> ParsedCommand | None:
         return None
     tokens = _BLOCKS.parse(replace_all(_TAG_LINE, body))
     lines = [line for token in tokens if token.type == "inline" and token.level == 1 for line in _lines(token)]
-    match = next(filter(None, map(pattern(_LINE).fullmatch, lines)), None)
-    if match is None:
+    matches = islice(filter(None, map(pattern(_LINE).fullmatch, lines)), _MOST_COMMANDS)
+    commands = [_read_arguments(match[1] or "") for match in matches]
+    if not commands:
         return None
-    return _read_arguments(match[1] or "").model_copy(update={"log": _fenced(tokens), "only_line": len(lines) == 1})
+    first = next((command for command in commands if command.action != "save"), commands[0])
+    saves = any(command.action == "save" for command in commands)
+    return first.model_copy(update={"log": _fenced(tokens), "only_line": len(lines) == 1, "saves": saves})
+
+
+def asks_to_be_saved(body: str) -> bool:
+    """Whether a comment has the line `/diagnose save`, and something else that is worth a link."""
+    command = read_command(body)
+    return command is not None and command.saves and bool(without_command(body, command).strip())
 
 
 def without_command(body: str, command: ParsedCommand) -> str:

@@ -12,7 +12,7 @@ from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.github.repositories import read_repository
 from bot.history.entries import entry_of, query_of
-from bot.history.related import is_bait, related_thread
+from bot.history.related import related_thread
 from bot.history.threads import PastThread
 from bot.report.model import Report
 from bot.triage.past import past_issue, past_thread
@@ -30,8 +30,11 @@ def current_links(
         if thread is None:
             continue
         entry = entry_of(thread)
-        if not is_bait(entry, query.problem):
-            current.append(related_thread(entry, query, link).model_copy(update={"repository": link.repository}))
+        now = related_thread(entry, query, link).model_copy(update={"repository": link.repository})
+        # A thread may have been sure only for its saved answer.
+        was_unsaved = link.has_saved_answer and not now.has_saved_answer
+        if not now.bait and not was_unsaved:
+            current.append(now)
     return current
 
 
@@ -46,7 +49,7 @@ def _read(api: Api, repository: Repository, links: Sequence[RelatedThread]) -> l
             raise
         return [_read_over_rest(api, repository, link) for link in links]
     visible = {
-        key: past_thread(whole)
+        key: past_thread(api, whole)
         for key, whole in found.items()
         if whole.thread.repository.is_public or whole.thread.repository.id == repository.id
     }
@@ -61,7 +64,7 @@ def _read_over_rest(api: Api, repository: Repository, link: RelatedThread) -> Pa
                 return None
             repository = Repository(name=home.full_name, id=home.id)
         ref, issue = read_issue(api, IssueRef(repository=repository, number=link.number))
-        thread = past_issue(ref.repository.name, issue, IssueApi(api, ref, login="").comments())
+        thread = past_issue(IssueApi(api, ref, login=""), issue)
     except Permanent as error:
         log.info("%s#%d is no longer linked: %s", link.repository or repository.name, link.number, error)
         return None

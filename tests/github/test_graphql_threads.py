@@ -52,7 +52,7 @@ def test_a_thread_tells_who_is_a_maintainer_and_when_a_comment_was_edited_or_acc
     issue.comment("No", "maintainer")
     discussion = Discussion(repo, "Asked", "")
     discussion.comment("Try this", "li").accept()
-    first, second = map(past_thread, read_threads(api, [("acme/ocr", 1), ("acme/ocr", 2)]).values())
+    first, second = (past_thread(api, it) for it in read_threads(api, [("acme/ocr", 1), ("acme/ocr", 2)]).values())
     assert (first.by_maintainer, second.by_maintainer) == (True, False)
     assert [(each.by_maintainer, each.edited_at) for each in first.comments] == [
         (False, edited.updated_at),

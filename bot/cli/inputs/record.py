@@ -18,6 +18,7 @@ from pydantic_core import PydanticUseDefault
 
 from bot.history.threads import EDITED_SOME_TIME, PastComment, PastThread
 from bot.patterns import encodable, pattern
+from bot.triage.commands import asks_to_be_saved
 
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _ISSUE_URL = pattern(r"/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d{1,9})$")
@@ -100,6 +101,7 @@ class _CommentRecord(_Post):
     # `gh` tells whether a comment was edited, and the REST API when.
     was_edited: Annotated[Any, _either("includesCreatedEdit")] = None
     updated_at: _OptionalTime = None
+    pinned_at: Annotated[_OptionalTime, _either(AliasPath("pin", "pinned_at"), "pinnedAt")] = None
 
     @property
     def edited_at(self) -> datetime | None:
@@ -115,7 +117,8 @@ class _CommentRecord(_Post):
     def by_bot(self) -> bool:
         return self.author.is_app or self.is_ours or bool(_BOT_LOGIN.search(self.author.login.lower()))
 
-    def past_comment(self) -> PastComment:
+    def past_comment(self, *, pinned: bool) -> PastComment:
+        has_line = self.by_maintainer and not self.by_bot and asks_to_be_saved(self.body)
         return PastComment(
             author=self.author.account,
             by_bot=self.by_bot,
@@ -124,6 +127,8 @@ class _CommentRecord(_Post):
             url=self.url or None,
             created_at=self.created_at,
             edited_at=self.edited_at,
+            is_saved=has_line or pinned or self.pinned_at is not None,
+            pinned_at=self.pinned_at,
         )
 
 
@@ -138,6 +143,7 @@ class IssueRecord(_Post):
     # `gh` lists the comments, and the REST API counts them under the same key.
     comments: Annotated[tuple[Annotated[_CommentRecord, _as_object("body")], ...] | None, _OPTIONAL] = None
     comment_count: Annotated[int | None, _OPTIONAL, _either(AliasPath("comments", "totalCount"), "comments")] = None
+    pinned_comment: Annotated[_CommentRecord | None, _OPTIONAL] = None
     closed_by: Annotated[tuple[_PullRequest, ...], _OPTIONAL, _either("closedByPullRequestsReferences")] = ()
     labels: Annotated[tuple[Annotated[_Label, _as_object("name")], ...], _OPTIONAL] = ()
     pull_request: Any = None
@@ -187,9 +193,14 @@ class IssueRecord(_Post):
         )
 
     def _past_comments(self) -> tuple[PastComment, ...] | None:
-        if self.comments is None:
+        pinned = self.pinned_comment
+        if self.comments is None and pinned is None:
             return () if self.comment_count == 0 else None
-        return tuple(comment.past_comment() for comment in self.comments if not comment.minimized)
+        comments = list(self.comments or ())
+        if pinned:
+            # The REST API gives this one with the issue, and its copy says when it was pinned.
+            comments = [pinned if comment.url == pinned.url else comment for comment in comments] or [pinned]
+        return tuple(comment.past_comment(pinned=comment is pinned) for comment in comments if not comment.minimized)
 
 
 def is_issue(value: Any) -> bool:

@@ -9,6 +9,7 @@ from bot.diagnosis.related import RelatedThread
 from bot.history.entries import Entry, Query, entry_of
 from bot.history.index.memory import MemoryPostings
 from bot.history.index.search import Search
+from bot.history.related import SURE_IF_SAVED
 from bot.history.threads import PastThread
 from bot.report.model import Report
 from bot.report.reader import read_report
@@ -71,7 +72,8 @@ class Archive:
             is_request=report.category == "other",
         )
         related = search.find(query)
-        fetched = [self._fetch_comments(thread.repository, thread.number) for thread in related[:2] if thread.sure]
+        likely = [thread for thread in related[:2] if thread.likelihood >= SURE_IF_SAVED]
+        fetched = [self._fetch_comments(thread.repository, thread.number) for thread in likely]
         return search.find(query) if any(fetched) else related
 
     def _fetch_comments(self, repository: str, number: int) -> bool:

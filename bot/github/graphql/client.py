@@ -11,6 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 from bot.github.client import Api
 from bot.github.errors import Permanent, Transient, Unauthorized
 from bot.github.graphql.nodes import Connection
+from bot.github.graphql.queries import PIN
 from bot.github.responses import Response
 
 # What is deleted, or not ours to see, comes as null with one of these. The rest of the reply is sound.
@@ -133,9 +134,20 @@ class GraphQLClient:
         self._api = api
         self._pause = pause
         self._resume_at = 0.0
+        self._has_pins = True
         self._page_size = PageSize(_LARGEST_PAGE)
 
     def send(self, query: str, **variables: object) -> QueryResult:
+        if self._has_pins:
+            try:
+                return self._send(query, variables)
+            except NoGraphQL as error:
+                if "pinnedIssueComment" not in str(error):
+                    raise
+                self._has_pins = False
+        return self._send(query.replace(PIN, ""), variables)
+
+    def _send(self, query: str, variables: Mapping[str, object]) -> QueryResult:
         response = self._post({"query": query, "variables": variables})
         body: _ReplyBody = response.read(_adapter(_ReplyBody))
         errors = [error for error in body.errors or () if not (error.type in _ABSENT and error.path)]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Generic, Literal, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import AliasPath, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 from pydantic.alias_generators import to_camel
 
 from bot.github import models
@@ -72,6 +72,11 @@ class PullRequestNode(Node):
     merged: bool
 
 
+class PinNode(Node):
+    comment_id: str = Field(validation_alias=AliasPath("issueComment", "id"))
+    pinned_at: AwareDatetime
+
+
 class PostNode(models.Authored):
     """What a thread and a comment have alike."""
 
@@ -114,6 +119,7 @@ class ThreadNode(PostNode, models.Issue):
     state: Annotated[str, BeforeValidator(lambda closed: "closed" if closed else "open")] = Field(alias="closed")
     closed_at: AwareDatetime | None = None
     answer_chosen_at: AwareDatetime | None = None
+    pinned: PinNode | None = None
     repository: RepositoryNode
     first_comments: Connection[TopCommentNode]
     linked_pull_requests: Connection[PullRequestNode] | None = None

@@ -57,6 +57,7 @@ class ThreadSource:
     """One repository's threads in bulk. Lists are light, and the heavy threads are then read by id."""
 
     def __init__(self, api: Api, repository: str) -> None:
+        self.api = api
         self.client = GraphQLClient(api, pause=True)
         self._owner, _, self._name = repository.partition("/")
         self._batch_size = PageSize(THREADS_A_REQUEST)

@@ -41,6 +41,8 @@ class CommentDigest(Frozen):
     is_plus_one: bool = False
     is_answer: bool = False
     accepted_at: datetime | None = None
+    is_saved: bool = False
+    pinned_at: datetime | None = None
     # Where it sends people that the bot does not vouch for. Empty for a maintainer's.
     sources: frozenset[str] = frozenset()
     # Its lists in `comments.toml`; `works`, `fails`, `me_too` and `unaided` from `replies.toml`; `directs` for a
@@ -112,6 +114,8 @@ def digest_comment(comment: PastComment, repository: str) -> CommentDigest | Non
         is_plus_one=_is_plus_one(comment, traits),
         is_answer=comment.is_answer,
         accepted_at=comment.accepted_at,
+        is_saved=comment.is_saved,
+        pinned_at=comment.pinned_at,
         sources=frozenset() if comment.by_maintainer else sources_of_comment(comment.body, repository),
         traits=traits,
         mentions=frozenset(match[1].lower() for match in pattern(_MENTION).finditer(text)),

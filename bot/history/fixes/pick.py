@@ -58,6 +58,8 @@ class _Offer:
 
 def pick_fix(conversation: Conversation, error_names: Set[str] = frozenset()) -> Fix | None:
     """The most trusted fix, or None. `error_names` are the packages that the error of whoever gets it names."""
+    if saved := saved_answer(conversation, error_names):
+        return saved
     offers = _offers(conversation)
     fixes = []
     for offer in offers:
@@ -70,6 +72,18 @@ def pick_fix(conversation: Conversation, error_names: Set[str] = frozenset()) ->
         fixes = [(trust, fix) for trust, fix in fixes if trust > Trust.STRANGERS]
     # Of equals the later one, which was written knowing the earlier.
     return max(reversed(fixes), key=lambda pair: pair[0])[1] if fixes else None
+
+
+def saved_answer(conversation: Conversation, error_names: Set[str]) -> Fix | None:
+    """The last comment that a maintainer saved. A pin vouches for no outsider's download, nor for a later edit."""
+    for comment in reversed(conversation.comments):
+        if not (comment.is_saved and comment.url):
+            continue
+        if not comment.by_maintainer and _edited_since(comment, comment.pinned_at):
+            continue
+        if _with_relayed_sources(comment, _offers(conversation)).sources <= error_names:
+            return Fix(url=comment.url, basis="saved")
+    return None
 
 
 def holds_no_answer(conversation: Conversation) -> bool:

@@ -14,6 +14,7 @@ from bot.history.terms import common_terms
 
 # Beside the terms of its text, a thread is listed under these. No term of a text has a colon.
 EVERY_THREAD = "is:thread"
+SAVED = "is:saved"
 _SOLVED = "is:solved"
 _IN_TITLE = "title:"
 
@@ -50,8 +51,8 @@ def index_terms(entry: Entry) -> set[str]:
     """All that a thread is listed under."""
     problem = entry.problem
     terms = {EVERY_THREAD, *problem.terms, *_title_terms(problem), *_error_terms(problem)}
-    if entry.has_fix:
-        terms.add(_SOLVED)
+    if entry.fix:
+        terms.add(SAVED if entry.fix.basis == "saved" else _SOLVED)
     return terms
 
 
@@ -110,7 +111,7 @@ class Search:
         problem = query.problem
         rarest = sorted(problem.terms, key=lambda term: (-self._rarities[term], term))[:_MOST_QUERY_TERMS]
         wording = {*rarest, *problem.title_terms, *_title_terms(problem)}
-        solved = postings.numbers([_SOLVED]).get(_SOLVED, ())
+        answered = postings.numbers([SAVED, _SOLVED]).values()
         found: list[Entry] = []
         for terms, wanted in [(wording, _TEXT_CANDIDATES), (set(_error_terms(problem)), _KEY_CANDIDATES)]:
             scores = _scores(postings, terms)
@@ -118,7 +119,8 @@ class Search:
             ranked = sorted(sorted(scores, reverse=True), key=scores.__getitem__, reverse=True)
             found += _nearest(_earlier(query, postings, ranked), scores, wanted)
             # A problem that was reported fifty times fills any list, and its one solved thread must not be crowded out.
-            found += islice(_earlier(query, postings, filter(solved.__contains__, ranked)), _SOLVED_CANDIDATES)
+            for numbers in answered:
+                found += islice(_earlier(query, postings, filter(numbers.__contains__, ranked)), _SOLVED_CANDIDATES)
         return {entry.number: entry for entry in found}.values()
 
 

@@ -64,6 +64,24 @@ def rule_counts(connection: sa.Connection, history: IndexedRepository | None = N
     return sorted(lines, key=lambda line: (_standing(line), -line.wrong, -line.answers, line.rule))
 
 
+def counts_with_saved(connection: sa.Connection, history: IndexedRepository | None) -> list[RuleCounts]:
+    """The same, and a line for each saved answer. An answer that is only such a link leaves the line `related`."""
+    is_saved = answers.c.saved.is_not(None)
+    lines = rule_counts(connection, history, ~(is_saved & (answers.c.rule == RELATED)))
+    query = _totals(answers.c.saved).where(is_saved)
+    lines += [RuleCounts(_SAVED + saved, *counts) for saved, *counts in connection.execute(_only(history, query))]
+    return _worst_first(lines)
+
+
+def _totals(key: sa.Column[Any]) -> sa.Select[*tuple[Any, ...]]:
+    sums = (sa.func.sum(answers.c[verdict]) for verdict in ("helped", "not_helped", "wrong"))
+    return sa.select(key, sa.func.count(), *sums).join(histories).group_by(key)
+
+
+def _worst_first(lines: list[RuleCounts]) -> list[RuleCounts]:
+    return sorted(lines, key=lambda line: (_standing(line), -line.wrong, -line.answers, line.rule))
+
+
 def _standing(line: RuleCounts) -> float:
     """The share of verdicts that say it helped. One more on each side keeps a single verdict from deciding."""
     return (line.helped + 1) / (line.helped + line.not_helped + line.wrong + 2)

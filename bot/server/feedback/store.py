@@ -94,6 +94,13 @@ class AnswerStore:
                     update = answers.update().where(these, answers.c.comment_id == row.comment_id)
                     connection.execute(update.values(reacted=reacted, **_counts(row.written, reacted)))
 
+    def linking_to(self, history: IndexedRepository, saved: Collection[int]) -> set[int]:
+        """The issues on which an answer links to the saved answer of one of these threads."""
+        names = [f"{history.name}#{number}".lower() for number in saved]
+        these = (answers.c.history_id == history.id) & sa.func.lower(answers.c.saved).in_(names)
+        with self._engine.connect() as connection:
+            return set(connection.scalars(sa.select(answers.c.number).where(these)))
+
     def muted_rules(self, repository_id: int) -> frozenset[str]:
         """The rules that feedback has silenced in a repository, whatever its config says."""
         with self._engine.connect() as connection:
@@ -120,6 +127,7 @@ def _row(history: IndexedRepository, issue: AnsweredIssue, answer: Answer, old: 
         "comment_id": answer.comment_id,
         "node_id": answer.node_id,
         "rule": answer.rule,
+        "saved": answer.saved,
         # PostgreSQL refuses a NUL in text.
         "issue_title": mask(issue.title).replace("\0", ""),
         "issue_url": issue.url,

@@ -105,6 +105,12 @@ def _add_new_tables(connection: sa.Connection) -> None:
     metadata.create_all(connection)
 
 
+def _note_saved_answers(connection: sa.Connection) -> None:
+    """0.1.0 had no such table, and so has it in its newest shape."""
+    if "saved" not in {column["name"] for column in sa.inspect(connection).get_columns(answers.name)}:
+        connection.exec_driver_sql("ALTER TABLE triage_answers ADD COLUMN saved TEXT")
+
+
 # By the version that each leads to. Both 0.1.0 and 0.2.0 wrote version 1.
 MIGRATIONS: dict[int, Callable[[sa.Connection], None]] = {
     2: _forget_impossible_starts,
@@ -113,6 +119,7 @@ MIGRATIONS: dict[int, Callable[[sa.Connection], None]] = {
     5: _mask_secrets,
     6: _erase_free_space,
     7: _add_new_tables,
+    8: _note_saved_answers,
 }
 VERSION = max(MIGRATIONS)
 

@@ -76,6 +76,8 @@ answers = sa.Table(
     sa.Column("helped", sa.Integer, nullable=False),
     sa.Column("not_helped", sa.Integer, nullable=False),
     sa.Column("wrong", sa.Integer, nullable=False),
+    # The thread whose saved answer it links to, as OWNER/REPO#NUMBER.
+    sa.Column("saved", sa.Text),
 )
 
 # Each request to a model. It holds nothing of the report but a digest, and none of the model's words.

@@ -42,7 +42,7 @@ def plan_commands(context: Context) -> Plan:
 def a_command_speaks(context: Context) -> bool:
     """Whether a waiting command decides what the bot says of the issue, which `help` for one does not."""
     return any(
-        intent not in ("help", "complaint", "nothing") and not _is_superseded(context, command, intent)
+        intent not in ("help", "save", "complaint", "nothing") and not _is_superseded(context, command, intent)
         for command, intent in context.state.commands
         if not command.handled
     )
@@ -80,6 +80,8 @@ class _Answers:
         elif intent == "off":
             self._add_notice(command, "off")
             self.writes += remove_label(self._context, NEEDS_INFO)
+        elif intent == "save":
+            pass  # The index reads the line itself.
         elif self._context.policy.broken:
             self._add_notice(command, "broken_config", self._context.policy.broken.removeprefix(f"{PATH}: "))
         elif intent == "wrong":

@@ -10,7 +10,7 @@ from bot.triage.thread.model import AuthorizedCommand, Thread
 
 # `canned` posts a rule's answer. `complaint` is the `wrong` of a reporter, who cannot withdraw an answer. `nothing` is
 # a `wrong` with no answer to judge.
-Intent = Literal["diagnose", "off", "help", "wrong", "complaint", "canned", "nothing"]
+Intent = Literal["diagnose", "off", "help", "wrong", "save", "complaint", "canned", "nothing"]
 
 
 def _intent_of(command: AuthorizedCommand, thread: Thread, rule_ids: Container[str]) -> Intent:
@@ -46,6 +46,8 @@ class CommandState:
         state = cls()
         for command in thread.commands:
             intent = _intent_of(command, thread, rule_ids)
+            if intent == "save" and not command.by_maintainer:
+                continue  # Even a reaction would say that it worked.
             if intent in ("diagnose", "off"):
                 if state._overrules(command):
                     continue
