@@ -38,13 +38,15 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
     concurrency: paddle-triage-index
-    permissions: { contents: read, issues: read, discussions: read, pull-requests: read }
+    # It writes only if the config has `inbox_issue`. Without that key, `issues: read` will do.
+    permissions: { contents: read, issues: write, discussions: read, pull-requests: read }
     steps:
       - uses: actions/cache/restore@v6
         with: { path: triage-index, key: paddle-triage-newest, restore-keys: paddle-triage- }
       - uses: OWNER/paddle-triage@main
         with:
           index: triage-index
+          mode: dry-run # As above. To go live, change both.
           # The docs are indexed only where there is a model to read them.
           model-url: ${{ vars.TRIAGE_MODEL_URL }}
           model: ${{ vars.TRIAGE_MODEL }}

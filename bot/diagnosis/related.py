@@ -54,8 +54,9 @@ class RelatedThread(Frozen):
         return self.repository.lower(), self.number
 
     @property
-    def has_saved_answer(self) -> bool:
-        return self.fix is not None and self.fix.basis == "saved"
+    def is_saved_answer(self) -> bool:
+        """Whether it is the same problem, and a maintainer has saved its answer."""
+        return self.sure and self.fix is not None and self.fix.basis == "saved"
 
     def public(self) -> dict[str, Any]:
         """The JSON that programs read."""

@@ -82,7 +82,7 @@ def open_to_review(found: Candidates, options: Options) -> Candidates:
     if _if_chosen(_against_subject(found, options), found):
         found = replace(found, advice=None, ask=False)
     threads = [thread for thread in found.threads if _against_link(_as_sure(thread), options) is None]
-    return replace(found, threads=threads)
+    return replace(found, threads=[thread for thread in threads if not thread.is_saved_answer])
 
 
 def _kept_out(found: Candidates, options: Options, reason: Reason) -> Selection:
@@ -150,11 +150,12 @@ def _against_ask(report: Report, options: Options) -> Reason | None:
 def _select_links(found: Candidates, options: Options) -> tuple[tuple[RelatedThread, ...], list[HeldBack]]:
     links: list[RelatedThread] = []
     held_back = []
-    for candidate in found.threads:
-        is_chosen = found.review is not None and candidate.key in found.review.threads
-        thread = _as_sure(candidate) if is_chosen else candidate
+    chosen = found.review.threads if found.review else ()
+    threads = [_as_sure(thread) if thread.key in chosen else thread for thread in found.threads]
+    for thread in sorted(threads, key=lambda thread: not thread.is_saved_answer):
         reason = _against_link(thread, options)
-        if reason is None and found.review and not is_chosen:
+        # A maintainer's choice outlasts a model's.
+        if reason is None and found.review and thread.key not in chosen and not thread.is_saved_answer:
             reason = "dropped-in-review"
         if reason is None and len(links) == _MOST_SURE:
             reason = "enough-links"

@@ -46,11 +46,14 @@ def verdict_on(query: Query, entry: Entry, rarity: Rarity) -> Verdict:
     apart = abs(query.created_at - entry.created_at) if query.created_at and entry.created_at else _USUAL_GAP
     pair = Pair(query.problem, entry.problem, rarity, apart.total_seconds())
     verdict = pair.verdict()
-    if verdict.likelihood >= SURE_IF_SAVED and saved_answer(entry.conversation(query.as_of), query.problem.error_names):
-        verdict = replace(verdict, sure=pair.agrees_in_detail())
-    # Requests and tasks come in series that read alike.
-    if is_bait(entry, query.problem) or (query.is_request and not verdict.same_error):
+    if is_bait(entry, query.problem):
         return replace(verdict, sure=False)
+    is_saved = saved_answer(entry.conversation(query.as_of), query.problem.error_names) is not None
+    # Requests and tasks come in series that read alike.
+    if query.is_request and not verdict.same_error:
+        return replace(verdict, sure=verdict.sure and is_saved)
+    if is_saved and verdict.likelihood >= SURE_IF_SAVED:
+        return replace(verdict, sure=pair.agrees_in_detail())
     return verdict
 
 
@@ -90,5 +93,5 @@ def _usefulness(thread: RelatedThread) -> int:
     if not thread.sure:
         return 4
     if thread.fix:
-        return 0 if thread.has_saved_answer else 1
+        return 0 if thread.is_saved_answer else 1
     return 3 if thread.unanswered else 2

@@ -78,7 +78,7 @@ class Service:
     def start(self) -> None:
         """Start the jobs and the chores around them."""
         settings, queue, stopping = self._settings, self._queue, self._stopping
-        sync = SyncJob(settings, self._triage, self._store, self._index, queue, stopping)
+        sync = SyncJob(settings, self._triage, self._store, self._index, self._backlog, queue, stopping)
         with database.explained(self._url):
             self._heartbeat.beat()
             # It goes on through the drain, or another process would take over the jobs that are finishing.
@@ -121,7 +121,7 @@ class Service:
     def _index_metrics(self) -> None:
         metrics.index_threads.set(HistoryStore(self._monitor_engine).thread_count())
         with self._monitor_engine.connect() as connection:
-            metrics.show_feedback(rule_counts(connection), self._triage.catalog.paths)
+            metrics.show_feedback(rule_counts(connection, saved_apart=False), self._triage.catalog.paths)
 
     def _write_fault(self) -> StorageFault | None:
         return self._storage.fault or (StorageFault.UNREACHABLE if self._intake.is_blocked else None)

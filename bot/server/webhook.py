@@ -9,7 +9,7 @@ from aiohttp import web
 from bot.server import metrics
 from bot.server.jobs.intake import Intake
 from bot.server.settings import ServiceSettings
-from bot.server.sync.changes import TAKEDOWN_ACTIONS, read_takedown
+from bot.server.sync.changes import TAKEDOWN_ACTIONS, read_saving, read_takedown
 from bot.triage.events import Ignored, PayloadError, event_of, read_action
 
 log = logging.getLogger(__name__)
@@ -44,13 +44,17 @@ class Webhook:
             payload = _payload(request, body)
             action = read_action(payload)
             event, takedown = event_of(name, action, payload), read_takedown(name, action, payload)
+            saving = None if takedown else read_saving(name, action, payload)
         except PayloadError as error:
             log.warning("a signed %s delivery was refused: %s", name, error)
             return _reply(400, "invalid", str(error))
         if takedown and not await self._intake.take_down(takedown):
             return _reply(503, "unavailable", "The database is not available. This is stored once it is back.")
+        if saving and not await self._intake.sync_thread(saving):
+            return _reply(503, "unavailable", "The database is not available. This is stored once it is back.")
         if isinstance(event, Ignored):
-            return _reply(200, "ignored", f"Ignored: {event.reason}." + (" Noted for the index." if takedown else ""))
+            noted = " Noted for the index." if takedown or saving else ""
+            return _reply(200, "ignored", f"Ignored: {event.reason}.{noted}")
         if not self._serves(event.issue.repository.name):
             return _reply(200, "ignored", "Ignored: the repository is not in TRIAGE_REPOSITORIES.")
         if not await self._intake.add_job(event):

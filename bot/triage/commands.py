@@ -116,6 +116,12 @@ def asks_to_be_saved(body: str) -> bool:
     return command is not None and command.saves and bool(without_command(body, command).strip())
 
 
+def may_save(text: str) -> bool:
+    """A test that is quick enough for a delivery's handler. It does not know quotes and code."""
+    words = "|".join(_words().clause["save"])
+    return contains(rf"(?i){NAME}[^\pL\n]*(?:{words})", encodable(text))
+
+
 def without_command(body: str, command: ParsedCommand) -> str:
     """What a comment says besides its command, whose words are no part of a report."""
     lines = [line for line in body.splitlines() if not line.lstrip().lower().startswith(NAME)]

@@ -30,6 +30,7 @@ _EXPECTED = {
     "related_repositories": f'a list of up to {_MOST_SIBLINGS} names, such as ["PaddlePaddle/PaddleX"]',
     "docs": 'a list of files, folders or patterns, such as ["docs", "README*.md"]',
     "skip_docs": 'a list of files, folders or patterns, such as ["docs/legacy"]',
+    "inbox_issue": "an issue's number, such as 12",
     "labels": 'a table of names, such as { needs-info = "waiting for author" }',
     "footer_link": '{ text = "FAQ", url = "https://…" }, with plain text of up to 60 characters',
 }
@@ -62,6 +63,7 @@ class Config(Frozen):
     docs: tuple[str, ...] = ()
     skip_docs: tuple[str, ...] = ()
     footer_link: FooterLink | None = None
+    inbox_issue: int | None = Field(default=None, strict=True, gt=0, lt=1 << 31)
 
     @field_validator("label_prefix")
     @classmethod

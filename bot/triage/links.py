@@ -32,7 +32,7 @@ def current_links(
         entry = entry_of(thread)
         now = related_thread(entry, query, link).model_copy(update={"repository": link.repository})
         # A thread may have been sure only for its saved answer.
-        was_unsaved = link.has_saved_answer and not now.has_saved_answer
+        was_unsaved = link.is_saved_answer and not now.is_saved_answer
         if not now.bait and not was_unsaved:
             current.append(now)
     return current

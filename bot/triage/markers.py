@@ -16,6 +16,7 @@ from bot.patterns import contains, encodable, pattern
 VERSION = 2
 ISSUE = "issue"
 FOLLOW_UP = "follow-up"
+INBOX = "inbox"
 _COMMAND = "command-"
 _MARKER = r"<!-- paddle-triage:v(\d{1,4})((?: [a-z-]+=[^\s>]+)*) -->"
 # Our first line. A workflow that repeats a stranger's text has words of its own in front of it.
@@ -38,7 +39,7 @@ class Marker(Frozen):
     version: int = VERSION
     # `issue`, `follow-up`, or `command-` and the id of that comment. See also `replacement_occasion`.
     occasion: str = ""
-    # `answer`, `ask`, `related`, `unknown`, or a notice: `withdrawn`, `off`, `usage`, `broken_config`.
+    # `answer`, `ask`, `related`, `unknown`, or a notice: `withdrawn`, `off`, `usage`, `broken_config`, `inbox`.
     outcome: str = ""
     # Of the text above the marker, as we wrote it.
     digest: str = ""
@@ -62,6 +63,10 @@ class Marker(Frozen):
     docs: str = ""
     # The rule's id, or `ask`, that a model's review kept out of it.
     dropped: str = ""
+    # The thread whose saved answer it links to first, or did until it was withdrawn, as OWNER/REPO#NUMBER.
+    saved: str = ""
+    # On the inbox issue: the keys of the rising problems that have been announced, with commas between.
+    announced: str = ""
     # The `subject` of a comment before it was withdrawn.
     was: str = ""
     # The maintainers who called it wrong, with commas between.
@@ -80,7 +85,7 @@ class Marker(Frozen):
 
     @property
     def is_about_the_bot(self) -> bool:
-        return self.outcome in ("off", "usage", "broken_config")
+        return self.outcome in ("off", "usage", "broken_config", INBOX)
 
     @property
     def only_asked(self) -> bool:

@@ -9,10 +9,12 @@ from bot.github import models
 from bot.github.client import ACTIONS_LOGIN, Api, GitHub
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.manifest import HISTORY_EVENTS, HISTORY_PERMISSIONS, REQUIRED_EVENTS
+from bot.github.refs import IssueRef
 from bot.github.repositories import list_hooks, read_repository, read_scopes
 from bot.github.settings import Settings
 from bot.rules.catalog import Catalog
 from bot.triage.config import PATH
+from bot.triage.repository.inbox_issue import UnusableInbox, open_inbox_issue
 from bot.triage.repository.policy import Policies, Policy
 
 _MOST_REPOSITORIES = 10
@@ -151,7 +153,10 @@ def _repositories(github: GitHub, names: Sequence[str], catalog: Catalog | None,
             if not github.is_app:
                 yield _hooks(api, name)
             if catalog:
-                yield from _policy(name, Policies(github, catalog).read(repository))
+                policy = Policies(github, catalog).read(repository)
+                yield from _policy(name, policy)
+                if number := policy.config.inbox_issue:
+                    yield _inbox_issue(api, IssueRef(repository=repository, number=number))
         except GitHubError as error:
             yield _failure(name, error, fix)
 
@@ -188,6 +193,15 @@ def _policy(repository: str, policy: Policy) -> Iterator[Probe]:
     for warning in policy.warnings:
         kind = "config" if warning.startswith(PATH) else "rules"
         yield Probe(f"{repository} {kind}", "warn", warning, "Mend the file; all else holds.")
+
+
+def _inbox_issue(api: Api, ref: IssueRef) -> Probe:
+    name = f"{ref.repository.name} inbox"
+    try:
+        open_inbox_issue(api, ref)
+    except UnusableInbox as error:
+        return Probe(name, "fail", str(error), "Name an issue that is open and not locked.")
+    return Probe(name, "ok", f"issue {ref.number}")
 
 
 def _hooks(api: Api, repository: str) -> Probe:

@@ -89,6 +89,8 @@ class Triage:
         thread = self._reader.read(issue_api, issue, datetime.now(UTC), trust_count=trust_count)
         # Whoever has just changed the file tries it with a command.
         policy = self.policy(ref.repository, fresh=thread.has_waiting_command)
+        if issue.number == policy.config.inbox_issue:
+            return Result(summary="nothing to do: the inbox issue")
         if _may_write(thread, policy):
             thread = self._reader.complete(issue_api, thread, policy)
         planned = self._plan(issue_api, thread, policy, self.settings.triage_since or since)

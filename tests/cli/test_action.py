@@ -188,7 +188,7 @@ def test_the_workflow_starts_in_dry_run_needs_no_tag_and_restores_what_it_saves(
     jobs = yaml.safe_load(WORKFLOW)["jobs"]
     (restore, answer), (_, build, save, _) = jobs["triage"]["steps"], jobs["index"]["steps"]
     assert answer["uses"] == build["uses"] == "OWNER/paddle-triage@main"
-    assert answer["with"]["mode"] == "dry-run"
+    assert answer["with"]["mode"] == build["with"]["mode"] == "dry-run"
     assert restore["with"]["path"] == answer["with"]["index"] == build["with"]["index"] == save["with"]["path"]
     assert save["with"]["key"].startswith(restore["with"]["restore-keys"])
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import click
 import sqlalchemy as sa
 
 from bot.cli.action.log import say
@@ -14,16 +15,18 @@ from bot.cli.options import UsageError, catalog_or_exit, store_or_exit
 from bot.cli.retrying import Retrying
 from bot.cli.stats.page import write_stats_page
 from bot.github.client import GitHub
-from bot.github.errors import GitHubError, RetryLater
+from bot.github.errors import GitHubError, Permanent, RetryLater
 from bot.github.refs import REPOSITORY_NAME, Repository
 from bot.github.settings import Settings
 from bot.history.index.store import HistoryStore
 from bot.history.index.stored import SearchIndex
 from bot.patterns import contains
 from bot.server.feedback.store import AnswerStore
+from bot.server.inbox_issue.update import update_inbox_issue
 from bot.server.storage import database
 from bot.server.sync.sync import open_sync
 from bot.triage.diagnoser import MutedRules
+from bot.triage.repository.inbox_issue import UnusableInbox
 from bot.triage.update import Triage
 
 DATABASE = "index.sqlite"
@@ -32,7 +35,7 @@ _LONGEST_PAUSE = 300
 
 
 def build_index(settings: Settings, folder: Path) -> None:
-    """Bring the index in this folder up to date, and write the stats page beside it."""
+    """Bring the index in this folder up to date, write the stats page beside it, and update the inbox issue."""
     name = os.environ.get("GITHUB_REPOSITORY", "")
     if not contains(REPOSITORY_NAME, name):
         raise UsageError("GITHUB_REPOSITORY is not OWNER/REPO")
@@ -40,15 +43,33 @@ def build_index(settings: Settings, folder: Path) -> None:
     catalog = catalog_or_exit(settings.triage_responses)
     with closing(Triage(settings, catalog)) as triage, store_or_exit(create=True, url=url) as store, explained(name):
         retrying = Retrying(_LONGEST_PAUSE, partial(say, err=True))
+        is_current = False
         try:
             for sync in sync_to_the_end(triage, store, name, retrying, lambda text, done: None):
                 for line in summary(store, sync):
                     say(line)
+                is_current = True
         except RetryLater:
             say(f"{name}: GitHub's rate limit is spent. The next run goes on from here.")
         history = store.named(name)
         with store.engine.connect() as connection:
             write_stats_page(folder / STATS_PAGE, connection, history, "both")
+        if is_current:
+            _update_inbox_issue(triage, store, name)
+
+
+def _update_inbox_issue(triage: Triage, store: HistoryStore, name: str) -> None:
+    """A write that may have landed is not tried again here. The next run sees whether it did."""
+    try:
+        if line := update_inbox_issue(triage, store, triage.github.repository(name)):
+            say(line)
+    except UnusableInbox as error:
+        say(f"{name}: {error}", err=True)
+    except Permanent as error:
+        say(f"Error: {name}: the inbox issue: {error}. Does the job grant `issues: write`?", err=True)
+        raise click.exceptions.Exit(1) from None
+    except GitHubError as error:
+        say(f"{name}: the inbox issue waits for the next run: {error}", err=True)
 
 
 def _prepared(folder: Path) -> sa.URL:

@@ -26,12 +26,16 @@ from bot.rules.catalog import Catalog
 
 
 def read_inbox(
-    store: HistoryStore, history: IndexedRepository, catalog: Catalog, as_of: datetime | None = None
+    store: HistoryStore,
+    history: IndexedRepository,
+    catalog: Catalog,
+    as_of: datetime | None = None,
+    without: int | None = None,
 ) -> list[Item]:
-    """The inbox as it was at that time, or as it is."""
+    """The inbox as it was at that time, or as it is. `without` is the number of the issue that shows it."""
     now = as_of.timestamp() if as_of else time.time()
     with store.engine.connect() as connection:
-        facts = _facts(connection, history)
+        facts = [thread for thread in _facts(connection, history) if thread.number != without]
         postings = StoredPostings(connection, history)
         if as_of:
             facts = [thread.as_of(now) for thread in facts if (thread.opened_at or 0) <= now]

@@ -8,7 +8,7 @@ from bot.diagnosis.section import Section
 from bot.history.docs.search import find_sections
 from bot.history.entries import Query
 from bot.history.index.postings import StoredPostings, StoredSections
-from bot.history.index.search import Search
+from bot.history.index.search import SAVED, Search
 from bot.history.index.store import HistoryStore, IndexedRepository
 from bot.history.index.thread_store import ThreadStore
 from bot.history.threads import PastThread
@@ -49,6 +49,13 @@ class SearchIndex:
         history = self._history_of(repository)
         stored = ThreadStore(self._store.engine, history).sources([number]) if history else {}
         return stored[number].thread if stored else None
+
+    def saved_answers(self, history: IndexedRepository) -> set[tuple[int, str]]:
+        """The number of each thread that has a saved answer, and that answer's address."""
+        with self._store.engine.connect() as connection:
+            postings = StoredPostings(connection, history)
+            entries = postings.entries(list(postings.numbers([SAVED]).get(SAVED, ())))
+            return {(entry.number, entry.fix.url) for entry in entries if entry.fix}
 
     def _history_of(self, name: str) -> IndexedRepository | None:
         github_id = self._github_ids.get(name.lower())

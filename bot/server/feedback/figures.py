@@ -9,11 +9,12 @@ import sqlalchemy as sa
 
 from bot.history.index.store import IndexedRepository
 from bot.history.index.tables import histories
-from bot.server.feedback.store import muted_rules_query
+from bot.server.feedback.store import RELATED, muted_rules_query
 from bot.server.storage.schema import answers
 
 Result = Literal["helped", "unrated", "mixed", "not_helped", "wrong"]
 Query = TypeVar("Query", bound=sa.Select[*tuple[Any, ...]])
+_SAVED = "saved:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +48,18 @@ class RatedAnswer:
     result: Result
 
 
-def rule_counts(connection: sa.Connection, history: IndexedRepository | None = None) -> list[RuleCounts]:
-    """A line for each rule that has answered in one repository, or in any. The worst comes first."""
-    sums = (sa.func.sum(answers.c[verdict]) for verdict in ("helped", "not_helped", "wrong"))
-    query = sa.select(answers.c.rule, sa.func.count(), *sums).join(histories).group_by(answers.c.rule)
+def rule_counts(
+    connection: sa.Connection, history: IndexedRepository | None = None, *, saved_apart: bool = True
+) -> list[RuleCounts]:
+    """A line for each rule that has answered in one repository, or in any. The worst comes first.
+
+    A saved answer has a line too. A reply with a rule and such a link counts in both, and links alone in that one.
+    """
+    query: sa.Executable = _totals(history, answers.c.rule)
+    if saved_apart:
+        has_saved = answers.c.saved.is_not(None)
+        rules = _totals(history, answers.c.rule).where(~has_saved | (answers.c.rule != RELATED))
+        query = rules.union_all(_totals(history, answers.c.saved, _SAVED).where(has_saved))
     muted_in = defaultdict(list)
     muted = muted_rules_query().subquery()
     with_names = sa.select(muted.c.rule, histories.c.name, histories.c.enabled_rules).join(histories)
@@ -59,27 +68,14 @@ def rule_counts(connection: sa.Connection, history: IndexedRepository | None = N
             muted_in[rule].append(name)
     lines = [
         RuleCounts(rule, count, helped, not_helped, wrong, tuple(muted_in[rule]))
-        for rule, count, helped, not_helped, wrong in connection.execute(_only(history, query))
+        for rule, count, helped, not_helped, wrong in connection.execute(query)
     ]
     return sorted(lines, key=lambda line: (_standing(line), -line.wrong, -line.answers, line.rule))
 
 
-def counts_with_saved(connection: sa.Connection, history: IndexedRepository | None) -> list[RuleCounts]:
-    """The same, and a line for each saved answer. An answer that is only such a link leaves the line `related`."""
-    is_saved = answers.c.saved.is_not(None)
-    lines = rule_counts(connection, history, ~(is_saved & (answers.c.rule == RELATED)))
-    query = _totals(answers.c.saved).where(is_saved)
-    lines += [RuleCounts(_SAVED + saved, *counts) for saved, *counts in connection.execute(_only(history, query))]
-    return _worst_first(lines)
-
-
-def _totals(key: sa.Column[Any]) -> sa.Select[*tuple[Any, ...]]:
+def _totals(history: IndexedRepository | None, key: sa.Column[Any], prefix: str = "") -> sa.Select[*tuple[Any, ...]]:
     sums = (sa.func.sum(answers.c[verdict]) for verdict in ("helped", "not_helped", "wrong"))
-    return sa.select(key, sa.func.count(), *sums).join(histories).group_by(key)
-
-
-def _worst_first(lines: list[RuleCounts]) -> list[RuleCounts]:
-    return sorted(lines, key=lambda line: (_standing(line), -line.wrong, -line.answers, line.rule))
+    return _only(history, sa.select(prefix + key, sa.func.count(), *sums).join(histories).group_by(key))
 
 
 def _standing(line: RuleCounts) -> float:
@@ -96,7 +92,8 @@ def rated_answers(connection: sa.Connection, history: IndexedRepository | None) 
 def _rated(row: sa.Row[Any]) -> RatedAnswer:
     url = row.issue_url and f"{row.issue_url}#issuecomment-{row.comment_id}"
     issue = IssueLink(row.name, row.number, row.issue_title, url)
-    return RatedAnswer(issue, row.rule, datetime.fromtimestamp(row.created_at, UTC).date(), _result(row))
+    rule = _SAVED + row.saved if row.saved and row.rule == RELATED else row.rule
+    return RatedAnswer(issue, rule, datetime.fromtimestamp(row.created_at, UTC).date(), _result(row))
 
 
 def _result(row: sa.Row[Any]) -> Result:

@@ -10,6 +10,7 @@ from functools import partial
 
 import sqlalchemy as sa
 
+from bot.github.refs import IssueRef
 from bot.history.index.store import HistoryStore
 from bot.server.jobs.backlog import Backlog, Priority, Task
 from bot.server.jobs.queue import Queue
@@ -51,6 +52,9 @@ class Intake:
 
     async def take_down(self, takedown: Takedown) -> bool:
         return await self._write(partial(apply_takedown, self._store, takedown))
+
+    async def sync_thread(self, thread: IssueRef) -> bool:
+        return await self._write(partial(self._queue.add_sync, thread.repository.id, thread.number))
 
     def _add(self, task: Task) -> None:
         self._backlog.add([task])

@@ -42,8 +42,8 @@ class Queue:
         self._open = False
         self._waking = threading.Lock()
 
-    def start(self, run: RunJob, sync: Callable[[int], None]) -> None:
-        """Begin to call `run` with each job's id, repository id and issue number, and `sync` with a repository id."""
+    def start(self, run: RunJob, sync: Callable[[int, int | None], None]) -> None:
+        """Begin to call `run` with each job's id, repository id and issue number, and `sync` as in `add_sync`."""
         DBOS(
             config={
                 "name": APPLICATION,
@@ -62,8 +62,8 @@ class Queue:
             self._run_step(run, DBOS.workflow_id, repository_id, number)
 
         @DBOS.workflow(name=SYNC_WORKFLOW, max_recovery_attempts=CRASHES)
-        def sync_history(repository_id: int) -> None:
-            self._run_step(sync, repository_id)
+        def sync_history(repository_id: int, number: int | None = None) -> None:
+            self._run_step(sync, repository_id, number)
 
         DBOS.launch()
         # One at a time in all processes together: GitHub asks that heavy requests be sent one after another.
@@ -77,9 +77,9 @@ class Queue:
         )
         self._open = True
 
-    def add_sync(self, repository_id: int) -> None:
-        """Queue a sync of the repository, unless one is waiting."""
-        prefix = f"sync-{repository_id}-"
+    def add_sync(self, repository_id: int, number: int | None = None) -> None:
+        """Queue a sync of the repository, or of one of its threads, unless one is waiting."""
+        prefix = f"thread-{repository_id}-{number}-" if number else f"sync-{repository_id}-"
         if self.client.list_workflows(workflow_id_prefix=prefix, status="ENQUEUED", limit=1, load_input=False):
             return
         options: EnqueueOptions = {
@@ -88,7 +88,7 @@ class Queue:
             "workflow_id": prefix + uuid.uuid4().hex,
             "app_version": JOB_VERSION,
         }
-        self.client.enqueue(options, repository_id)
+        self.client.enqueue(options, repository_id, number)
         self.wake(SYNC_QUEUE)
 
     def wake(self, queue: str = QUEUE) -> None:

@@ -1,4 +1,4 @@
-"""What cannot wait for the next sync: a new issue enters the index, and what is deleted or made private leaves it."""
+"""What cannot wait for the next sync: new issues and saved answers enter the index, and what is gone leaves it."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,10 +7,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from bot.github import models
-from bot.github.refs import Id, Repository
+from bot.github.refs import Id, IssueRef, Repository
 from bot.history.index.store import HistoryDropped, HistoryStore
 from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.server.feedback.store import AnsweredIssue, AnswerStore
+from bot.triage.commands import may_save
 from bot.triage.events import validate_payload
 from bot.triage.past import opening_post
 from bot.triage.update import Result
@@ -41,20 +42,22 @@ class _DeliveredThread(BaseModel):
 
 class _DeliveredComment(BaseModel):
     id: Id
+    body: models.Text = ""
 
 
-class _TakedownDelivery(BaseModel):
+class _Delivery(BaseModel):
     repository: models.RepositoryDetails
     issue: _DeliveredThread | None = None
     discussion: _DeliveredThread | None = None
     comment: _DeliveredComment | None = None
+    changes: models.Changes | None = None
 
 
 def read_takedown(name: str, action: str, payload: bytes) -> Takedown | None:
     """The takedown in a delivery whose `X-GitHub-Event` is `name`, if it holds one. Raises PayloadError."""
     if action not in TAKEDOWN_ACTIONS.get(name, ()):
         return None
-    delivery = validate_payload(_TakedownDelivery, payload)
+    delivery = validate_payload(_Delivery, payload)
     thread = delivery.issue or delivery.discussion
     if thread and thread.pull_request:
         return None
@@ -63,6 +66,21 @@ def read_takedown(name: str, action: str, payload: bytes) -> Takedown | None:
         number=thread.number if thread else None,
         comment_id=delivery.comment.id if delivery.comment else None,
     )
+
+
+def read_saving(name: str, action: str, payload: bytes) -> IssueRef | None:
+    """The thread whose saved answer a delivery may have changed. Raises PayloadError."""
+    if name not in ("issue_comment", "discussion_comment"):
+        return None
+    delivery = validate_payload(_Delivery, payload)
+    thread = delivery.issue or delivery.discussion
+    if thread is None or thread.pull_request or delivery.comment is None:
+        return None
+    before = delivery.changes.body.get("from") if delivery.changes and delivery.changes.body else ""
+    if action not in ("pinned", "unpinned") and not may_save(f"{before}\n{delivery.comment.body}"):
+        return None
+    repository = Repository(name=delivery.repository.full_name, id=delivery.repository.id)
+    return IssueRef(repository=repository, number=thread.number)
 
 
 def apply_takedown(store: HistoryStore, takedown: Takedown) -> None:

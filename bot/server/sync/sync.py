@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from bot.github.client import ACTIONS_LOGIN, Api
 from bot.github.graphql.client import BadCursor
 from bot.github.graphql.nodes import Connection, ListedThread, RepositoryNode
-from bot.github.graphql.threads import THREADS_A_REQUEST, Kind, ThreadSource, WholeThread
+from bot.github.graphql.threads import THREADS_A_REQUEST, Kind, ThreadSource, WholeThread, read_threads
 from bot.github.refs import Repository
 from bot.history.index.store import HistoryStore
 from bot.history.index.thread_store import StoredThread, ThreadStore
@@ -115,6 +115,11 @@ class Sync:
             latest = page.items[:THREADS_A_REQUEST]
             self._read("issue", _changed_since(latest, max(progress.since, progress.next_since)))
 
+    def read_thread(self, number: int) -> None:
+        """Read one thread. GitHub does not promise that a pin, or an edit of a comment, counts as its change."""
+        began = time.time()
+        self._save(list(read_threads(self._source.api, [(self.history.name, number)]).values()), began)
+
     def _sync_list(self, kind: Kind) -> Iterator[SyncStep]:
         progress = self._progress.lists.setdefault(kind, ListProgress())
         if progress.cursor:
@@ -201,7 +206,7 @@ class Sync:
         for whole in found:
             thread = whole.thread
             updated_at = thread.updated_at.timestamp()
-            stored.append(StoredThread(thread=past_thread(whole), updated_at=updated_at))
+            stored.append(StoredThread(thread=past_thread(self._source.api, whole), updated_at=updated_at))
             issues.append(AnsweredIssue(thread.number, thread.title, thread.html_url, self._answers_in(whole)))
         self.changed += self._threads.save(stored, read_at)
         self._answers.record(self.history, issues, read_at)

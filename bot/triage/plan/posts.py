@@ -21,6 +21,7 @@ def post_diagnosis(
     """A new comment with the diagnosis's reply."""
     assert diagnosis.reply is not None
     finding = diagnosis.answer
+    saved = [thread for thread in diagnosis.links if thread.is_saved_answer]
     marker = Marker(
         occasion=occasion,
         outcome=outcome_of(diagnosis),
@@ -31,6 +32,7 @@ def post_diagnosis(
         log=log is not None,
         topic=context.topic_of(diagnosis.report),
         links=encode_links(diagnosis.links),
+        saved=f"{saved[0].repository}#{saved[0].number}" if saved else "",
         docs=encode_docs(diagnosis.docs),
         dropped=diagnosis.dropped,
     )
@@ -103,7 +105,12 @@ def _rests_on_pictures(diagnosis: Diagnosis) -> bool:
 
 def _withdrawn(old: Marker, text: str) -> Marker:
     return Marker(
-        occasion=old.occasion, outcome="withdrawn", digest=digest(text), asked=old.only_asked, was=old.subject
+        occasion=old.occasion,
+        outcome="withdrawn",
+        digest=digest(text),
+        asked=old.only_asked,
+        was=old.subject,
+        saved=old.saved,
     )
 
 

@@ -102,7 +102,6 @@ def _verdict(comment: HumanComment, answer: BotComment) -> Verdict | None:
 
 
 def _answer(comment: BotComment, verdicts: dict[str, Verdict]) -> Answer:
-    saved = [thread for thread in comment.marker.linked_threads if thread.sure and thread.has_saved_answer]
     return Answer(
         comment_id=comment.id,
         node_id=comment.node_id,
@@ -110,5 +109,5 @@ def _answer(comment: BotComment, verdicts: dict[str, Verdict]) -> Answer:
         created_at=comment.created_at,
         withdrawn=comment.marker.outcome == "withdrawn",
         verdicts=verdicts,
-        saved=f"{saved[0].repository}#{saved[0].number}" if saved else None,
+        saved=comment.marker.saved or None,
     )

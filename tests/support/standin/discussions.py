@@ -58,10 +58,11 @@ class Discussion:
         self.deleted = True
         self.emit("deleted", by)
 
-    def emit(self, action, sender, comment=None, **_):
+    def emit(self, action, sender, comment=None, changes=None):
         """Of the discussion and the comment, the payload has only the keys that name them."""
         json = self.github.json
         parts = {"discussion": {"id": self.id, "node_id": f"N_{self.id}", "number": self.number}}
         if comment:
             parts["comment"] = {"id": comment.id, "body": comment.body, "user": json.user(comment.author)}
+            parts["changes"] = changes
         self.github.deliver("discussion_comment" if comment else "discussion", action, self.repository, sender, parts)

@@ -51,6 +51,8 @@ class GraphQL:
         self.broken = []
         # What each query is said to cost.
         self.cost = 1
+        # An older Enterprise Server has no pinned comments.
+        self.has_pins = True
         # How many files were asked for, and where their texts are cut.
         self.blobs_sent, self.longest_text = 0, 512_000
 
@@ -69,6 +71,8 @@ class GraphQL:
         if variables.get("first", len(variables.get("ids", ()))) > self.heaviest_page:
             raise Refused(502, "We couldn't respond to your request in time.")
         document, problems = _prepared(call.body["query"])
+        if not self.has_pins and "pinnedIssueComment" in call.body["query"]:
+            problems = [GraphQLError("Field 'pinnedIssueComment' doesn't exist on type 'Issue'")]
         if problems:
             return 200, {
                 "errors": [
@@ -254,6 +258,8 @@ class _Graph:
             "comments": _listing(thread.comments, self._comment),
             "closedByPullRequestsReferences": _listing(getattr(thread, "linked_pull_requests", ()), pull_request),
         }
+        if pinned := getattr(thread, "pinned", None):
+            fields["pinnedIssueComment"] = {"pinnedAt": stamp(thread.pinned_at), "issueComment": self._comment(pinned)}
         self.threads_sent += 1
         if self.threads_sent > self.endpoint.resource_limit:
             fields["closedByPullRequestsReferences"] = _refusal("RESOURCE_LIMITS_EXCEEDED", "Resource limits exceeded.")

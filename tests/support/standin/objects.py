@@ -124,6 +124,7 @@ class Json:
             **_links(url, "labels comments events"),
             **dict.fromkeys(("assignee", "milestone", "active_lock_reason")),
             **pull_request,
+            **({"pinned_comment": self.comment(issue.pinned)} if issue.pinned else {}),
             "repository_url": home,
             "number": issue.number,
             "title": issue.title,
@@ -144,6 +145,8 @@ class Json:
         issues = f"{self._repository_url(comment.issue.repository)}/issues"
         written = self._written(comment, comment.issue.repository, f"{issues}/comments/{comment.id}", comment.reactions)
         minimized = {"minimized": {"reason": comment.hidden}} if comment.hidden else {}
+        if comment.issue.pinned is comment:
+            written["pin"] = {"pinned_at": stamp(comment.issue.pinned_at), "pinned_by": self.user("maintainer")}
         return written | minimized | {"issue_url": f"{issues}/{comment.issue.number}"}
 
     def reaction(self, reaction):

@@ -70,6 +70,17 @@ class Comment:
         self.hidden = reason
 
     @atomic
+    def pin(self, by="maintainer"):
+        """Whether it changes the issue's time is not documented, so here it does not."""
+        self.issue.pinned, self.issue.pinned_at = self, now()
+        self.issue.emit("pinned", by, comment=self)
+
+    @atomic
+    def unpin(self, by="maintainer"):
+        self.issue.pinned = None
+        self.issue.emit("unpinned", by, comment=self)
+
+    @atomic
     def react(self, content, by):
         if (by, content) not in self.reactions:
             self.reactions.append((by, content))
@@ -83,6 +94,7 @@ class Issue:
         self.created_at = self.updated_at = now() - age
         self.state, self.locked, self.deleted = "open", False, False
         self.labels, self.comments, self.events = [], [], []
+        self.pinned = self.pinned_at = None
         self.closed_at, self.linked_pull_requests = None, []  # (number, merged)
         self.github.nodes[self.id] = self
 

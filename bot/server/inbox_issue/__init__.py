@@ -1,0 +1,1 @@
+"""The maintainer's inbox on GitHub, in the issue that the config names."""
