@@ -2,8 +2,10 @@
 
 import pytest
 
+from bot.diagnosis.related import Fix
 from bot.github.settings import load_settings
 from bot.review.verdict import ask_model
+from bot.triage.markers import read_marker
 from bot.triage.update import Triage
 from tests.review.samples import section
 from tests.support.model import choosing, failing, model  # noqa: F401
@@ -30,9 +32,13 @@ def earlier(repo):
 
 
 @pytest.fixture
-def update(configure, catalog, model, earlier, since):
+def index():
+    return IndexWithDocs(found(412, sure=False))
+
+
+@pytest.fixture
+def update(configure, catalog, model, earlier, index, since):
     configure()
-    index = IndexWithDocs(found(412, sure=False))
 
     def reviewer(issue, request):
         return ask_model(model.settings(), request).review
@@ -40,6 +46,17 @@ def update(configure, catalog, model, earlier, since):
     triage = Triage(load_settings(), catalog, history=index, reviewer=reviewer)
     yield lambda issue: triage.update(issue.ref, since)
     triage.close()
+
+
+@pytest.mark.parametrize(
+    ("verdict", "links"), [(choosing(), [500]), (choosing(LINK), [500, 412]), (failing(500), [500])]
+)
+def test_a_saved_answer_is_linked_first_whatever_the_model_says(repo, model, index, update, verdict, links):
+    solved_thread(repo, 500).comment("See the guide.\n/diagnose save", "maintainer")
+    index.threads += (found(500, fix=Fix(url="", basis="saved")),)
+    issue, model.behave = repo.open_issue(*QUESTION), verdict
+    update(issue)
+    assert [thread.number for thread in read_marker(issue.answers[0].body).linked_threads] == links
 
 
 @pytest.mark.parametrize("report", [KNOWN, NO_TEXT], ids=["advice", "ask"])

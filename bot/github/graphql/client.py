@@ -11,7 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 from bot.github.client import Api
 from bot.github.errors import Permanent, Transient, Unauthorized
 from bot.github.graphql.nodes import Connection
-from bot.github.graphql.queries import PIN
+from bot.github.graphql.queries import without_pins
 from bot.github.responses import Response
 
 # What is deleted, or not ours to see, comes as null with one of these. The rest of the reply is sound.
@@ -145,7 +145,7 @@ class GraphQLClient:
                 if "pinnedIssueComment" not in str(error):
                     raise
                 self._has_pins = False
-        return self._send(query.replace(PIN, ""), variables)
+        return self._send(without_pins(query), variables)
 
     def _send(self, query: str, variables: Mapping[str, object]) -> QueryResult:
         response = self._post({"query": query, "variables": variables})

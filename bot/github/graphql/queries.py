@@ -13,13 +13,12 @@ _ISSUE_COMMENTS = f"{_PAGE} nodes {{ {_COMMENT} id: fullDatabaseId }}"
 _REPLIES = f"{_PAGE} nodes {{ {_REPLY} }}"
 _DISCUSSION_COMMENTS = f"{_PAGE} nodes {{ {_REPLY} replies(first: 10) {{ {_REPLIES} }} }}"
 _THREAD = f"type: __typename {_POST} number title closed closed_at: closedAt repository {{ {_REPOSITORY} }}"
-# Older Enterprise Servers lack it.
-PIN = "pinned: pinnedIssueComment { pinnedAt issueComment { id } }"
+_PIN = "pinned: pinnedIssueComment { pinnedAt issueComment { id } }"
 # GitHub charges a point for each hundred connections that a query could read. So a thread comes with only its first
 # comments, and the few long ones are finished by MORE_COMMENTS.
 _ISSUE = f"""
 fragment WholeIssue on Issue {{
-    {_THREAD} {PIN}
+    {_THREAD} {_PIN}
     first_comments: comments(first: 30) {{ {_ISSUE_COMMENTS} }}
     linked_pull_requests: closedByPullRequestsReferences(first: 5, includeClosedPrs: true) {{ nodes {{ url merged }} }}
 }}"""
@@ -45,6 +44,11 @@ def _listing(name: str, order: str) -> dict[str, str]:
         }}"""
         for kind in ("issue", "discussion")
     }
+
+
+def without_pins(query: str) -> str:
+    """The query for an Enterprise Server from before comments could be pinned."""
+    return query.replace(_PIN, "")
 
 
 def threads_by_number(count: int) -> str:
