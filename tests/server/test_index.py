@@ -67,8 +67,8 @@ def test_an_answer_does_not_wait_for_the_index(github, repo, start):
 def test_an_issue_that_arrives_at_a_restart_gets_its_links_and_is_found_by_the_next(github, repo, start, database_url):
     _, fix = solved(repo)
     server = start(DATABASE_URL=database_url)
-    indexed(server, 1)
-    server.kill()
+    wait_for(lambda: server.metric("triage_syncs_total", result="done"))
+    server.stop()  # A sync that is cut off would be resumed beside the next, and only one is held below.
     github.take_deliveries()
     missed = repo.open_issue(*TWIN, author="early")
     github.graphql.operations.clear()
