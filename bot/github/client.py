@@ -1,22 +1,20 @@
 """Our identity on GitHub, and a paced, authorized API for each installation."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TypeVar
 from urllib.parse import urlencode
 
-from cachetools import LRUCache
 from github.Auth import AppAuth
-from pydantic import TypeAdapter
 
 from bot.github import models
 from bot.github.cache import LockedTTLCache
 from bot.github.errors import Permanent, Transient, Unauthorized, UnconfirmedWrite
 from bot.github.http.pacing import Pacer
-from bot.github.http.transport import OnRequest, Request, Transport
+from bot.github.http.transport import JSON, OnRequest, Transport
 from bot.github.refs import Repository
 from bot.github.responses import Response
 from bot.github.settings import Settings
@@ -58,23 +56,21 @@ class Api:
         except Transient as error:
             raise UnconfirmedWrite(str(error)) from None
 
-    def items(self, path: str, model: TypeAdapter[list[Item]], *, under: str = "", **query: object) -> Iterator[Item]:
+    def items(
+        self, path: str, model: type[Item], *, under: str = "", accept: str = JSON, **query: object
+    ) -> Iterator[Item]:
         """A whole list, fetched a page at a time. `under` is the key of a list that comes wrapped in an object."""
-        response = self.get(path, per_page=100, **query)
-        while True:
+        url: str | None = f"{path}?{urlencode({'per_page': 100, **query})}"
+        while url:
+            response = self.send("GET", url, accept=accept)
             if under and isinstance(response.data, dict):
                 response = replace(response, data=response.data.get(under))
-            yield from response.read(model)
-            if not (next_page := response.next_page):
-                return
-            response = self.get(next_page)
+            yield from response.read(list[model])  # type: ignore[valid-type]
+            url = response.next_page
 
-    def send(self, method: str, url: str, body: object = None, headers: Mapping[str, str] | None = None) -> Response:
+    def send(self, method: str, url: str, body: object = None, accept: str = JSON) -> Response:
         """Send a request without pacing."""
-        return self._send(Request(method, url, body, headers or {}))
-
-    def _send(self, request: Request) -> Response:
-        return self._transport.send(request, self.token(), self.pacer)
+        return self._transport.send(method, url, body, accept, self.token(), self.pacer)
 
 
 class _InstallationApi(Api):
@@ -87,13 +83,14 @@ class _InstallationApi(Api):
         self._lock = threading.Lock()
         self._issued: models.Token | None = None
 
-    def _send(self, request: Request) -> Response:
+    def send(self, method: str, url: str, body: object = None, accept: str = JSON) -> Response:
+        send = partial(self._transport.send, method, url, body, accept, pacer=self.pacer)
         token = self._fresh_token()
         try:
-            return self._transport.send(request, token, self.pacer)
+            return send(token)
         except Unauthorized:
             # A refused request had no effect, so even a POST is safe to repeat.
-            return self._transport.send(request, self._fresh_token(refused=token), self.pacer)
+            return send(self._fresh_token(refused=token))
 
     def _fresh_token(self, refused: str | None = None) -> str:
         with self._lock:
@@ -103,7 +100,7 @@ class _InstallationApi(Api):
 
     def _request_token(self) -> models.Token:
         try:
-            return self._app.send("POST", f"/app/installations/{self._id}/access_tokens").read(models.TOKEN)
+            return self._app.send("POST", f"/app/installations/{self._id}/access_tokens").read(models.Token)
         except Permanent as error:
             # Without its status, which a caller would take for that of the file or comment that it asked for.
             raise Permanent(f"the App is uninstalled or suspended: {error}") from None
@@ -117,7 +114,7 @@ class GitHub:
         self._transport = Transport(settings.github_api_url, on_request)
         self._new_pacer = partial(Pacer, paced=settings.triage_write_pacing)
         self._lock = threading.Lock()
-        self._installations: LRUCache[int, Api] = LRUCache(4096)
+        self._installations: dict[int, Api] = {}
         self._installation_ids: LockedTTLCache[str, int] = LockedTTLCache(4096, 600)
         self._logins: LockedTTLCache[str, str] = LockedTTLCache(1, 86400)
         self.is_app = bool(settings.github_app_id and settings.github_private_key)
@@ -140,7 +137,7 @@ class GitHub:
     def repository(self, name: str) -> Repository:
         """Look up a repository. It comes back under its present name."""
         installation_id = self._installation_of(name)
-        found = self.installation(installation_id).get(f"/repos/{name}").read(models.REPOSITORY)
+        found = self.installation(installation_id).get(f"/repos/{name}").read(models.RepositoryDetails)
         return Repository(name=found.full_name, id=found.id, installation_id=installation_id)
 
     def is_gone(self, repository: Repository) -> bool:
@@ -149,26 +146,26 @@ class GitHub:
         try:
             if self.is_app:
                 # An installation's token can read any public repository, so that proves nothing.
-                installation = api.get(f"{path}/installation").read(models.INSTALLATION)
+                installation = api.get(f"{path}/installation").read(models.Installation)
                 if installation.suspended_at:
                     return True
                 api = self.installation(installation.id)
-            return api.get(path).read(models.REPOSITORY).id != repository.id
+            return api.get(path).read(models.RepositoryDetails).id != repository.id
         except Permanent as error:
             return error.status in _GONE
 
     def app(self) -> models.App:
-        return self.root.get("/app").read(models.APP)
+        return self.root.get("/app").read(models.App)
 
     def installations(self) -> list[models.Installation]:
-        return list(self.root.items("/app/installations", models.INSTALLATIONS))
+        return list(self.root.items("/app/installations", models.Installation))
 
     def installed_repositories(self, installation: models.Installation) -> Iterator[Repository]:
         """An installation's repositories that can have new issues. A suspended one has none."""
         if installation.suspended_at:
             return
         api = self.installation(installation.id)
-        for repository in api.items("/installation/repositories", models.REPOSITORIES, under="repositories"):
+        for repository in api.items("/installation/repositories", models.RepositoryDetails, under="repositories"):
             if repository.has_issues and not repository.archived:
                 yield Repository(name=repository.full_name, id=repository.id, installation_id=installation.id)
 
@@ -192,7 +189,7 @@ class GitHub:
         if self.settings.triage_login:
             return self.settings.triage_login
         try:
-            return self.root.get("/user").read(models.USER).login
+            return self.root.get("/user").read(models.User).login
         except Permanent as error:
             # An installation's token, such as a workflow's, may not ask who it is. Each comment tests this guess.
             if error.status == 403:
@@ -201,7 +198,7 @@ class GitHub:
 
     def _installation_of(self, name: str) -> int | None:
         def ask() -> int:
-            return self.root.get(f"/repos/{name}/installation").read(models.INSTALLATION).id
+            return self.root.get(f"/repos/{name}/installation").read(models.Installation).id
 
         if not self.is_app:
             return None

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from bot.github import models
 from bot.github.client import Api
@@ -18,15 +18,12 @@ class _Rendered(BaseModel):
     body_html: models.Text = ""
 
 
-_RENDERED, _ALL_RENDERED = TypeAdapter(_Rendered), TypeAdapter(list[_Rendered])
-
-
 def read_issue(api: Api, ref: IssueRef) -> tuple[IssueRef, models.Issue]:
     """The issue, and its reference under the repository's present name.
 
     An issue that moved is not followed: its new home has its own events and settings.
     """
-    issue = api.get(f"/repos/{ref.repository.name}/issues/{ref.number}").read(models.ISSUE)
+    issue = api.get(f"/repos/{ref.repository.name}/issues/{ref.number}").read(models.Issue)
     name = issue.repository_url.rpartition("/repos/")[2] or ref.repository.name
     if name.lower() == ref.repository.name.lower():
         return ref, issue
@@ -44,25 +41,22 @@ class IssueApi:
     login: str
 
     def comments(self) -> Iterator[models.Comment]:
-        return self.api.items(f"{self._issue_path}/comments", models.COMMENTS)
+        return self.api.items(f"{self._issue_path}/comments", models.Comment)
 
     def events(self) -> Iterator[models.IssueEvent]:
         with _unless_gone():
-            yield from self.api.items(f"{self._issue_path}/events", models.EVENTS)
+            yield from self.api.items(f"{self._issue_path}/events", models.IssueEvent)
 
     def reactions(self, comment_id: int, content: str) -> Iterator[models.Reaction]:
         with _unless_gone():
-            yield from self.api.items(f"{self._comment_path(comment_id)}/reactions", models.REACTIONS, content=content)
+            yield from self.api.items(f"{self._comment_path(comment_id)}/reactions", models.Reaction, content=content)
 
     def rendered_bodies(self) -> Iterator[str]:
         """The HTML of the issue, and then of its comments. Only there has a private picture an address that opens."""
-        headers = {"Accept": "application/vnd.github.html+json"}
-        yield self.api.send("GET", self._issue_path, headers=headers).read(_RENDERED).body_html
-        url: str | None = f"{self._issue_path}/comments?per_page=100"
-        while url:
-            response = self.api.send("GET", url, headers=headers)
-            yield from (comment.body_html for comment in response.read(_ALL_RENDERED))
-            url = response.next_page
+        html = "application/vnd.github.html+json"
+        yield self.api.send("GET", self._issue_path, accept=html).read(_Rendered).body_html
+        for comment in self.api.items(f"{self._issue_path}/comments", _Rendered, accept=html):
+            yield comment.body_html
 
     def is_private(self) -> bool:
         return read_repository(self.api, self.ref.repository.name).private
@@ -77,16 +71,16 @@ class IssueApi:
             if error.status == 404:
                 return False
             raise
-        return response.read(models.PERMISSION).may_triage
+        return response.read(models.Permission).may_triage
 
     def find_label(self, name: str) -> models.RepositoryLabel | None:
         """The repository's label of this name, if it has one."""
         with _unless_gone():
-            return self.api.get(f"{self._repository_path}/labels/{quote(name, safe='')}").read(models.LABEL)
+            return self.api.get(f"{self._repository_path}/labels/{quote(name, safe='')}").read(models.RepositoryLabel)
         return None
 
     def post_comment(self, body: str) -> models.Comment:
-        return self.api.write("POST", f"{self._issue_path}/comments", {"body": body}).read(models.COMMENT)
+        return self.api.write("POST", f"{self._issue_path}/comments", {"body": body}).read(models.Comment)
 
     def edit_comment(self, comment_id: int, body: str) -> None:
         with _unless_gone():

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from bot.github import models
 from bot.github.client import Api, GitHub
 from bot.github.errors import GitHubError
 
@@ -25,7 +24,7 @@ class IssueListing:
         if self._records is None:
             path, page = f"/repos/{self._repository}/issues", len(self._seen) // _PAGE + 1
             query = {"state": "all", "sort": "created", "direction": "desc"}
-            self._records = self.api.items(path, models.OBJECTS, page=page, **query)
+            self._records = self.api.items(path, dict[str, Any], page=page, **query)
         try:
             for record in self._records:
                 # An issue opened meanwhile pushes the last of one page onto the next.
@@ -41,7 +40,7 @@ class IssueListing:
     def comments(self, number: int) -> list[dict[str, Any]]:
         """The first page of them."""
         path = f"/repos/{self._repository}/issues/{number}/comments"
-        return self.api.get(path, per_page=_PAGE).read(models.OBJECTS)
+        return self.api.get(path, per_page=_PAGE).read(list[dict[str, Any]])
 
     @cached_property
     def api(self) -> Api:

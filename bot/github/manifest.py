@@ -40,7 +40,7 @@ def registration_url(api_url: str, organization: str | None, state: str) -> str:
 
 def convert(api: Api, code: str) -> models.NewApp:
     """Exchange the code that GitHub gave the browser for the App's credentials. It works once."""
-    return api.send("POST", f"/app-manifests/{quote(code, safe='')}/conversions").read(models.NEW_APP)
+    return api.send("POST", f"/app-manifests/{quote(code, safe='')}/conversions").read(models.NewApp)
 
 
 def set_webhook_secret(app_api: Api, secret: str) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
 from bot.github.refs import Id, RepositoryName
 from bot.patterns import encodable
@@ -218,25 +218,3 @@ class IssuesDelivery(_Object):
 
 class CommentDelivery(IssuesDelivery):
     comment: CommentText
-
-
-APP = TypeAdapter(App)
-COMMENT = TypeAdapter(Comment)
-COMMENTS = TypeAdapter(list[Comment])
-EVENTS = TypeAdapter(list[IssueEvent])
-FILE: TypeAdapter[File | list[FolderItem]] = TypeAdapter(File | list[FolderItem])
-HOOKS = TypeAdapter(list[Hook])
-INSTALLATION = TypeAdapter(Installation)
-INSTALLATIONS = TypeAdapter(list[Installation])
-ISSUE = TypeAdapter(Issue)
-ISSUES = TypeAdapter(list[Issue])
-NEW_APP = TypeAdapter(NewApp)
-OBJECTS = TypeAdapter(list[dict[str, Any]])
-LABEL = TypeAdapter(RepositoryLabel)
-PERMISSION = TypeAdapter(Permission)
-REACTIONS = TypeAdapter(list[Reaction])
-REPOSITORIES = TypeAdapter(list[RepositoryDetails])
-REPOSITORY = TypeAdapter(RepositoryDetails)
-TOKEN = TypeAdapter(Token)
-TREE = TypeAdapter(Tree)
-USER = TypeAdapter(User)

@@ -16,7 +16,7 @@ class NotAFile(Permanent):
 
 
 def read_repository(api: Api, name: str) -> models.RepositoryDetails:
-    return api.get(f"/repos/{name}").read(models.REPOSITORY)
+    return api.get(f"/repos/{name}").read(models.RepositoryDetails)
 
 
 def read_scopes(api: Api, repository: str) -> list[str] | None:
@@ -26,7 +26,7 @@ def read_scopes(api: Api, repository: str) -> list[str] | None:
 
 
 def list_hooks(api: Api, repository: str) -> list[models.Hook]:
-    return list(api.items(f"/repos/{repository}/hooks", models.HOOKS))
+    return list(api.items(f"/repos/{repository}/hooks", models.Hook))
 
 
 def changed_issues(api: Api, repository: str, after: datetime) -> Iterator[models.Issue]:
@@ -34,13 +34,13 @@ def changed_issues(api: Api, repository: str, after: datetime) -> Iterator[model
     since = after.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     # In this order, and with closed issues, a change during the listing cannot push an item off a page unseen.
     path = f"/repos/{repository}/issues"
-    return api.items(path, models.ISSUES, state="all", since=since, sort="created", direction="asc")
+    return api.items(path, models.Issue, state="all", since=since, sort="created", direction="asc")
 
 
 def changed_comments(api: Api, repository: str, after: datetime) -> Iterator[models.Comment]:
     """The comments that were written or edited since a time, newest first."""
     # Without `since`, which this list answers with server errors in a large repository.
-    comments = api.items(f"/repos/{repository}/issues/comments", models.COMMENTS, sort="updated", direction="desc")
+    comments = api.items(f"/repos/{repository}/issues/comments", models.Comment, sort="updated", direction="desc")
     return takewhile(lambda comment: comment.updated_at >= after, comments)
 
 
@@ -62,8 +62,9 @@ def read_file(api: Api, repository: str, path: str) -> bytes | None:
 
 def _read_contents(api: Api, repository: str, path: str) -> models.File | list[models.FolderItem] | None:
     try:
-        return api.get(f"/repos/{repository}/contents/{quote(path)}").read(models.FILE)
+        response = api.get(f"/repos/{repository}/contents/{quote(path)}")
     except Permanent as error:
         if error.status == 404:
             return None
         raise
+    return response.read(list[models.FolderItem]) if isinstance(response.data, list) else response.read(models.File)

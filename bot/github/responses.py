@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 from requests.utils import parse_header_links
@@ -17,6 +18,7 @@ _LONGEST_LIMIT = 3660
 _LIMIT_PHRASES = ("rate limit", "rate_limit", "abuse", "submitted too quickly")
 
 Model = TypeVar("Model")
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,10 @@ class Response:
     headers: Mapping[str, str]
     data: Any
 
-    def read(self, model: TypeAdapter[Model]) -> Model:
+    def read(self, model: type[Model]) -> Model:
         """The JSON as a model."""
         try:
-            return model.validate_python(self.data)
+            return cast(Model, _adapter(model).validate_python(self.data))
         except ValidationError as error:
             problem = first_problem(error)
             raise Transient(f"{self.request}: the reply is not what GitHub documents: {problem}") from None

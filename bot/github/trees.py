@@ -33,9 +33,9 @@ class TreeSource:
     def files(self, sha: str, folder: str = "") -> Iterator[tuple[str, models.TreeItem]]:
         """Each file in a tree, at any depth, with its path."""
         address = f"/repos/{self._repository}/git/trees/{sha}"
-        tree = self._api.get(address, recursive="true").read(models.TREE)
+        tree = self._api.get(address, recursive="true").read(models.Tree)
         # A list that is too long is cut anywhere, so each subfolder is then asked for by itself.
-        items = self._api.get(address).read(models.TREE).tree if tree.truncated else tree.tree
+        items = self._api.get(address).read(models.Tree).tree if tree.truncated else tree.tree
         for item in items:
             if item.type == "blob" and item.mode != _SYMBOLIC_LINK:
                 yield folder + item.path, item

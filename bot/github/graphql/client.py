@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from bot.github.client import Api
 from bot.github.errors import Permanent, Transient, Unauthorized
@@ -90,8 +90,7 @@ class QueryResult:
         return [self._validated(model, node) for position, node in found if node and position not in failed], failed
 
     def _validated(self, model: type[Model], data: object) -> Model:
-        found: Model = replace(self.response, data=data).read(_adapter(model))
-        return found
+        return replace(self.response, data=data).read(model)
 
 
 class PageSize:
@@ -149,7 +148,7 @@ class GraphQLClient:
 
     def _send(self, query: str, variables: Mapping[str, object]) -> QueryResult:
         response = self._post({"query": query, "variables": variables})
-        body: _ReplyBody = response.read(_adapter(_ReplyBody))
+        body = response.read(_ReplyBody)
         errors = [error for error in body.errors or () if not (error.type in _ABSENT and error.path)]
         if body.data is None:
             raise errors[0].as_exception() if errors else Transient(f"{response.request}: the reply has no data")
@@ -183,8 +182,3 @@ class GraphQLClient:
         finally:
             ended = time.monotonic()
             self._resume_at = ended + (ended - began)
-
-
-@cache
-def _adapter(model: type[BaseModel]) -> TypeAdapter[Any]:
-    return TypeAdapter(model)

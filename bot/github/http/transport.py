@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from queue import Empty, LifoQueue
 
 import requests
@@ -18,22 +17,13 @@ from bot.github.responses import Response
 logging.getLogger("github.Requester").setLevel(logging.WARNING)
 
 API_VERSION = "2022-11-28"
+JSON = "application/vnd.github+json"
 _TIMEOUT = 15
 _MOST_REDIRECTS = 3
 # PyGithub follows a 301, but takes the 307 that a write to a renamed repository gets for a success.
 _REDIRECTS = (302, 307, 308)
 
 OnRequest = Callable[[str, int], None]
-
-
-@dataclass(frozen=True)
-class Request:
-    """`url` is a path, or an address that GitHub gave us. PyGithub sends either to GITHUB_API_URL's host alone."""
-
-    method: str
-    url: str
-    body: object = None
-    headers: Mapping[str, str] = field(default_factory=dict)
 
 
 class Transport:
@@ -46,12 +36,23 @@ class Transport:
         self._on_request = on_request or (lambda method, status: None)
         self._idle: LifoQueue[Github] = LifoQueue()
 
-    def send(self, request: Request, token: str | None, pacer: Pacer) -> Response:
-        """A 2xx. Anything else is raised as a GitHubError."""
+    def send(self, method: str, url: str, body: object, accept: str, token: str | None, pacer: Pacer) -> Response:
+        """A 2xx. Anything else is raised as a GitHubError.
+
+        `url` is a path, or an address that GitHub gave us. PyGithub sends either to GITHUB_API_URL's host alone.
+        """
         # The quota that the request counts against, by the name that `x-ratelimit-resource` gives it.
-        resource = "graphql" if request.url == self.graphql_url else "core"
+        resource = "graphql" if url == self.graphql_url else "core"
         pacer.check_limit(resource)
-        response = self._follow_redirects(request, token)
+        name = f"{method} {url.removeprefix(self._api_url).partition('?')[0]}"
+        headers = {"Accept": accept}
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        for _ in range(_MOST_REDIRECTS):
+            response = self._exchange(name, method, url, body, headers)
+            if response.status not in _REDIRECTS or "location" not in response.headers:
+                break
+            url = response.headers["location"]
         if response.is_rate_limit:
             # Each resource has an hourly quota of its own. Any other limit holds for them all.
             raise pacer.limited(response.seconds_to_wait, resource if response.quota_spent else None)
@@ -64,31 +65,17 @@ class Transport:
             while True:
                 self._idle.get_nowait().close()
 
-    def _follow_redirects(self, request: Request, token: str | None) -> Response:
-        name = f"{request.method} {request.url.removeprefix(self._api_url).partition('?')[0]}"
-        for _ in range(_MOST_REDIRECTS):
-            response = self._exchange(name, request, token)
-            if response.status not in _REDIRECTS or "location" not in response.headers:
-                break
-            request = replace(request, url=response.headers["location"])
-        return response
-
-    def _exchange(self, name: str, request: Request, token: str | None) -> Response:
-        headers = {"Accept": "application/vnd.github+json", **request.headers}
-        if token:
-            headers["Authorization"] = f"Bearer {token}"
+    def _exchange(self, name: str, method: str, url: str, body: object, headers: Mapping[str, str]) -> Response:
         client, status = self._borrow(), 0
         try:
-            status, received, text = client.requester.requestJson(
-                request.method, request.url, headers=headers, input=request.body
-            )
+            status, received, text = client.requester.requestJson(method, url, headers=dict(headers), input=body)
         except requests.RequestException as error:
             raise Transient(f"{name}: no reply from {self._api_url} ({type(error).__name__})") from None
         except RuntimeError as error:  # A 301 that leads to another host, or round in a circle.
             raise Permanent(f"{name}: redirected away from GITHUB_API_URL, or without end") from error
         finally:
             self._idle.put(client)
-            self._on_request(request.method, status)
+            self._on_request(method, status)
         try:
             data = json.loads(text or "null")
         except ValueError:
