@@ -2,14 +2,17 @@
 
 import argparse
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 
 from tools.evaluation import ranking
 from tools.evaluation.crawl import TUNED, UNSEEN
+from tools.evaluation.inbox import inbox_items
+from tools.evaluation.keys import read_key
 from tools.evaluation.posted import results_of, said_in, verdicts
 
 GROUPS = {"Unseen": UNSEEN, "Tuned on": TUNED}
 FATES = ["Helped", "Rightly asked for the error", "Told nothing new", "Misled, or asked needlessly", "Not judged"]
+MARKS = ["Judged", "Good", "Bad", "Not judged"]
 Z = 1.96
 
 
@@ -28,25 +31,31 @@ def print_table(title, head, rows):
         print("| " + " | ".join(map(str, cells)) + " |")
 
 
+def marks(counts):
+    """The cells under MARKS, from a count of each verdict."""
+    judged = counts.total() - counts[None]
+    return judged, share(counts["good"], judged), share(counts["bad"], judged), counts[None]
+
+
+def judged_parts(repository, result):
+    """The kind and the verdict of each thing that an issue is told."""
+    return [(said.kind, verdicts().get(said)) for said in said_in(repository, result)]
+
+
 def judged_replies(clone, repositories):
-    """For each issue, the kind and the verdict of each thing that it is told."""
-    return [
-        [(said.kind, verdicts().get(said)) for said in said_in(repository, result)]
-        for repository in repositories
-        for result in results_of(clone, repository).values()
-    ]
+    return [judged_parts(name, result) for name in repositories for result in results_of(clone, name).values()]
 
 
 def fate(parts):
     """One bad part spoils a reply."""
-    marks = {verdict for _, verdict in parts}
-    if "bad" in marks:
+    given = {verdict for _, verdict in parts}
+    if "bad" in given:
         return "Misled, or asked needlessly"
-    if None in marks:
+    if None in given:
         return "Not judged"
     if any(kind != "ask" and verdict == "good" for kind, verdict in parts):
         return "Helped"
-    if "good" in marks:
+    if "good" in given:
         return "Rightly asked for the error"
     return "Told nothing new" if parts else None
 
@@ -58,14 +67,40 @@ def print_fates(title, replies):
 
 
 def print_kinds(replies):
-    rows = []
-    for group, issues in replies.items():
-        counts = Counter(part for parts in issues for part in parts)
-        for kind in ("advice", "ask", "link"):
-            good, idle, bad = (counts[kind, verdict] for verdict in ("good", "idle", "bad"))
-            judged = good + idle + bad
-            rows.append([group, kind, judged, share(good, judged), share(bad, judged), counts[kind, None]])
-    print_table("What is posted", ["Repositories", "Kind", "Judged", "Good", "Bad", "Not judged"], rows)
+    rows = [
+        [kind, group, *marks(Counter(verdict for parts in issues for said, verdict in parts if said == kind))]
+        for kind in ("advice", "ask", "link")
+        for group, issues in replies.items()
+    ]
+    print_table("What is posted", ["Kind", "Repositories", *MARKS], rows)
+
+
+def reviewed_replies():
+    """As the model's saved choices were judged. They hold for the requests of their day, so nothing is replayed."""
+    parts = defaultdict(list)
+    for row in read_key("reviewed"):
+        said = [(row["kind"], row["verdict"])] if row["kind"] != "nothing" else []
+        parts[row["repository"], row["number"]] += said
+    return parts
+
+
+def print_review(clone):
+    reviewed = reviewed_replies()
+    for group, repositories in GROUPS.items():
+        issues = [(repository, number) for repository, number in reviewed if repository in repositories]
+        alone = [judged_parts(repository, results_of(clone, repository)[number]) for repository, number in issues]
+        print_fates(f"With a model: {group.lower()}", {"Without": alone, "With": [reviewed[issue] for issue in issues]})
+
+
+def print_inbox(clone):
+    key = {(row["section"], row["repository"], row["issues"]): row["verdict"] for row in read_key("inbox")}
+    counts = defaultdict(Counter)
+    for group, repositories in GROUPS.items():
+        for section, repository, numbers in (item for name in repositories for item in inbox_items(clone, name)):
+            counts[section, group][key.get((section, repository, ",".join(map(str, numbers))))] += 1
+    print_table(
+        "The inbox", ["Section", "Repositories", *MARKS], [[*name, *marks(counts[name])] for name in sorted(counts)]
+    )
 
 
 def print_ranking(clone):
@@ -83,6 +118,8 @@ def main():
     replies = {group: judged_replies(args.clone, repositories) for group, repositories in GROUPS.items()}
     print_fates("What an issue gets", replies)
     print_kinds(replies)
+    print_review(args.clone)
+    print_inbox(args.clone)
     if args.gitbugs:
         print_ranking(args.gitbugs)
 

@@ -1,6 +1,6 @@
 """List the inbox's rising groups and first duplicates on fixed dates, for judging blind.
 
-Usage: python -m tools.evaluation.inbox_sheets CLONE REPOSITORY...
+Usage: python -m tools.evaluation.inbox CLONE REPOSITORY...
 
 It prints a row for each distinct item: its section, its repository, and its issues with commas between.
 """
