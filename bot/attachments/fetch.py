@@ -9,6 +9,7 @@ from typing import IO
 
 from yarl import URL
 
+from bot.attachments.errors import InputError
 from bot.patterns import pattern
 
 MAX_REDIRECTS = 4
@@ -34,14 +35,6 @@ _FILE_STORE_PATH = pattern(r"/github-production-repository-file-5c1aeb/\d+/\d+")
 _FILE_ADDRESS = pattern(r"https?://[\w.:/-]+/files/\d+/[\w.%+~-]*\w")
 _PICTURE_ID = pattern(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SIGNED_PICTURE = pattern(r'<img [^<>]*?src="(https?://[^"?]+\?[^"]+)"')
-
-
-class AttachmentError(Exception):
-    """A download failed. The message holds no signed address."""
-
-
-class AttachmentTooLarge(AttachmentError):
-    """A download was stopped at its limit."""
 
 
 def file_addresses(text: str) -> list[str]:
@@ -96,22 +89,22 @@ class Attachments:
             return False
 
     def download(self, address: str, file: IO[bytes], token: str | None = None, *, max_bytes: int) -> None:
-        """Write the file at `address` to `file`. Raises AttachmentError."""
+        """Write the file at `address` to `file`. Raises InputError, whose message holds no signed address."""
         deadline = time.monotonic() + self._seconds
         try:
             with self._follow(URL(address), token, deadline) as response:
                 _copy_body(response, file, max_bytes, deadline)
         except (OSError, HTTPException, ValueError) as error:
             if time.monotonic() >= deadline:
-                raise AttachmentError(f"the download took more than {self._seconds:g} s") from None
+                raise InputError(f"the download took more than {self._seconds:g} s", "download") from None
             # Only the class: the message may hold a signed address.
             cause = error.__context__ or error
-            raise AttachmentError(f"the download failed ({type(cause).__name__})") from None
+            raise InputError(f"the download failed ({type(cause).__name__})", "download") from None
 
     def _follow(self, url: URL, token: str | None, deadline: float) -> HTTPResponse:
         for _ in range(MAX_REDIRECTS + 1):
             if not self._allows(url):
-                raise AttachmentError(f"{url.with_query(None).with_user(None)} is not a GitHub attachment")
+                raise InputError(f"{url.with_query(None).with_user(None)} is not a GitHub attachment", "download")
             if _origin(url) != self._site:
                 token = None
             response = _get(url, token, deadline)
@@ -119,7 +112,7 @@ class Attachments:
                 return response
             response.close()
             url = _redirected(url, response.headers["Location"])
-        raise AttachmentError("the download was redirected too often")
+        raise InputError("the download was redirected too often", "download")
 
     def _allows(self, url: URL) -> bool:
         if url.user is not None or url.password is not None:
@@ -156,17 +149,17 @@ def _get(url: URL, token: str | None, deadline: float) -> HTTPResponse:
 
 def _copy_body(response: HTTPResponse, file: IO[bytes], max_bytes: int, deadline: float) -> None:
     if response.status != 200:
-        raise AttachmentError(f"the download got status {response.status}")
+        raise InputError(f"the download got status {response.status}", "download")
     # `length` is what the server has announced and not yet sent.
     while file.tell() + (response.length or 0) <= max_bytes:
         _time_left(deadline)
         if chunk := response.read1(_CHUNK_BYTES):
             file.write(chunk)
         elif response.length:
-            raise AttachmentError("the download failed (cut short)")
+            raise InputError("the download failed (cut short)", "download")
         else:
             return
-    raise AttachmentTooLarge(f"the file is larger than {max_bytes // 2**20} MB")
+    raise InputError(f"the file is larger than {max_bytes // 2**20} MB", "too_large")
 
 
 def _time_left(deadline: float) -> float:

@@ -10,10 +10,9 @@ from typing import IO, NamedTuple, Self
 
 from cachetools import TLRUCache
 
-from bot.attachments.fetch import AttachmentError, Attachments, AttachmentTooLarge
+from bot.attachments.errors import InputError
+from bot.attachments.fetch import Attachments
 from bot.attachments.logs.blame import BLAMELESS, Blame
-from bot.attachments.logs.errors import InputError
-from bot.attachments.ocr.pictures import PictureError
 from bot.report.files import FileProblem
 
 logger = logging.getLogger(__name__)
@@ -128,11 +127,13 @@ class BackgroundReader:
                 file.seek(0)
                 with self._slots:
                     reading = self._read(file)
+        except InputError as error:
+            logger.warning("Attachment %r was not read: %s", name, error)
+            return AttachmentText(problem=error.reason)
         except Exception as error:
             # Whatever went wrong, the issue must still get its answer.
-            is_bug = not isinstance(error, AttachmentError | InputError | PictureError)
-            logger.warning("Attachment %r was not read: %s", name, error, exc_info=is_bug)
-            return AttachmentText(problem=_problem(error))
+            logger.warning("Attachment %r was not read: %s", name, error, exc_info=True)
+            return AttachmentText(problem="unreadable")
         logger.info("Attachment %r shows %s", name, "a log" if reading.texts else "no legible log")
         return reading
 
@@ -149,14 +150,3 @@ def _done(text: AttachmentText) -> Future[AttachmentText]:
 
 def _size(reading: AttachmentText) -> int:
     return 1 + sum(map(len, reading.texts)) // _CHARACTERS_A_UNIT
-
-
-def _problem(error: Exception) -> FileProblem:
-    match error:
-        case AttachmentTooLarge():
-            return "too_large"
-        case AttachmentError():
-            return "download"
-        case InputError():
-            return error.reason
-    return "unreadable"

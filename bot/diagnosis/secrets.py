@@ -65,43 +65,43 @@ def _is_random(value: str) -> bool:
     return contains(r"[A-Za-z0-9]{8}", value) and contains(r"\d{5}|(?:[A-Za-z]\d.*){3}|(?:[a-z][A-Z]{2}.*){2}", value)
 
 
-class _Form(NamedTuple):
+class _Shape(NamedTuple):
     """One way to write a secret. The pattern's group is the secret, if it passes `test`."""
 
     source: str
     test: Callable[[str], bool] = _is_literal
 
 
-_FORMS = {
-    "prefixed token": _Form(rf"(?:\b|_|%[0-9A-F]{{2}})({_PREFIXED})"),
-    "private key": _Form(r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\w+/=\s:,]|\\[rn]|\b-\b)*)"),
-    "in single quotes": _Form(rf"{_NAME}{_ASSIGNS}[bruf]?\\?['‘](?:{_SCHEME})?([^'’\n]{{3,}}[^'’\n\\])"),
-    "in double quotes": _Form(rf'{_NAME}{_ASSIGNS}[bruf]?\\?["“`](?:{_SCHEME})?([^"”`\n]{{3,}}[^"”`\n\\])'),
-    "bare key": _Form(rf"{_NAME}{_ASSIGNS}(?:{_SCHEME})?({_PARAMETER}{{4,}})", _is_value),
+_SHAPES = {
+    "prefixed token": _Shape(rf"(?:\b|_|%[0-9A-F]{{2}})({_PREFIXED})"),
+    "private key": _Shape(r"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\w+/=\s:,]|\\[rn]|\b-\b)*)"),
+    "in single quotes": _Shape(rf"{_NAME}{_ASSIGNS}[bruf]?\\?['‘](?:{_SCHEME})?([^'’\n]{{3,}}[^'’\n\\])"),
+    "in double quotes": _Shape(rf'{_NAME}{_ASSIGNS}[bruf]?\\?["“`](?:{_SCHEME})?([^"”`\n]{{3,}}[^"”`\n\\])'),
+    "bare key": _Shape(rf"{_NAME}{_ASSIGNS}(?:{_SCHEME})?({_PARAMETER}{{4,}})", _is_value),
     # Outside an address's query, a password may hold any mark.
-    "bare password": _Form(rf"(?:^|[^?&\w])\w*(?:{_PASSWORD}){_ASSIGNS}({_WORD}{{3,}}{_PARAMETER})", _is_value),
-    "random value": _Form(rf"(?:{_NAME}|{_MAYBE_KEY}){_PRECEDES}(?:{_OPENS})?([\w+%=-][\w+%=/.-]{{9,}})", _is_random),
-    "option": _Form(rf"(?i:--[\w-]*(?:password|passwd|token|secret|key)|--[as]k) +(?:{_QUOTE})?(\w{_WORD}{{5,}})"),
-    "short option": _Form(
+    "bare password": _Shape(rf"(?:^|[^?&\w])\w*(?:{_PASSWORD}){_ASSIGNS}({_WORD}{{3,}}{_PARAMETER})", _is_value),
+    "random value": _Shape(rf"(?:{_NAME}|{_MAYBE_KEY}){_PRECEDES}(?:{_OPENS})?([\w+%=-][\w+%=/.-]{{9,}})", _is_random),
+    "option": _Shape(rf"(?i:--[\w-]*(?:password|passwd|token|secret|key)|--[as]k) +(?:{_QUOTE})?(\w{_WORD}{{5,}})"),
+    "short option": _Shape(
         rf"(?:\b(?:sshpass|docker login)(?: -u \S+)? -p ?|\bmysql(?: -[uhP] ?\S+)* -p|\bredis-cli(?: -[hp] \S+)* -a )"
         rf"(?:{_QUOTE})?({_WORD}+)"
     ),
-    "bearer": _Form(rf"(?i:\bbearer) +({_PARAMETER}{{6,}})"),
-    "cookie": _Form(rf"(?i:cookie){_ASSIGNS}(?:{_OPENS})?([\w.-]+=[^\n\"']+)"),
-    "element": _Form(rf"<\w*{_NAME}>([^<\n]+)</"),
-    "user and password": _Form(rf"(?i:auth) ?=? ?[(\[]{_OPENS}[^\"'\n]*{_QUOTE}, ?{_OPENS}([^\"'\n]+)"),
-    "curl's user": _Form(rf" (?:-u|--user) +(?:{_QUOTE})?[A-Za-z][\w.@-]+:({_WORD}{{4,}})"),
-    "password in an address": _Form(r"://[^\s/:]*:([^\s/]+)@"),
-    "token in an address": _Form(r"://([^\s/:@]{16,})(?::[\w-]*)?@"),
-    "webhook": _Form(r"(?:hooks\.slack\.com/services/|/api/webhooks/|/bot/v2/hook/|telegram\.org/bot)([\w/:-]{16,})"),
+    "bearer": _Shape(rf"(?i:\bbearer) +({_PARAMETER}{{6,}})"),
+    "cookie": _Shape(rf"(?i:cookie){_ASSIGNS}(?:{_OPENS})?([\w.-]+=[^\n\"']+)"),
+    "element": _Shape(rf"<\w*{_NAME}>([^<\n]+)</"),
+    "user and password": _Shape(rf"(?i:auth) ?=? ?[(\[]{_OPENS}[^\"'\n]*{_QUOTE}, ?{_OPENS}([^\"'\n]+)"),
+    "curl's user": _Shape(rf" (?:-u|--user) +(?:{_QUOTE})?[A-Za-z][\w.@-]+:({_WORD}{{4,}})"),
+    "password in an address": _Shape(r"://[^\s/:]*:([^\s/]+)@"),
+    "token in an address": _Shape(r"://([^\s/:@]{16,})(?::[\w-]*)?@"),
+    "webhook": _Shape(r"(?:hooks\.slack\.com/services/|/api/webhooks/|/bot/v2/hook/|telegram\.org/bot)([\w/:-]{16,})"),
 }
-_ANY_FORM = Scanner({name: form.source for name, form in _FORMS.items()})
+_ANY_SHAPE = Scanner({name: shape.source for name, shape in _SHAPES.items()})
 
 
 def secret_spans(text: str) -> Iterator[tuple[int, int]]:
     """The start and the end of each secret, in no order. They may overlap."""
-    for name in _ANY_FORM.names(text):
-        form = _FORMS[name]
-        for match in pattern(form.source).finditer(text):
-            if form.test(match[1]):
+    for name in _ANY_SHAPE.names(text):
+        shape = _SHAPES[name]
+        for match in pattern(shape.source).finditer(text):
+            if shape.test(match[1]):
                 yield match.start(1), match.end(1)

@@ -175,10 +175,10 @@ def _id_problem(catalog: Catalog, path: Path, seen: dict[str, Path]) -> str | No
         return f"`{name}` cannot be an id: use lower-case letters, digits and hyphens"
     if name in seen:
         return f"the id `{name}` is taken by {seen[name]}"
-    if path.name == FAMILY_FILE:
-        if problem := _label_problem(name):
-            return problem
-    elif path.parent.name not in catalog.families and path.parent.name not in seen:
+    is_family = path.name == FAMILY_FILE
+    if is_family and (name in LABEL_IDS or len(name) > LONGEST_FAMILY_ID):
+        return f"`{name}` cannot name a label: it is reserved, or over {LONGEST_FAMILY_ID} characters"
+    if not is_family and path.parent.name not in catalog.families and path.parent.name not in seen:
         return f"no family is called `{path.parent.name}`: add {FAMILY_FILE} beside this file"
     return f"the id `{name}` is taken by {catalog.paths[name]}" if _is_taken(catalog, path) else None
 
@@ -200,12 +200,6 @@ def _remove(catalog: Catalog, rule_id: str) -> None:
         del catalog.paths[name]
     for causes in catalog.causes.values():
         causes.pop(rule_id, None)
-
-
-def _label_problem(family_id: str) -> str | None:
-    if family_id in LABEL_IDS or len(family_id) > LONGEST_FAMILY_ID:
-        return f"`{family_id}` cannot name a label: it is reserved, or over {LONGEST_FAMILY_ID} characters"
-    return None
 
 
 def _add(catalog: Catalog, path: Path, data: bytes, trust: Trust) -> list[RuleProblem]:

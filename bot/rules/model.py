@@ -11,15 +11,13 @@ from pydantic import (
     BeforeValidator,
     Field,
     GetPydanticSchema,
-    TypeAdapter,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
 )
 
 from bot.base import Frozen
-from bot.patterns import Pattern, compile_pattern
+from bot.patterns import Pattern, compile_pattern, contains, encodable
 from bot.report.model import Architecture, Build, Cards, Device, Product, Role, System
 
 Evidence = Literal["reproduced", "confirmed", "documented", "inferred"]
@@ -52,6 +50,8 @@ CHOICE_KEYS = {
 }
 VERSION_KEYS = ("paddle", "cuda", "cudnn", "python", "driver_cuda", "wheel_cuda", "capability", "suite_version")
 _KEYS_IN_ORDER = (*CHOICE_KEYS, *VERSION_KEYS, "packages", *PATTERN_KEYS, "situation")
+_ID = r"^[a-z0-9]+(-[a-z0-9]+)*$"
+_LONGEST_ID = 60
 
 
 class RulePattern(str):
@@ -97,17 +97,12 @@ Patterns = OneOrMore[
 ]
 Range = Annotated[str, Field(min_length=1), AfterValidator(_valid_range)]
 PackageName = Annotated[str, AfterValidator(lambda name: canonicalize_name(name, validate=True))]
-Id = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
+Id = Annotated[str, Field(pattern=_ID, max_length=_LONGEST_ID)]
 Url = Annotated[str, Field(pattern=r"^https?://[^\s<>()]+$")]
-_ID = TypeAdapter(Id)
 
 
 def is_id(name: str) -> bool:
-    try:
-        _ID.validate_python(name)
-    except ValidationError:
-        return False
-    return True
+    return len(name) <= _LONGEST_ID and contains(_ID, encodable(name))
 
 
 class Condition(Frozen):

@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from bot.attachments.fetch import MAX_REDIRECTS, AttachmentError, Attachments
+from bot.attachments.errors import InputError
+from bot.attachments.fetch import MAX_REDIRECTS, Attachments
 from bot.attachments.ocr.pictures import MAX_BYTES
 
 ID = "0bec7adc-0000-4000-8000-c9a3186649b4"
@@ -108,19 +109,19 @@ def test_the_token_does_not_follow_a_redirect_to_the_store_or_back(host, other_h
 def test_another_host_is_never_asked(host, other_host):
     elsewhere = other_host.attach(b"picture")
     for address in (elsewhere, host.redirect(elsewhere), host.redirect(host.redirect(elsewhere + "?key=signed"))):
-        with pytest.raises(AttachmentError, match=r"assets/0 is not a GitHub attachment"):
+        with pytest.raises(InputError, match=r"assets/0 is not a GitHub attachment"):
             download(Attachments(host.url), address, "secret")
     assert other_host.requests == []
 
 
 def test_a_redirect_to_another_page_of_github_is_refused(host):
-    with pytest.raises(AttachmentError, match="/login is not a GitHub attachment"):
+    with pytest.raises(InputError, match="/login is not a GitHub attachment"):
         download(Attachments(host.url), host.redirect("/login"), "secret")
     assert len(host.requests) == 1
 
 
 def test_a_loop_of_redirects_ends(host):
-    with pytest.raises(AttachmentError, match="redirected too often"):
+    with pytest.raises(InputError, match="redirected too often"):
         download(Attachments(host.url), host.redirect("/user-attachments/assets/0"))
     assert len(host.requests) == MAX_REDIRECTS + 1
 
@@ -145,18 +146,18 @@ def test_credentials_in_netrc_are_not_sent(host, tmp_path, monkeypatch):
     ids=["missing", "no target", "broken target", "declared too large", "endless", "cut short"],
 )
 def test_bad_responses(host, response, problem):
-    with pytest.raises(AttachmentError, match=problem):
+    with pytest.raises(InputError, match=problem):
         download(Attachments(host.url), host.attach(**response))
 
 
 def test_a_stalled_download_is_given_up(host):
-    with pytest.raises(AttachmentError, match=r"took more than 0\.2 s"):
+    with pytest.raises(InputError, match=r"took more than 0\.2 s"):
         download(Attachments(host.url, seconds=0.2), host.attach([b"start", None]))
 
 
 def test_a_download_that_trickles_is_given_up(host):
     drops = (time.sleep(0.02) or b"x" for _ in itertools.count())
-    with pytest.raises(AttachmentError, match=r"took more than 0\.2 s"):
+    with pytest.raises(InputError, match=r"took more than 0\.2 s"):
         download(Attachments(host.url, seconds=0.2), host.attach(drops))
 
 
@@ -173,5 +174,5 @@ def test_a_refused_connection():
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{unheard.getsockname()[1]}"
-        with pytest.raises(AttachmentError, match="download failed"):
+        with pytest.raises(InputError, match="download failed"):
             download(Attachments(url), f"{url}/user-attachments/assets/0")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from bot.attachments.logs.errors import InputError
+from bot.attachments.errors import InputError
 from bot.attachments.logs.names import is_packed_log_name
 from bot.patterns import encodable
 

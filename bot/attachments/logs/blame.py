@@ -16,7 +16,7 @@ _COMMUNICATION = r"(?i)\b(?:[nbhx]k?ccl|gloo|socket|TCPStore|ProcessGroup|barrie
 _MESSAGE_START = 200
 
 
-class _Fault(IntEnum):
+class _Culprit(IntEnum):
     """Whose fault an error seems to be."""
 
     NOT_FATAL = 0
@@ -26,18 +26,18 @@ class _Fault(IntEnum):
 
 
 Blame = tuple[int, int]
-BLAMELESS: Blame = (_Fault.NOT_FATAL, -1)
+BLAMELESS: Blame = (_Culprit.NOT_FATAL, -1)
 
 
 def blame_of(log: str) -> Blame:
     """How likely a log is to hold the root error. It means something only beside another log's."""
-    return max(((_fault(error), error.rank) for error in read_part(log, "file").errors), default=BLAMELESS)
+    return max(((_culprit(error), error.rank) for error in read_part(log, "file").errors), default=BLAMELESS)
 
 
-def _fault(error: Error) -> _Fault:
+def _culprit(error: Error) -> _Culprit:
     message = error.text.partition("[Hint")[0][:_MESSAGE_START]
     if error.rank < Rank.SECONDARY:
-        return _Fault.NOT_FATAL
+        return _Culprit.NOT_FATAL
     if contains(_PEER_DIED, message):
-        return _Fault.A_PEERS
-    return _Fault.ANY_WORKERS if contains(_COMMUNICATION, message) else _Fault.ITS_OWN
+        return _Culprit.A_PEERS
+    return _Culprit.ANY_WORKERS if contains(_COMMUNICATION, message) else _Culprit.ITS_OWN

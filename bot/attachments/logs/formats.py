@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from bot.attachments.logs.errors import InputError
+from bot.attachments.errors import InputError
 from bot.patterns import contains
 from bot.validation import first_problem
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import IO
 
+from bot.attachments.errors import InputError
 from bot.attachments.logs import archives, formats
-from bot.attachments.logs.errors import InputError
 from bot.attachments.logs.excerpt import Excerpt, excerpt_of, pages_of
 from bot.attachments.logs.text import decode_blocks
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import chardet
 
-from bot.attachments.logs.errors import InputError
+from bot.attachments.errors import InputError
 from bot.patterns import pattern
 
 _8_BIT = ("utf-8", "utf-8-sig", "gb18030")

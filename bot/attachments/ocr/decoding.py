@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from bot.attachments.ocr.pictures import MAX_PIXELS, PictureError
+from bot.attachments.errors import InputError
+from bot.attachments.ocr.pictures import MAX_PIXELS
 
 Pixels = NDArray[np.uint8]
 
@@ -32,13 +33,13 @@ def decode(data: bytes) -> Picture:
             picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP", "GIF", "BMP"))
             # The header gives the size, so this comes before anything is unpacked.
             if picture.width * picture.height > MAX_PIXELS:
-                raise PictureError(_TOO_MANY)
+                raise InputError(_TOO_MANY)
             ImageOps.exif_transpose(picture, in_place=True)
             return _split(_rgb(picture))
     except Image.DecompressionBombError:
-        raise PictureError(_TOO_MANY) from None
+        raise InputError(_TOO_MANY) from None
     except (OSError, SyntaxError, ValueError, EOFError):
-        raise PictureError("the picture is truncated or damaged") from None
+        raise InputError("the picture is truncated or damaged") from None
 
 
 def _split(picture: Image.Image) -> Picture:

@@ -18,7 +18,7 @@ _SMALL, _SMALLEST = 4.8, 3.8
 
 
 def read_picture(data: bytes) -> Transcript:
-    """The log in the picture, unless the reading is doubtful. Raises PictureError."""
+    """The log in the picture, unless the reading is doubtful. Raises InputError."""
     picture = decode(data)
     gray = markup.erase_shapes(picture)
     runs = {run.box: run for run in read_runs(gray)}

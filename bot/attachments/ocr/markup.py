@@ -14,11 +14,9 @@ _TALL, _LONG = 64, 48
 # A row of pixels crosses a frame's two sides, and many more strokes of a word.
 _MOST_CROSSINGS = 3
 # In pixels, too.
-_THICKEST_LINE, _STRAIGHT, _WORD_GAP, _LOWEST_LABEL = 6, 19, 41, 10
-# Of 255 levels of gray.
-_SAME_PEN = 20
+_THICKEST_LINE, _STRAIGHT = 6, 19
 # These bound the time that a noisy picture takes.
-_MOST_SHAPES, _MOST_WORDS, _MOST_BOXES = 50, 500, 300
+_MOST_SHAPES, _MOST_BOXES = 50, 300
 
 
 def erase_shapes(picture: Picture) -> Pixels:
@@ -35,7 +33,7 @@ def erase_shapes(picture: Picture) -> Pixels:
         component = labels[area] == label
         if _is_drawn(component):
             shapes[area] |= _without_letters(component)
-    return _erased(picture.gray, shapes | _labels_of(shapes, picture))
+    return _erased(picture.gray, shapes)
 
 
 def _without_letters(component: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -45,26 +43,6 @@ def _without_letters(component: NDArray[np.bool_]) -> NDArray[np.bool_]:
         kernel = np.ones(shape, np.uint8)
         straight |= cv2.morphologyEx(component.view(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=(0,)).view(bool)
     return straight if 2 * straight.sum() > component.sum() else component
-
-
-def _labels_of(shapes: NDArray[np.bool_], picture: Picture) -> NDArray[np.bool_]:
-    """The lone digits that number red frames. They stand so close to a line that they are found as its end."""
-    found = np.zeros_like(shapes)
-    red_shapes = shapes & picture.red
-    if not red_shapes.any():
-        return found
-    pen = np.median(picture.gray[red_shapes])
-    writing = picture.red & ~shapes
-    words = cv2.morphologyEx(writing.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, _WORD_GAP), np.uint8))
-    for left, top, width, height, _ in cv2.connectedComponentsWithStats(words)[2][1:_MOST_WORDS]:
-        area = np.s_[top : top + height, left : left + width]
-        nearby = np.s_[top : top + height, max(0, left - 2 * height) : left + width + 2 * height]
-        is_one_glyph = height >= max(width, _LOWEST_LABEL) and writing[area].mean() > 0.25
-        if not is_one_glyph or not red_shapes[nearby].any():
-            continue
-        if abs(np.median(picture.gray[area][writing[area]]) - pen) < _SAME_PEN:
-            found[area] = writing[area]
-    return found
 
 
 def _is_drawn(component: NDArray[np.bool_]) -> bool:

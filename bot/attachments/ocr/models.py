@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image, ImageOps
 from rapidocr import RapidOCR
 
+from bot.attachments.errors import InputError
 from bot.attachments.ocr.decoding import Pixels
 from bot.attachments.ocr.layout import Box, Run, cells_of
-from bot.attachments.ocr.pictures import PictureError
 
 _SETTINGS = {
     "Global.log_level": "critical",
@@ -63,7 +63,7 @@ def read_runs(picture: Pixels) -> list[Run]:
 def _model_path(name: str) -> str:
     path = files("rapidocr") / "models" / f"{name}.onnx"
     if not path.is_file():
-        raise PictureError(f"the installed rapidocr lacks the model {name}: reinstall the ocr extra")
+        raise InputError(f"the installed rapidocr lacks the model {name}: reinstall the ocr extra")
     return str(path)
 
 

@@ -10,7 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from bot.attachments.ocr.pictures import MAX_BYTES, TOO_LARGE, PictureError, installed, is_picture
+from bot.attachments.errors import InputError
+from bot.attachments.ocr.pictures import MAX_BYTES, TOO_LARGE, installed, is_picture
 from bot.attachments.ocr.transcript import Transcript
 
 # What Python and native libraries need in order to start. The process parses strangers' files, so it gets no more.
@@ -22,7 +23,7 @@ class Ocr:
 
     def __init__(self, *, seconds: float = 60, megabytes: int = 1024, idle_seconds: float = 120) -> None:
         self._seconds, self._megabytes, self._idle_seconds = seconds, megabytes, idle_seconds
-        self._turn = threading.Lock()
+        self._reading = threading.Lock()
         # Never held during a reading, so that close() need not wait for one.
         self._state = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
@@ -30,28 +31,28 @@ class Ocr:
         self._closed = False
 
     def read(self, data: bytes) -> Transcript:
-        """The log that the picture shows. Raises PictureError."""
+        """The log that the picture shows. Raises InputError."""
         if not is_picture(data):
-            raise PictureError("not a PNG, JPEG, WebP, GIF or BMP picture")
+            raise InputError("not a PNG, JPEG, WebP, GIF or BMP picture")
         if len(data) > MAX_BYTES:
-            raise PictureError(TOO_LARGE)
+            raise InputError(TOO_LARGE)
         if not installed():
-            raise PictureError(
+            raise InputError(
                 "reading a picture needs the ocr extra: run `pip install '.[ocr]'` in paddle-triage's folder"
             )
-        with self._turn:
+        with self._reading:
             answer = self._ask(data)
         if "error" in answer:
-            raise PictureError(answer["error"])
+            raise InputError(answer["error"])
         return Transcript(answer["text"], tuple(answer["unsure_lines"]))
 
     def close(self) -> None:
-        """End the process now. A reading under way raises PictureError."""
+        """End the process now. A reading under way raises InputError."""
         with self._state:
             self._closed = True
             if self._process:
                 self._process.kill()
-        with self._turn:
+        with self._reading:
             self._stop()
 
     def __enter__(self) -> Self:
@@ -73,8 +74,8 @@ class Ocr:
             return dict(json.loads(line))
         self._stop()
         if time.monotonic() - started >= self._seconds:
-            raise PictureError(f"reading the picture took more than {self._seconds:g} s")
-        raise PictureError(f"the OCR process ended with status {process.returncode}")
+            raise InputError(f"reading the picture took more than {self._seconds:g} s")
+        raise InputError(f"the OCR process ended with status {process.returncode}")
 
     def _running(self) -> subprocess.Popen[bytes]:
         """A live process, with the clock of one reading started."""
@@ -83,7 +84,7 @@ class Ocr:
             self._stop()
         with self._state:
             if self._closed:
-                raise PictureError("the reader is closed")
+                raise InputError("the reader is closed")
             process = self._process = self._process or self._start()
         self._kill_after(self._seconds, process)
         return process
@@ -102,7 +103,7 @@ class Ocr:
         try:
             return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         except OSError as error:
-            raise PictureError(f"the OCR process did not start: {error}") from None
+            raise InputError(f"the OCR process did not start: {error}") from None
 
     def _kill_after(self, seconds: float, process: subprocess.Popen[bytes]) -> None:
         def end() -> None:

@@ -7,10 +7,6 @@ MAX_PIXELS = 25_000_000
 TOO_LARGE = f"the picture is larger than {MAX_BYTES // 2**20} MB"
 
 
-class PictureError(Exception):
-    """A picture could not be fetched or read. The message suits a user."""
-
-
 def installed() -> bool:
     """Whether the `ocr` extra is there. Imports none of it."""
     return all(find_spec(name) for name in ("onnxruntime", "rapidocr"))

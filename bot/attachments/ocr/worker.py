@@ -6,7 +6,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from bot.attachments.ocr.pictures import PictureError
+from bot.attachments.errors import InputError
 
 
 def _limit_resources(megabytes: int) -> None:
@@ -35,7 +35,7 @@ def main(megabytes: int) -> None:
             from bot.attachments.ocr.engine import read_picture
 
             answer = read_picture(data)._asdict()
-        except PictureError as error:
+        except InputError as error:
             answer = {"error": str(error)}
         except Exception as error:  # The libraries have many classes for want of memory alone.
             answer = {"error": f"OCR failed: {type(error).__name__}: {' '.join(str(error).split())[:200]}"}

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bot.attachments.errors import InputError
 from bot.attachments.logs.blame import BLAMELESS, Blame
-from bot.attachments.logs.errors import InputError
 from bot.attachments.ocr.ocr import Ocr
-from bot.attachments.ocr.pictures import PictureError
 from bot.attachments.ocr.transcript import with_certainty
 from bot.cli.diagnose import output
 from bot.cli.inputs.text import IssueFile, read_issue
@@ -52,7 +51,7 @@ def diagnose_files(
             try:
                 issue = workers.get(file) or read_issue(file)
                 report = _report_of(issue, ocr)
-            except (InputError, PictureError) as error:
+            except InputError as error:
                 output.warn(file, str(error))
                 all_usable = False
                 continue

@@ -80,11 +80,11 @@ class _PullRequest(BaseModel):
     url: _Text
 
 
-class _Label(BaseModel):
+class _LabelRecord(BaseModel):
     name: _Text
 
 
-class _Post(BaseModel):
+class _PostRecord(BaseModel):
     body: _Text = ""
     author: Annotated[_Author, _as_object("login"), _OPTIONAL, _either("author", "user")] = _Author()
     url: Annotated[_OptionalText, _either("html_url", "url")] = ""
@@ -96,7 +96,7 @@ class _Post(BaseModel):
         return self.association in _MAINTAINERS
 
 
-class _CommentRecord(_Post):
+class _CommentRecord(_PostRecord):
     minimized: Annotated[Any, _either("isMinimized", "minimized")] = None
     # `gh` tells whether a comment was edited, and the REST API when.
     was_edited: Annotated[Any, _either("includesCreatedEdit")] = None
@@ -132,7 +132,7 @@ class _CommentRecord(_Post):
         )
 
 
-class IssueRecord(_Post):
+class IssueRecord(_PostRecord):
     """One issue. Validation fails only if its title or its body is not text."""
 
     title: _Text = ""
@@ -145,7 +145,7 @@ class IssueRecord(_Post):
     comment_count: Annotated[int | None, _OPTIONAL, _either(AliasPath("comments", "totalCount"), "comments")] = None
     pinned_comment: Annotated[_CommentRecord | None, _OPTIONAL] = None
     closed_by: Annotated[tuple[_PullRequest, ...], _OPTIONAL, _either("closedByPullRequestsReferences")] = ()
-    labels: Annotated[tuple[Annotated[_Label, _as_object("name")], ...], _OPTIONAL] = ()
+    labels: Annotated[tuple[Annotated[_LabelRecord, _as_object("name")], ...], _OPTIONAL] = ()
     pull_request: Any = None
 
     @property

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 
+from bot.attachments.errors import InputError
 from bot.attachments.logs import formats
-from bot.attachments.logs.errors import InputError
 from bot.attachments.logs.excerpt import Excerpt
 from bot.attachments.logs.reader import BLOCK_BYTES, read_log
 from bot.attachments.logs.text import decode

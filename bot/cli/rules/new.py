@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from bot.attachments.logs.errors import InputError
+from bot.attachments.errors import InputError
 from bot.cli.inputs.export import PastIssue, Problem
 from bot.cli.inputs.text import read_issue
 from bot.cli.options import UsageError

@@ -86,9 +86,10 @@ def _weights(postings: SectionPostings, problem: Features) -> dict[str, float]:
 
 def _in_language(postings: SectionPostings, sections: Sequence[Section], language: Language) -> list[Section]:
     """Without the pages that also exist in the reporter's language."""
-    twins = {section.path: _page_term(section.path, language) for section in sections if section.language != language}
-    known = postings.counts(set(twins.values()))
-    return [section for section in sections if twins.get(section.path) not in known]
+    foreign = (section.path for section in sections if section.language != language)
+    translations = {path: _page_term(path, language) for path in foreign}
+    known = postings.counts(set(translations.values()))
+    return [section for section in sections if translations.get(section.path) not in known]
 
 
 def _varied(sections: Iterable[Section]) -> Iterator[Section]:

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.attachments.errors import InputError
 from bot.attachments.logs import archives
-from bot.attachments.logs.errors import InputError
 from bot.attachments.logs.names import may_hold_log
 from bot.attachments.logs.reader import BLOCK_BYTES, MAX_BYTES, MAX_LOGS, read_log
 from bot.report.reader import read_report

@@ -5,7 +5,8 @@ import math
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from bot.attachments.ocr.pictures import PictureError, is_picture
+from bot.attachments.errors import InputError
+from bot.attachments.ocr.pictures import is_picture
 from tests.attachments.ocr.screens import ERROR, LOG, opened, page, receipt
 from tools.screenshots.drawing import Style, draw, encoded, font
 
@@ -146,7 +147,7 @@ def test_what_is_no_legible_log_gives_no_text(ocr, picture):
 @pytest.mark.parametrize("share", [0.01, 0.8])
 def test_a_truncated_file_is_refused(ocr, format, share):
     data = draw(LOG, Style(format=format))
-    with pytest.raises(PictureError, match="truncated or damaged"):
+    with pytest.raises(InputError, match="truncated or damaged"):
         ocr.read(data[: int(len(data) * share)])
 
 
@@ -158,5 +159,5 @@ def claiming_size(side):
 
 @pytest.mark.parametrize("side", [5001, 20000])
 def test_too_many_pixels_are_refused(ocr, side):
-    with pytest.raises(PictureError, match="more than 25 megapixels"):
+    with pytest.raises(InputError, match="more than 25 megapixels"):
         ocr.read(claiming_size(side))

@@ -8,8 +8,8 @@ import psutil
 import pytest
 from PIL import Image
 
+from bot.attachments.errors import InputError
 from bot.attachments.ocr.ocr import Ocr
-from bot.attachments.ocr.pictures import PictureError
 from tools.screenshots.drawing import Style, draw, encoded
 
 pytestmark = pytest.mark.slow
@@ -41,7 +41,7 @@ def test_one_process_serves_many_threads_and_ends_on_close(workers):
         assert [transcript.text for transcript in transcripts] == lines
         assert len(workers()) == 1
     assert not workers()
-    with pytest.raises(PictureError, match="closed"):
+    with pytest.raises(InputError, match="closed"):
         ocr.read(PICTURE)
 
 
@@ -65,7 +65,7 @@ def test_a_death_spoils_one_reading_only(workers):
     with Ocr() as ocr, ThreadPoolExecutor(1) as pool:
         reading = pool.submit(ocr.read, PICTURE)
         eventually(workers)[0].kill()
-        with pytest.raises(PictureError, match="OCR process ended with status"):
+        with pytest.raises(InputError, match="OCR process ended with status"):
             reading.result()
         assert ocr.read(PICTURE).text == LINE
 
@@ -84,20 +84,20 @@ def test_close_does_not_wait_for_a_reading(workers):
         reading = pool.submit(ocr.read, PICTURE)
         eventually(workers)
         ocr.close()
-        assert isinstance(reading.exception(), PictureError)
+        assert isinstance(reading.exception(), InputError)
 
 
 def test_the_limit_on_time(workers):
     # More than a pipe holds, so that the time runs out while the picture is being sent.
     with Ocr(seconds=0.001) as ocr:
-        with pytest.raises(PictureError, match=r"took more than 0\.001 s"):
+        with pytest.raises(InputError, match=r"took more than 0\.001 s"):
             ocr.read(draw(LINE, Style(format="BMP", size=20)))
         assert not workers()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_the_limit_on_memory():
-    with Ocr(megabytes=300) as ocr, pytest.raises(PictureError, match="OCR"):
+    with Ocr(megabytes=300) as ocr, pytest.raises(InputError, match="OCR"):
         ocr.read(encoded(Image.new("RGBA", (5000, 5000)), compress_level=1))
 
 

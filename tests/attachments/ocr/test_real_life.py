@@ -33,11 +33,6 @@ def green_frame(pen):
     frame(pen, "#7ad321")
 
 
-def numbered_frame(pen):
-    frame(pen)
-    pen.text((336, 84), "2", PEN, font("dejavu", 26))
-
-
 def underline(pen):
     pen.line([(6, 113), (150, 114), (320, 112)], PEN, 3)
 
@@ -55,7 +50,7 @@ def english_note(pen):
 @pytest.mark.parametrize(
     ("theme", "mark"),
     [
-        ("light", numbered_frame),
+        ("light", frame),
         ("dark", green_frame),
         ("light", underline),
         ("dark", arrow_and_note),

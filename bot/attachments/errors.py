@@ -1,4 +1,4 @@
-"""Why a file gives no text."""
+"""Why a download, a log or a picture gives no text."""
 
 from bot.report.files import FileProblem
 
