@@ -120,6 +120,7 @@ LONG = "连接数据库的时候出现问题，" * 10
         f"RuntimeError: {LONG}password='a. holder_ should not be null {WORD}'",
     ],
 )
+@pytest.mark.slow
 def test_no_command_shows_a_secret(tmp_path, error):
     issue, page, rules = tmp_path / "issue.json", tmp_path / "report.html", tmp_path / "rules"
     issue.write_text(json.dumps({"number": 1, "title": f"失败 SK={HEX}", "body": f"```\n{LOG}{error}\n```"}))

@@ -16,6 +16,8 @@ from tests.support.standin import description, registration
 from tests.support.standin.routes import ROUTES, Call
 from tests.triage.reports import CONFIG, KNOWN, NO_TEXT
 
+pytestmark = pytest.mark.slow
+
 WEBHOOKS = description.ROOT / "fixtures" / "webhooks"
 REPO = "/repos/acme/ocr"
 ISSUE, COMMENT = f"{REPO}/issues/1", f"{REPO}/issues/comments/ID"

@@ -8,6 +8,8 @@ from bot.diagnosis.model import FIXED_LABELS, Options
 from bot.report.reader import read_report
 from bot.rules.catalog import LABEL_IDS, RuleError, load_catalog
 
+pytestmark = pytest.mark.slow
+
 ERROR = "OSError: licence for widget expired"
 EXAMPLES = f'[examples]\nmatch = ["{ERROR}"]\nno_match = ["KeyError: 1"]\n'
 FAMILY = f"""

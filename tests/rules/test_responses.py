@@ -9,6 +9,8 @@ from bot.cli.rules.examples import check_examples
 from bot.diagnosis.matching import find_answer
 from bot.report.reader import read_report
 
+pytestmark = pytest.mark.slow
+
 RULES = sorted(f"{path.parent.name}/{path.stem}" for path in RESPONSES.glob("rules/*/*.toml"))
 
 

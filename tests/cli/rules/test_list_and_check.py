@@ -7,6 +7,8 @@ from markdown_it import MarkdownIt
 
 from tests.cli.replay.history import lines_of, run
 
+pytestmark = pytest.mark.slow
+
 KNOWN_ERRORS = Path(__file__).parents[3] / "docs" / "known-errors.md"
 FAMILY = """
 title.en = "The atlas is sealed | <b>__locked__</b> `a|b`"

@@ -15,6 +15,8 @@ from bot.report.reader import read_report
 from bot.rules.model import RulePattern
 from tests.cli.replay.history import HISTORY, crash, export, lines_of, run
 
+pytestmark = pytest.mark.slow
+
 
 def fill(path, *blanks):
     """Edit a draft as its author would."""

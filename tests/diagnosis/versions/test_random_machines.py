@@ -17,6 +17,8 @@ from bot.diagnosis.diagnose import diagnose
 from bot.diagnosis.model import Options
 from bot.report.reader import read_report
 
+pytestmark = pytest.mark.slow
+
 TABLE = rtoml.load(RESPONSES / "versions/compatibility.toml")
 WHEELS = rtoml.load(RESPONSES / "versions/wheels.toml")
 SERIES = {series["newest"]: series["python"] for series in rtoml.load(RESPONSES / "versions/releases.toml")["series"]}
