@@ -1,7 +1,7 @@
 """Judge whether an earlier thread is about the same problem as a report."""
 
 import math
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -61,16 +61,16 @@ class Verdict:
     reasons: tuple[str, ...]
 
 
-def similarity(new: Features, old: Features, rarity: Rarity) -> float:
-    """The cosine of their terms, in which those of a title count more."""
-    shared = new.terms & old.terms
-    if not shared:
-        return 0
-    in_new_title, in_old_title = shared.intersection(new.title_terms), shared.intersection(old.title_terms)
-    boost = math.sqrt(_TITLE_WEIGHT) - 1
-    product = _mass(shared, rarity) + boost * (_mass(in_new_title, rarity) + _mass(in_old_title, rarity))
-    product += boost**2 * _mass(in_new_title & in_old_title, rarity)
-    return product / math.sqrt(_length(new, rarity) * _length(old, rarity)) if product else 0
+def similarities(new: Features, olds: Iterable[Features], rarity: Rarity) -> Iterator[float]:
+    """The cosine of a report's terms with each earlier thread's. Those of a title count more."""
+    boost, length = math.sqrt(_TITLE_WEIGHT) - 1, _length(new, rarity)
+    for old in olds:
+        shared = new.terms & old.terms
+        in_new_title, in_old_title = shared.intersection(new.title_terms), shared.intersection(old.title_terms)
+        # A term counts once as any other, and again for each title that it is in.
+        product = _mass(shared, rarity) + boost * _mass([*in_new_title, *in_old_title], rarity)
+        product += boost**2 * _mass(in_new_title & in_old_title, rarity)
+        yield product and product / math.sqrt(length * _length(old, rarity))
 
 
 class Pair:
@@ -87,7 +87,7 @@ class Pair:
 
     def evidence(self) -> Evidence:
         new, old, rarity = self._new, self._old, self._rarity
-        alike = similarity(new, old, rarity)
+        [alike] = similarities(new, [old], rarity)
         says_something = self._kind in ("specific", "generic")
         return Evidence(
             similarity=alike,

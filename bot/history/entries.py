@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Literal
 
 from bot.base import Frozen
@@ -15,7 +15,7 @@ from bot.history.fixes.pick import Conversation, pick_fix
 from bot.history.fixes.sources import sources_of_report
 from bot.history.terms import terms_of
 from bot.history.threads import PastThread
-from bot.patterns import pattern, replace_all
+from bot.patterns import contains, pattern, replace_all
 from bot.report.model import Outline, Report
 from bot.report.reader import read_outline
 
@@ -27,11 +27,9 @@ _MOST_TERMS = 60
 _LONGEST_LOG = 20_000
 _MOST_COMPLAINTS = 4
 _TAG = r"^\s*(?:\[[^\]]{0,12}\]\s*)+"
-# A line that gives a fact about the machine, such as "- OS: Ubuntu".
-_FORM_FIELD = (
-    r"(?im)^\W*[^:：\n]{0,20}(?:版本|系统|平台|硬件|语言|环境|命令|version|\bos\b|platform|hardware|language)"
-    r"[^:：\n]{0,20}[:：].{0,100}$"
-)
+_FACT_NAME = r"(?i)版本|系统|平台|硬件|语言|环境|命令|version|\bos\b|platform|hardware|language"
+_LONGEST_LABEL = 40
+_LONGEST_VALUE = 100
 _COMPLAINT = r"(?im)^.*(?:error\W|\bfailed\b|\bcannot\b|\bnot (?:support|found)|\bunsupported\b).*$"
 # All of a path or an address but its last part.
 _FOLDERS = r"(?:https?:|[A-Za-z]:)?(?:[\w.~-]*[\\/]){3,}"
@@ -140,7 +138,7 @@ def query_of(
 
 def _problem(title: str, report: Outline) -> Features:
     title = replace_all(_FOLDERS, replace_all(_TAG, mask(title[:_LONGEST_TITLE])), " ")
-    prose = replace_all(_FORM_FIELD, report.prose[:_LONGEST_PROSE])
+    prose = "\n".join(filterfalse(_is_form_field, report.prose[:_LONGEST_PROSE].split("\n")))
     signature = report.signature if report.kind == "failure" else None
     error = error_keys(signature) if signature else None
     # A generic error counts once, as an error. Quoted in two titles, it would also make the wording alike.
@@ -152,6 +150,12 @@ def _problem(title: str, report: Outline) -> Features:
         error=error,
         is_failure=report.kind == "failure",
     )
+
+
+def _is_form_field(line: str) -> bool:
+    """Whether a line gives a fact about the machine, such as "- OS: Ubuntu"."""
+    label, colon, value = line.replace("：", ":").partition(":")
+    return bool(colon) and len(label) <= _LONGEST_LABEL and len(value) <= _LONGEST_VALUE and contains(_FACT_NAME, label)
 
 
 def _terms(text: str) -> tuple[str, ...]:

@@ -1,11 +1,11 @@
 """Choose, among the threads that a search found, those worth showing, each with its fix."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
 from bot.diagnosis.related import RelatedThread
-from bot.history.duplicates import Pair, Rarity, Verdict, similarity
+from bot.history.duplicates import Pair, Rarity, Verdict, similarities
 from bot.history.entries import Entry, Features, Query
 from bot.history.error_keys import same_message
 from bot.history.fixes.pick import holds_no_answer, pick_fix, saved_answer
@@ -20,7 +20,7 @@ SURE_IF_SAVED = 0.5
 _USUAL_GAP = timedelta(days=30)
 
 
-def choose_related(query: Query, candidates: Iterable[Entry], rarity: Rarity) -> tuple[RelatedThread, ...]:
+def choose_related(query: Query, candidates: Sequence[Entry], rarity: Rarity) -> tuple[RelatedThread, ...]:
     """The likeliest duplicates, best first."""
     judged = [(verdict_on(query, entry, rarity), entry) for entry in _shortlist(query.problem, candidates, rarity)]
     judged = [pair for pair in judged if pair[0].likelihood >= _LEAST_LIKELIHOOD]
@@ -30,10 +30,9 @@ def choose_related(query: Query, candidates: Iterable[Entry], rarity: Rarity) ->
     return tuple(sorted(related, key=_usefulness)[:MOST_RELATED])
 
 
-def _shortlist(problem: Features, candidates: Iterable[Entry], rarity: Rarity) -> list[Entry]:
-    ranked = sorted(
-        candidates, key=lambda entry: (-round(similarity(problem, entry.problem, rarity), 6), -entry.number)
-    )
+def _shortlist(problem: Features, candidates: Sequence[Entry], rarity: Rarity) -> list[Entry]:
+    alike = zip(similarities(problem, [entry.problem for entry in candidates], rarity), candidates, strict=True)
+    ranked = [entry for _, entry in sorted(alike, key=lambda pair: (-round(pair[0], 6), -pair[1].number))]
     rest = [entry for entry in ranked[_MOST_BY_WORDING:] if entry.has_fix or _same_error(problem, entry.problem)]
     return ranked[:_MOST_BY_WORDING] + rest
 

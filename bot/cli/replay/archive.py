@@ -1,7 +1,9 @@
 """The issues of a replay as each other's history."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import accumulate
 
 from bot.cli.inputs.export import PastIssue
 from bot.cli.replay.source import Source
@@ -37,8 +39,13 @@ class Archive:
     def __iter__(self) -> Iterator[tuple[PastIssue, Report, tuple[RelatedThread, ...]]]:
         """Each issue in the source's order, with its report and the earlier threads that look like it."""
         searches = {name: self._search_for(name) for name in self._postings}
+        highest_by = _highest_number_by_time(entry for _, _, entry in self._issues if entry)
         for issue, report, entry in self._issues:
-            yield issue, report, self._related(searches[entry.repository.lower()], entry, report) if entry else ()
+            if entry is None:
+                yield issue, report, ()
+                continue
+            highest = highest_by.get(entry.created_at, entry.number)
+            yield issue, report, self._related(searches[entry.repository.lower()], entry, report, highest)
 
     def thread(self, repository: str, number: int) -> PastThread:
         """With its comments, if the source can tell them."""
@@ -61,7 +68,7 @@ class Archive:
             return Search(list(self._postings.values()))
         return Search([self._postings[name] for name in (repository, "") if name in self._postings])
 
-    def _related(self, search: Search, entry: Entry, report: Report) -> tuple[RelatedThread, ...]:
+    def _related(self, search: Search, entry: Entry, report: Report, highest: int) -> tuple[RelatedThread, ...]:
         query = Query(
             problem=entry.problem,
             repository=entry.repository,
@@ -71,10 +78,10 @@ class Archive:
             as_of=entry.created_at,
             is_request=report.category == "other",
         )
-        related = search.find(query)
+        related = search.find(query, highest)
         likely = [thread for thread in related[:2] if thread.likelihood >= SURE_IF_SAVED]
         fetched = [self._fetch_comments(thread.repository, thread.number) for thread in likely]
-        return search.find(query) if any(fetched) else related
+        return search.find(query, highest) if any(fetched) else related
 
     def _fetch_comments(self, repository: str, number: int) -> bool:
         """GitHub's list of issues has no comments. They cost a request each, so only those that matter are read."""
@@ -86,3 +93,10 @@ class Archive:
             return False
         self._put(thread.model_copy(update={"comments": comments}))
         return True
+
+
+def _highest_number_by_time(entries: Iterable[Entry]) -> dict[datetime | None, int]:
+    """The highest number in use when each thread was opened. It is not always its own: a moved issue keeps its date."""
+    opened = sorted((entry.created_at, entry.number) for entry in entries if entry.created_at)
+    highest = accumulate((number for _, number in opened), max)
+    return dict(zip((time for time, _ in opened), highest, strict=True))

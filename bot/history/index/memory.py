@@ -1,5 +1,7 @@
 """Postings in memory, for threads that are searched by one process and never stored, as in a replay."""
 
+import math
+from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
@@ -12,23 +14,27 @@ class MemoryPostings:
 
     def __init__(self) -> None:
         self._entries: dict[int, Entry] = {}
-        self._numbers: defaultdict[str, set[int]] = defaultdict(set)
+        # Each list is in order.
+        self._numbers: defaultdict[str, list[int]] = defaultdict(list)
 
     def put(self, entries: Iterable[Entry]) -> None:
         """Add threads, or replace them."""
         for entry in entries:
-            if old := self._entries.get(entry.number):
+            number = entry.number
+            if old := self._entries.get(number):
                 for term in index_terms(old):
-                    self._numbers[term].remove(entry.number)
-            self._entries[entry.number] = entry
+                    self._numbers[term].remove(number)
+            self._entries[number] = entry
             for term in index_terms(entry):
-                self._numbers[term].add(entry.number)
+                insort(self._numbers[term], number)
 
     def counts(self, terms: Collection[str]) -> dict[str, int]:
-        return {term: len(numbers) for term, numbers in self.numbers(terms).items()}
+        return {term: len(numbers) for term in terms if (numbers := self._numbers.get(term))}
 
-    def numbers(self, terms: Collection[str]) -> dict[str, set[int]]:
-        return {term: numbers for term in terms if (numbers := self._numbers.get(term))}
+    def numbers(self, terms: Collection[str], highest: float = math.inf) -> dict[str, list[int]]:
+        return {
+            term: numbers[: bisect_right(numbers, highest)] for term in terms if (numbers := self._numbers.get(term))
+        }
 
     def entries(self, numbers: Sequence[int]) -> Iterable[Entry]:
         return map(self._entries.__getitem__, numbers)

@@ -1,5 +1,6 @@
 """Postings in the database: written with their threads, and read a few terms at a time."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
@@ -50,10 +51,10 @@ class TermLists:
         query = sa.select(postings.c.term, sa.func.sum(postings.c["count"])).group_by(postings.c.term)
         return dict(self._rows(query, terms))
 
-    def numbers(self, terms: Collection[str]) -> dict[str, set[int]]:
+    def numbers(self, terms: Collection[str], highest: float = math.inf) -> dict[str, set[int]]:
         found: defaultdict[str, set[int]] = defaultdict(set)
         for term, listed in self._rows(sa.select(postings.c.term, postings.c.numbers), terms):
-            found[term].update(map(int, listed.split()))
+            found[term].update(number for number in map(int, listed.split()) if number <= highest)
         return found
 
     def change(self, before: Mapping[int, set[str]], after: Mapping[int, set[str]]) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from itertools import islice
+from itertools import chain, filterfalse, islice
 from typing import Protocol
 
 from bot.diagnosis.related import RelatedThread
@@ -40,8 +40,8 @@ class Postings(Protocol):
     def counts(self, terms: Collection[str]) -> Mapping[str, int]:
         """How many threads have each term. One that none has may be left out."""
 
-    def numbers(self, terms: Collection[str]) -> Mapping[str, Collection[int]]:
-        """The threads that have each term. One that none has may be left out."""
+    def numbers(self, terms: Collection[str], highest: float = math.inf) -> Mapping[str, Collection[int]]:
+        """The threads up to a number that have each term. One that none has may be left out."""
 
     def entries(self, numbers: Sequence[int]) -> Iterable[Entry]:
         """Those of these threads that are still there, in the same order."""
@@ -80,7 +80,7 @@ class Rarities(dict[str, float]):
     def read(self, terms: Iterable[str]) -> None:
         """Look many terms up at once, which is much cheaper than one by one."""
         common = common_terms()
-        for term, count in self._count(set(terms).difference(self)).items():
+        for term, count in self._count(set(filterfalse(self.__contains__, terms))).items():
             rarity = max(math.log(self._threads / max(count, 2)), 0) / math.log(self._threads / 2)
             # Squared, as it enters a cosine.
             self[term] = (min(rarity, _COMMON_RARITY) if term in common else rarity) ** 2
@@ -100,21 +100,24 @@ class Search:
         self._repositories = repositories
         self._rarities = Rarities(repositories)
 
-    def find(self, query: Query) -> tuple[RelatedThread, ...]:
-        """The likeliest duplicates, best first."""
+    def find(self, query: Query, highest: float = math.inf) -> tuple[RelatedThread, ...]:
+        """The likeliest duplicates, best first. A caller who knows the `highest` number that is earlier saves work."""
         self._rarities.read(query.problem.terms)
-        candidates = [entry for postings in self._repositories for entry in self._candidates(query, postings)]
-        self._rarities.read(set().union(*(entry.problem.terms for entry in candidates)))
+        candidates = [entry for postings in self._repositories for entry in self._candidates(query, postings, highest)]
+        self._rarities.read(chain.from_iterable(entry.problem.terms for entry in candidates))
         return choose_related(query, candidates, self._rarities.__getitem__)
 
-    def _candidates(self, query: Query, postings: Postings) -> Iterable[Entry]:
+    def _candidates(self, query: Query, postings: Postings, highest: float) -> Iterable[Entry]:
         problem = query.problem
-        rarest = sorted(problem.terms, key=lambda term: (-self._rarities[term], term))[:_MOST_QUERY_TERMS]
+        # Of equals, the first in the alphabet is first.
+        rarest = sorted(sorted(problem.terms), key=self._rarities.__getitem__, reverse=True)[:_MOST_QUERY_TERMS]
         wording = {*rarest, *problem.title_terms, *_title_terms(problem)}
-        answered = postings.numbers([SAVED, _SOLVED]).values()
+        answered = [set(numbers) for numbers in postings.numbers([SAVED, _SOLVED], highest).values()]
         found: list[Entry] = []
         for terms, wanted in [(wording, _TEXT_CANDIDATES), (set(_error_terms(problem)), _KEY_CANDIDATES)]:
-            scores = _scores(postings, terms)
+            if not terms:
+                continue
+            scores = _scores(postings, terms, highest)
             # Of equals, the newest is first.
             ranked = sorted(sorted(scores, reverse=True), key=scores.__getitem__, reverse=True)
             found += _nearest(_earlier(query, postings, ranked), scores, wanted)
@@ -124,17 +127,17 @@ class Search:
         return {entry.number: entry for entry in found}.values()
 
 
-def _scores(postings: Postings, terms: Collection[str]) -> dict[int, float]:
+def _scores(postings: Postings, terms: Collection[str], highest: float) -> dict[int, float]:
     """For each thread that has any of these terms, how rare those are together."""
     counts = postings.counts([EVERY_THREAD, *terms])
     chosen = _rarest_within_limit(terms, counts)
-    lists = postings.numbers(chosen)
+    lists = postings.numbers(chosen, highest)
     threads = max(counts.get(EVERY_THREAD, 0), _LEAST_THREADS)
     scores: dict[int, float] = {}
     for term in chosen:
         weight = math.log(1 + threads / counts[term])
         for number in lists.get(term, ()):
-            scores[number] = scores.get(number, 0) + weight
+            scores[number] = scores.get(number, 0.0) + weight
     return scores
 
 
@@ -156,21 +159,18 @@ def _nearest(ranked: Iterable[Entry], scores: Mapping[int, float], wanted: int) 
 
 
 def _earlier(query: Query, postings: Postings, ranked: Iterable[int]) -> Iterator[Entry]:
-    parts = batches(islice(ranked, _MOST_EXAMINED), _ENTRIES_A_READ)
-    entries = (entry for numbers in parts for entry in postings.entries(numbers))
-    return (entry for entry in entries if _is_earlier_by_another(entry, query))
-
-
-def _is_earlier_by_another(entry: Entry, query: Query) -> bool:
-    if not _is_earlier(entry, query):
-        return False
-    if query.author and entry.author == query.author.lower():
-        return False
-    return entry.number != query.number or entry.repository.lower() != query.repository.lower()
-
-
-def _is_earlier(entry: Entry, query: Query) -> bool:
-    opened, asked = entry.created_at, query.created_at
-    if opened and asked and opened != asked:
-        return opened < asked
-    return query.number is None or entry.number < query.number
+    """Those of the threads that someone else opened before the report."""
+    author, number, asked = query.author and query.author.lower(), query.number, query.created_at
+    for numbers in batches(islice(ranked, _MOST_EXAMINED), _ENTRIES_A_READ):
+        for entry in postings.entries(numbers):
+            if author and entry.author == author:
+                continue
+            if entry.number == number and entry.repository.lower() == query.repository.lower():
+                continue
+            opened = entry.created_at
+            if opened and asked and opened != asked:
+                is_earlier = opened < asked
+            else:
+                is_earlier = number is None or entry.number < number
+            if is_earlier:
+                yield entry
