@@ -143,9 +143,10 @@ def _scores(postings: Postings, terms: Collection[str], highest: float) -> dict[
 
 def _rarest_within_limit(terms: Collection[str], counts: Mapping[str, int]) -> list[str]:
     """The commonest terms cost the most to read, and say the least."""
+    limit = min(max(counts.get(EVERY_THREAD, 0), _LEAST_THREADS), _MOST_POSTINGS)
     chosen, total = [], 0
     for count, term in sorted((counts[term], term) for term in terms if term in counts):
-        if total > _MOST_POSTINGS:
+        if total > limit:
             break
         chosen.append(term)
         total += count
