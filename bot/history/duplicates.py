@@ -146,11 +146,14 @@ class Pair:
             return False
         # With a telling error of its own, only its title counts.
         said = frozenset(problem.title_terms) if _has_telling_error(problem) else problem.terms
+        is_said = len(error.terms) >= _FEWEST_QUOTED and said.issuperset(error.terms)
+        if not is_said and (problem.error or said.isdisjoint(error.terms)):
+            return False
         rare = {term for term in error.terms if self._rarity(term) >= _RARE}
         names = {term for name in error.names for term in terms_of(name)}
         if names and names <= rare and names.issubset(problem.title_terms) and problem.error is None:
             return True
-        if len(error.terms) < _FEWEST_QUOTED or not said.issuperset(error.terms):
+        if not is_said:
             return False
         if names:
             return bool(names & rare)

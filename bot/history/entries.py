@@ -106,11 +106,12 @@ class Query(Frozen):
 
 def entry_of(thread: PastThread, report: Outline | None = None) -> Entry:
     """Pass `report` if the thread's title and body have been read already."""
-    problem = _problem(thread.title, report or read_outline(thread.title, thread.body))
+    title = mask(thread.title[:_LONGEST_TITLE])
+    problem = _problem(title, report or read_outline(thread.title, thread.body))
     opening_post = "" if thread.by_maintainer else f"{thread.title}\n{thread.body}"
     return Entry(
         **thread.model_dump(exclude={"title", "body", "comments", "by_maintainer"}),
-        title=mask(thread.title[:_LONGEST_TITLE]),
+        title=title,
         problem=problem,
         comments=_digests(thread),
         sources=sources_of_report(opening_post, repository_of(thread)),
@@ -127,7 +128,7 @@ def query_of(
     created_at: datetime | None = None,
 ) -> Query:
     return Query(
-        problem=_problem(title, report),
+        problem=_problem(mask(title[:_LONGEST_TITLE]), report),
         repository=repository,
         number=number,
         author=author,
@@ -136,8 +137,8 @@ def query_of(
     )
 
 
-def _problem(title: str, report: Outline) -> Features:
-    title = replace_all(_FOLDERS, replace_all(_TAG, mask(title[:_LONGEST_TITLE])), " ")
+def _problem(masked_title: str, report: Outline) -> Features:
+    title = replace_all(_FOLDERS, replace_all(_TAG, masked_title), " ")
     prose = "\n".join(filterfalse(_is_form_field, report.prose[:_LONGEST_PROSE].split("\n")))
     signature = report.signature if report.kind == "failure" else None
     error = error_keys(signature) if signature else None

@@ -14,8 +14,9 @@ _LONGEST_NAME = 60
 _JOINERS = "-_."
 _WITHOUT_JOINERS = str.maketrans("", "", _JOINERS)
 _AT_JOINERS = str.maketrans(dict.fromkeys(_JOINERS, " "))
-# Cutting with `translate` and `split` takes a tenth of the time that a pattern does.
-_AT_PUNCTUATION = str.maketrans({mark: " " for mark in string.punctuation if mark not in _JOINERS})
+# Cutting bytes with `translate` and `split` takes a fraction of the time that a pattern does.
+_MARKS = string.punctuation.translate(_WITHOUT_JOINERS).encode()
+_AT_PUNCTUATION = bytes.maketrans(_MARKS, b" " * len(_MARKS))
 _LANGUAGE_NAMES = {"c++": "cpp", "C++": "cpp", "c#": "csharp", "C#": "csharp"}
 
 
@@ -40,7 +41,7 @@ def _tokens(text: str) -> Iterator[str]:
     text = unicodedata.normalize("NFKC", text)
     for spelling, name in _LANGUAGE_NAMES.items():
         text = text.replace(spelling, f" {name} ")
-    for chunk in text.translate(_AT_PUNCTUATION).split():
+    for chunk in text.encode(errors="replace").translate(_AT_PUNCTUATION).decode().split():
         if chunk.isascii():
             yield chunk
         else:

@@ -1,6 +1,6 @@
 """What the reporter's own words say: their language, whether something failed, and what they tried."""
 
-from bot.patterns import any_of, contains, pattern, replace_all, split
+from bot.patterns import any_of, contains, replace_all, split
 from bot.report.model import Language
 from bot.report.text.log_syntax import VOICE
 from bot.report.words import load_words
@@ -8,8 +8,8 @@ from bot.report.words import load_words
 _WORDS = load_words("reading/prose.toml")
 
 _LONGEST = 20_000
-_CLAUSE_END = r"[，。；！？;!?]|[.,] "
-_CLAUSE = rf".+?(?:{_CLAUSE_END}|$)"
+_CLAUSE_ENDS = (*"，。；！？;!?", ". ", ", ")
+_CLAUSE_END = any_of(f"\\Q{mark}\\E" for mark in _CLAUSE_ENDS)
 _SENTENCE_END = r"[。！？!?；;\n]|\. "
 _NOT_SPEECH = r"https?://\S+|`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|[\w.~:-]*[/\\][\w./\\-]*[/\\]\S*"
 _JAPANESE = r"[\p{Hiragana}\p{Katakana}]{2}"
@@ -130,8 +130,14 @@ def stated_in(sentence: str) -> str:
     """The clauses that tell what happened, or plead for help with it. Nothing happened if all of it is a wish."""
     if is_wish(sentence):
         return ""
-    clauses = (match[0] for match in pattern(_CLAUSE).finditer(sentence))
-    return "".join(filter(_is_statement, clauses)).strip()
+    return "".join(filter(_is_statement, _clauses(sentence))).strip()
+
+
+def _clauses(sentence: str) -> list[str]:
+    """Each with the mark that ends it."""
+    for mark in _CLAUSE_ENDS:
+        sentence = sentence.replace(mark, f"{mark}\n")
+    return sentence.splitlines()
 
 
 def _is_statement(clause: str) -> bool:

@@ -12,7 +12,7 @@ from bot.report.words import with_grammar
 @pytest.mark.parametrize(("fact", "entry"), fact_patterns().values(), ids=fact_patterns())
 def test_an_entry_reads_its_examples(fact, entry):
     for example in entry.examples:
-        mentions = find_mentions(read_lines(example))[fact]
+        mentions = find_mentions(read_lines(example), is_own_run=True)[fact]
         assert (entry.value or entry.examples[example]) in {mention.value for mention in mentions}, example
     for source in entry.patterns:
         assert any(contains(with_grammar(source, grammar()), text.replace("\n", " ")) for text in entry.examples), (

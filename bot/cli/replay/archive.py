@@ -1,5 +1,6 @@
 """The issues of a replay as each other's history."""
 
+import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -22,7 +23,8 @@ class Archive:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._issues: list[tuple[PastIssue, Report, Entry | None]] = []
+        # A report waits in its pickled form, which takes a third of the memory.
+        self._issues: list[tuple[PastIssue, bytes, Entry | None]] = []
         self._threads: dict[tuple[str, int], PastThread] = {}
         # By the repository's name, in lower case.
         self._postings: defaultdict[str, MemoryPostings] = defaultdict(MemoryPostings)
@@ -34,13 +36,14 @@ class Archive:
         report = read_report(issue.title, issue.body, issue.comments)
         # What the reporter added later must not make a thread the duplicate of an issue that came in between.
         entry = self._put(issue.thread, None if issue.comments else report) if issue.thread else None
-        self._issues.append((issue, report, entry))
+        self._issues.append((issue, pickle.dumps(report), entry))
 
     def __iter__(self) -> Iterator[tuple[PastIssue, Report, tuple[RelatedThread, ...]]]:
         """Each issue in the source's order, with its report and the earlier threads that look like it."""
         searches = {name: self._search_for(name) for name in self._postings}
         highest_by = _highest_number_by_time(entry for _, _, entry in self._issues if entry)
-        for issue, report, entry in self._issues:
+        for issue, pickled, entry in self._issues:
+            report: Report = pickle.loads(pickled)
             if entry is None:
                 yield issue, report, ()
                 continue

@@ -45,7 +45,7 @@ def replay(
         skipped, problems = _read(source, limit, archive, show_progress)
         unreviewed = (Replayed(issue, preview.diagnose(issue, report, related)) for issue, report, related in archive)
         for each in reviewed.replay(archive) if reviewed else unreviewed:
-            replayed.append(each)
+            replayed.append(each if html else each.without_texts())
             if as_json:
                 click.echo(json.dumps(each.public()))
             show_progress(f"{len(replayed):,} / {len(archive):,}", len(replayed) / len(archive))

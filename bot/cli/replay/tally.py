@@ -1,7 +1,7 @@
 """What the bot would have done with each issue, and the counts of a replay."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -110,6 +110,11 @@ class Replayed:
         """The Paddle version that the report gives, without its patch number."""
         found = SERIES.match(self.diagnosis.report.environment.paddle_version or "")
         return found[0] if found else NO_VERSION
+
+    def without_texts(self) -> "Replayed":
+        """All that the counts need. Only the page shows the report's texts, which are most of its size."""
+        report = self.diagnosis.report.model_copy(update={"text": "", "prose": "", "log": "", "alternatives": ()})
+        return replace(self, diagnosis=self.diagnosis.model_copy(update={"report": report, "related": ()}))
 
     def public(self) -> dict[str, Any]:
         """The JSON that programs read. Keys may be added, never renamed or removed."""

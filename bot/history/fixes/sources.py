@@ -58,6 +58,7 @@ _TELLS_TO_GET = (
     r"(?:^|[请先以:,])(?:下载|安?装|运行|执行|试试)(?:这个)? ?(?:\[|http)|工具"
     r"|(?:^|[:,.] |please |just |should )(?:download|install|run|get|grab|use|try)\b"
 )
+_OFFERS = any_of([_TELLS_TO_GET, _PROGRAM, _FETCHES])
 # No report has these for evidence.
 _SENDS_AWAY_FROM_A_REPORT = r"\b(?:dm me|my (?:bio|profile)|ppa:)|头像|扣扣|(?:百度|淘宝|b站)搜[^索了过]|\bgoogle [\"']"
 _LINES_BELOW_A_CURE = 4
@@ -78,7 +79,9 @@ def sources_of_comment(text: str, repository: str) -> frozenset[str]:
 def sources_of_report(text: str, repository: str) -> frozenset[str]:
     """The outside sources that an opening post offers. What it cites or attaches as evidence is no offer."""
     text = as_read(text)
-    sources = packages_in_commands(text) | _outside_addresses("\n".join(install_commands(text)), repository)
+    sources: set[str] = set()
+    if commands := install_commands(text):
+        sources = packages_in_commands(text) | _outside_addresses("\n".join(commands), repository)
     if contains(_SENDS_AWAY_FROM_A_REPORT, text) or contains(_HIDES_CODE, text):
         sources.add(UNNAMED)
     has_cure = contains(_CURE, text)
@@ -86,12 +89,16 @@ def sources_of_report(text: str, repository: str) -> frozenset[str]:
         return frozenset(sources)
     since_cure = _LINES_BELOW_A_CURE + 1
     for line in filter(str.strip, text.splitlines()):
-        since_cure = 0 if has_cure and contains(_CURE, without_addresses(line)) else since_cure + 1
+        since_cure = 0 if has_cure and _tells_of_cure(line) else since_cure + 1
         if since_cure == 0:
             sources |= _named_in(line, repository)
-        elif since_cure <= _LINES_BELOW_A_CURE or contains(any_of([_TELLS_TO_GET, _PROGRAM, _FETCHES]), line):
+        elif since_cure <= _LINES_BELOW_A_CURE or contains(_OFFERS, line):
             sources |= _outside_addresses(line, repository)
     return frozenset(source for source in sources if not contains(_PADDLES_THREAD, source))
+
+
+def _tells_of_cure(line: str) -> bool:
+    return contains(_CURE, line) and contains(_CURE, without_addresses(line))
 
 
 def _named_in(text: str, repository: str) -> set[str]:

@@ -18,7 +18,7 @@ SAVED = "is:saved"
 _SOLVED = "is:solved"
 _IN_TITLE = "title:"
 
-_TEXT_CANDIDATES = 20
+_TEXT_CANDIDATES = 12
 _KEY_CANDIDATES = 10
 _SOLVED_CANDIDATES = 5
 _MOST_QUERY_TERMS = 20
@@ -142,7 +142,7 @@ def _scores(postings: Postings, terms: Collection[str], highest: float) -> dict[
 
 
 def _rarest_within_limit(terms: Collection[str], counts: Mapping[str, int]) -> list[str]:
-    """The commonest terms cost the most to read, and say the least."""
+    """The commonest terms cost the most to read, and say the least. A posting for each thread is enough."""
     limit = min(max(counts.get(EVERY_THREAD, 0), _LEAST_THREADS), _MOST_POSTINGS)
     chosen, total = [], 0
     for count, term in sorted((counts[term], term) for term in terms if term in counts):

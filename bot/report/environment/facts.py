@@ -31,12 +31,13 @@ class Facts:
 
 
 def read_facts(lines: list[Line], *, is_own_run: bool) -> Facts:
-    mentions = find_mentions(lines)
+    mentions = find_mentions(lines, is_own_run=is_own_run)
     if not mentions:
         return Facts()
     mentioned = frozenset(mentions)
     if not is_own_run:
-        mentions = _without_passing_mentions(mentions)
+        for fact, found in mentions.items():
+            mentions[fact] = [mention for mention in found if not mention.is_passing]
     mentions["cuda_version"], of_driver = _split_cuda(mentions)
     mentions["driver_cuda_version"] += of_driver
     mentions["os"] = _without_wsl_host(mentions["os"])
@@ -48,14 +49,6 @@ def read_facts(lines: list[Line], *, is_own_run: bool) -> Facts:
         mentions["paddle_version"] = _without_unnamed_branch(mentions["paddle_version"])
     versions = {name: mention.value for name, mention in sorted(packages.items())}
     return Facts(_decide_each(mentions) | suite_facts, versions, mentioned)
-
-
-def _without_passing_mentions(mentions: Mentions) -> Mentions:
-    """Only fields and logs. In a question with no code, a version in passing is not the reporter's own."""
-    kept: Mentions = defaultdict(list)
-    for fact, found in mentions.items():
-        kept[fact] = [mention for mention in found if mention.weight >= Weight.FIELD or mention.line.role == "log"]
-    return kept
 
 
 def _split_cuda(mentions: Mentions) -> tuple[list[Mention], list[Mention]]:

@@ -48,6 +48,11 @@ class Mention(NamedTuple):
     def origin(self) -> str:
         return self.line.text.strip()[:200]
 
+    @property
+    def is_passing(self) -> bool:
+        """Whether it is in no field and no log. In a question with no code, such a version is not the reporter's."""
+        return self.weight < Weight.FIELD and self.line.role != "log"
+
 
 Mentions = defaultdict[str, list[Mention]]
 
@@ -58,10 +63,12 @@ def _scanner() -> Scanner:
     return Scanner(sources | {"gpu_model": name_pattern()})
 
 
-def find_mentions(lines: list[Line]) -> Mentions:
+def find_mentions(lines: list[Line], *, is_own_run: bool) -> Mentions:
     """The mentions of each fact, in the order of the lines."""
     mentions: Mentions = defaultdict(list)
     followed: Counter[str] = Counter()
+    # The suites and products that count already. They are named on line after line, and weighing each is costly.
+    known: set[str] = set()
     patterns, scanner = fact_patterns(), _scanner()
     for line, text in _distinct_texts(lines):
         for name in scanner.names(text):
@@ -71,11 +78,15 @@ def find_mentions(lines: list[Line]) -> Mentions:
                     mentions[name] += _gpu_mentions(line, text)
                 continue
             fact, fact_pattern = patterns[name]
-            if fact_pattern.is_loose and _is_output(line):
+            if fact_pattern.is_loose and (_is_output(line) or f"{fact} {fact_pattern.value}" in known):
                 continue
             followed[name] += 1
-            if followed[name] <= _most_lines(fact, fact_pattern, line):
-                mentions[fact] += _pattern_mentions(fact, fact_pattern, line, text)
+            if followed[name] > _most_lines(fact, fact_pattern, line):
+                continue
+            for mention in _pattern_mentions(fact, fact_pattern, line, text, known):
+                mentions[fact].append(mention)
+                if fact in ("suite", "product") and (is_own_run or not mention.is_passing):
+                    known.add(f"{fact} {mention.value}")
     if listed := list(_listed_mentions(lines)):
         mentions["package"] += listed
     return mentions
@@ -140,7 +151,9 @@ def _with_value_below(text: str, following: Line) -> str:
     return text
 
 
-def _pattern_mentions(fact: str, fact_pattern: FactPattern, line: Line, text: str) -> Iterator[Mention]:
+def _pattern_mentions(
+    fact: str, fact_pattern: FactPattern, line: Line, text: str, known: set[str]
+) -> Iterator[Mention]:
     if fact_pattern.value and not fact_pattern.is_loose and line.role != "prose":
         # Neither the value nor the weight depends on where it stands.
         yield Mention(fact_pattern.value, fact_pattern.weight, line)
@@ -150,10 +163,11 @@ def _pattern_mentions(fact: str, fact_pattern: FactPattern, line: Line, text: st
     for match in pattern(fact_pattern.source).finditer(text):
         groups = {index: group for index, group in enumerate(match.groups(), 1) if group}
         value = fact_pattern.value or _normalize(fact, *groups.values())
+        if not value or (fact_pattern.is_loose and f"{fact} {value}" in known):
+            continue
         # The sentence is judged from where the value ends: the last group, or else the whole match.
         end = match.end(max(groups, default=0))
-        weight = _weight(fact, fact_pattern, line, text, end)
-        if weight and value:
+        if weight := _weight(fact, fact_pattern, line, text, end):
             yield Mention(value, weight, line)
 
 

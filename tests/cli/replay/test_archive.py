@@ -22,6 +22,14 @@ def test_only_earlier_issues_by_others_and_the_comments_made_by_then_count(tmp_p
     }
 
 
+def test_an_issue_that_was_moved_here_is_earlier_by_its_date_whatever_its_number(tmp_path):
+    assert related(tmp_path, [opened(1, 5, "mei"), opened(2, 7, "wu"), opened(9, 3, "an")]) == {
+        1: {9: None},
+        2: {1: None, 9: None},
+        9: {},
+    }
+
+
 def test_a_line_keeps_what_the_rules_did_and_gains_the_link(tmp_path):
     result = run("replay", export(tmp_path, [SOLVED, THREADS[3]]), "--json")
     line = lines_of(result)[1]

@@ -72,7 +72,10 @@ def test_postings_stay_exact_while_several_writers_replace_and_remove(store, our
     assert terms == set().union(*map(index_terms, entries)) > {EVERY_THREAD}
     with store.engine.connect() as connection:
         postings = StoredPostings(connection, store.named("acme/ocr"))
-        assert (postings.numbers(terms), postings.counts(terms)) == (expected.numbers(terms), expected.counts(terms))
+        assert postings.counts(terms) == expected.counts(terms)
+        for highest in (5, 1000):
+            listed = {term: sorted(numbers) for term, numbers in postings.numbers(terms, highest).items()}
+            assert listed == expected.numbers(terms, highest)
 
 
 def test_a_search_sees_each_write_at_once(store, ours):
