@@ -1,6 +1,6 @@
 """Why a download, a log or a picture gives no text."""
 
-from bot.report.files import FileProblem
+from bot.report.model import FileProblem
 
 
 class InputError(Exception):

@@ -13,7 +13,7 @@ from cachetools import TLRUCache
 from bot.attachments.errors import InputError
 from bot.attachments.fetch import Attachments
 from bot.attachments.logs.blame import BLAMELESS, Blame
-from bot.report.files import FileProblem
+from bot.report.model import FileProblem
 
 logger = logging.getLogger(__name__)
 

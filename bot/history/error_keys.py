@@ -1,5 +1,6 @@
 """Reduce an error to the parts that stay the same when someone else meets it."""
 
+from functools import cache
 from hashlib import sha256
 from pathlib import PureWindowsPath
 from typing import Literal
@@ -7,10 +8,10 @@ from typing import Literal
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 from bot.history.terms import terms_of
-from bot.history.vocabulary import scanner
 from bot.patterns import any_of, contains, pattern
 from bot.report.errors.normalize import VARIABLES, normalize
 from bot.report.model import Frame, Signature
+from bot.report.words import load_words
 
 _MOST_WORDS = 40
 # A file whose name is a number, or is missing.
@@ -109,14 +110,18 @@ def _exact(message: str) -> str | None:
 
 def _kind(signature: Signature, words: tuple[str, ...]) -> Kind:
     line = ": ".join(filter(None, (signature.exception, signature.message)))
-    matched = scanner("reading/generic_errors.toml").names(line)
-    if any(name.startswith("wrapper") for name in matched):
+    if contains(_vague_errors()["wrapper"], line):
         return "wrapper"
-    if matched or not words:
+    if contains(_vague_errors()["generic"], line) or not words:
         return "generic"
     if contains(VARIABLES["own_file"], signature.message) or contains(_NAMELESS_FILE, signature.message):
         return "generic"
     return "specific"
+
+
+@cache
+def _vague_errors() -> dict[str, str]:
+    return load_words("reading/generic_errors.toml")
 
 
 def _place(frames: tuple[Frame, ...]) -> str | None:

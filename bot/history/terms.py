@@ -8,7 +8,8 @@ from itertools import groupby, pairwise
 
 import Stemmer
 
-from bot.history.vocabulary import search_words
+from bot.base import Frozen
+from bot.report.data import load_table
 
 _LONGEST_NAME = 60
 _JOINERS = "-_."
@@ -18,6 +19,19 @@ _AT_JOINERS = str.maketrans(dict.fromkeys(_JOINERS, " "))
 _MARKS = string.punctuation.translate(_WITHOUT_JOINERS).encode()
 _AT_PUNCTUATION = bytes.maketrans(_MARKS, b" " * len(_MARKS))
 _LANGUAGE_NAMES = {"c++": "cpp", "C++": "cpp", "c#": "csharp", "C#": "csharp"}
+
+
+class SearchWords(Frozen):
+    """`search.toml`. Each text is a list of words with spaces between them."""
+
+    stop: str
+    common: str
+    synonyms: tuple[str, ...]
+
+
+@cache
+def search_words() -> SearchWords:
+    return load_table(SearchWords, "reading/search.toml")
 
 
 def terms_of(text: str, *, with_parts: bool = False) -> list[str]:
@@ -117,6 +131,8 @@ def _terms_of_name(name: str) -> tuple[str, ...]:
     whole = _term_of_word(name)
     if not whole:
         return ()
+    if name.isalnum() and name[1:].islower():
+        return (whole,)
     at_capitals = "".join(
         f"{one} " if one.islower() and other.isupper() else one for one, other in pairwise(f"{name} ")
     )

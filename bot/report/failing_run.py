@@ -8,7 +8,7 @@ from bot.report.errors.candidates import ErrorCandidates
 from bot.report.errors.finder import Error
 from bot.report.errors.formats import ERROR_FORMATS, Rank
 from bot.report.errors.root import was_survived
-from bot.report.errors.unmarked import error_in_both, failed_statement, find_unmarked_error
+from bot.report.errors.unmarked import failed_statement, find_unmarked_error
 from bot.report.model import Category, Kind
 from bot.report.parts import EMPTY, Part, Parts
 from bot.report.text.lines import Line
@@ -193,7 +193,7 @@ def _unmarked_error(parts: Parts, source: Part, category: Category, is_trouble: 
         is_expected = category in _FAILURES or (is_trouble and prose.tells_of_failure(parts.words))
     if is_expected and (error := _likeliest_message(parts, category)):
         return error
-    return failed_statement(source.orphan_frames, source.lines) or error_in_both(parts.title.text, source.lines)
+    return failed_statement(source.orphan_frames, source.lines)
 
 
 def _likeliest_message(parts: Parts, category: Category) -> Error | None:

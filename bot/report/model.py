@@ -7,7 +7,6 @@ from pydantic import Field, computed_field
 
 from bot.base import Frozen
 from bot.report.errors.fingerprint import fingerprint
-from bot.report.files import AttachedFile
 
 Language = Literal["zh", "en", "both"]
 # A failure with its error as text, only in a picture or a file, or nowhere; a wrong, slow or hanging run; and the rest.
@@ -23,6 +22,8 @@ Device = Literal[
 Product = Literal["cpp", "serving", "lite", "fastdeploy", "js"]
 # Someone who writes model code; who runs a suite with a config; who only runs its command, demo or ready-made model.
 Role = Literal["coder", "configurer", "runner"]
+# Only a file that was read `in_part` gave any text. A `skipped` one is older than those that were fetched.
+FileProblem = Literal["download", "too_large", "unreadable", "no_log", "in_part", "skipped"]
 BugSign = Literal["dead-link", "patch", "undefined-name", "line-named", "unchanged-example"]
 
 
@@ -88,6 +89,13 @@ class Signature(Frozen):
     def fingerprint(self) -> str:
         """Computed when asked for, since a report may have dozens of alternatives that no rule knows."""
         return fingerprint(self.exception, self.operator, self.statement or self.message, self.died_in)
+
+
+class AttachedFile(Frozen):
+    """A file that the reporter linked to, and why it was not read whole, if it was not."""
+
+    name: str
+    problem: FileProblem | None = None
 
 
 class Outline(Frozen):

@@ -17,8 +17,7 @@ from bot.github.issues import IssueApi
 from bot.github.refs import IssueRef, Repository
 from bot.history.entries import Query, query_of
 from bot.history.threads import PastThread
-from bot.report.files import AttachedFile
-from bot.report.model import Report
+from bot.report.model import AttachedFile, Report
 from bot.report.reader import read_report
 from bot.review.request import Request, build_request
 from bot.triage.downloads import Downloads

@@ -9,7 +9,6 @@ from bot.history.index.memory import MemoryPostings
 from bot.history.index.search import Search
 from bot.history.terms import terms_of
 from bot.history.threads import PastComment, PastThread
-from bot.history.vocabulary import scanner, wordings
 from bot.report.reader import read_report
 
 MISSING = "cannot open shared object file: No such file or directory"
@@ -182,10 +181,3 @@ def test_an_entry_keeps_no_secret():
 def test_terms_join_spellings_and_languages():
     assert terms_of("请问 PP-OCRv3 的显存泄露怎么办？") == terms_of("ppocrv3: VRAM leaks") != []
     assert terms_of("ctc_decoders", with_parts=True)[1:] == terms_of("ctc 解码")[:1] + terms_of("decoders")
-
-
-def test_each_generic_error_matches_its_examples():
-    file = "reading/generic_errors.toml"
-    for name, wording in wordings(file).items():
-        assert wording.examples
-        assert [example for example in wording.examples if name not in scanner(file).names(example)] == []

@@ -84,7 +84,6 @@ def test_only_an_error_in_a_picture_or_untold_is_asked_for(catalog, category, ti
         ("Server fails", "I get this error:\n\nworker pool is not ready", "worker pool is not ready"),
         ("Server fails", 'It stops with "no such layer in graph" every time.', "no such layer in graph"),
         ("Server fails", "```\nloading\nunknown layer type Swish\n```", "unknown layer type Swish"),
-        ("port must be a number", "Hello,\nport must be a number\nThanks", "port must be a number"),
         (
             "部署失败",
             "WARNING: cache is not writable\nmodel file not found in /models",

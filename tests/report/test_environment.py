@@ -166,7 +166,6 @@ def test_cuda(text, cuda, cudnn, driver_cuda):
         ("  - Windows: set PATH by `set PATH=XXX`\nSystem: Ubuntu", None, "linux"),
         ("ununtu20上装的", None, "linux"),
         ("MacBook M2, Python 3.11", "3.11", "macos"),
-        ("Windows 11 WSL2 Ubuntu", None, "linux"),
         ('File "/opt/conda/envs/python35-paddle120-env/lib/python3.7/os.py", line 1, in f', "3.7", "linux"),
         ('File "C:\\Python310\\lib\\os.py", line 1, in f', "3.10", "windows"),
         ('File "D:\\anaconda\\envs\\python38\\lib\\os.py", line 1, in f', None, "windows"),

@@ -2,20 +2,19 @@
 
 import pytest
 
-from bot.base import RESPONSES
 from bot.patterns import contains
 from bot.report.errors.formats import ERROR_FORMATS, MAX_RANKS, SUMMARIES
 from bot.report.errors.starts import find_error_start
 from bot.report.words import load_entries
 
-WORD_LISTS = ["prose", "categories", "weighing", "claims", "replies", "comments"]
+WORD_LISTS = ["prose", "categories", "weighing", "claims", "replies", "comments", "generic_errors"]
 
 
 def missed(source, examples):
     return [example for example in examples if not contains(source, example)]
 
 
-@pytest.mark.parametrize("name", [name for name in WORD_LISTS if (RESPONSES / f"reading/{name}.toml").exists()])
+@pytest.mark.parametrize("name", WORD_LISTS)
 def test_a_word_list_matches_its_examples(name):
     entries = [entry for entries in load_entries(f"reading/{name}.toml").values() for entry in entries.values()]
     assert [example for entry in entries for example in missed(f"(?i:{entry.pattern})", entry.examples)] == []

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from bot.patterns import contains, pattern
+from bot.patterns import pattern
 from bot.report import data
 from bot.report.environment.mentions import LONGEST_LINE, Mention, Mentions, find_mentions
 from bot.report.environment.patterns import Weight
@@ -40,7 +40,6 @@ def read_facts(lines: list[Line], *, is_own_run: bool) -> Facts:
             mentions[fact] = [mention for mention in found if not mention.is_passing]
     mentions["cuda_version"], of_driver = _split_cuda(mentions)
     mentions["driver_cuda_version"] += of_driver
-    mentions["os"] = _without_wsl_host(mentions["os"])
     mentions["device"] = _without_other_makers_npu(mentions["device"])
     mentions["product"] = _outermost_product(mentions["product"])
     packages = _decide_each(_by_name(mentions.pop("package", [])))
@@ -70,13 +69,6 @@ def _is_drivers_cuda(mention: Mention, known: set[str]) -> bool:
     if "CUDA Version" in text and mention.value in known:
         return True
     return any(match[1].startswith(mention.value) for match in pattern(_DRIVERS_CUDA).finditer(text))
-
-
-def _without_wsl_host(systems: list[Mention]) -> list[Mention]:
-    """Under WSL the system is Linux, unless the run itself shows Windows."""
-    if not any(contains(r"(?i)wsl", mention.line.text) for mention in systems):
-        return systems
-    return [mention for mention in systems if mention.value != "windows" or mention.weight == Weight.SHOWN]
 
 
 def _without_other_makers_npu(devices: list[Mention]) -> list[Mention]:

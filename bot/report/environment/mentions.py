@@ -120,8 +120,11 @@ def _distinct_texts(lines: list[Line]) -> Iterator[tuple[Line, str]]:
             text = unicodedata.normalize("NFKC", text)[:LONGEST_LINE]
         if following and line.role != "log":
             text = _with_value_below(text, following)
-        if text not in seen:
-            seen.add(text)
+        # Of a Python frame, only the folders tell of the machine.
+        is_frame = line.in_error and text.lstrip().startswith('File "')
+        key = text.replace("\\", "/").rpartition("/")[0] if is_frame else text
+        if key not in seen:
+            seen.add(key)
             if about_run := _about_this_run(line, text):
                 yield line, about_run
 

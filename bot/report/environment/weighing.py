@@ -10,7 +10,6 @@ _WORDS = load_words("reading/weighing.toml")
 _SIGN_NAMES = ("elsewhere", "no_error", "denied", "tried", "owned", "own", "command")
 _SIGNS = Scanner({"fails": FAILURE} | {name: _WORDS[name] for name in _SIGN_NAMES})
 _LABEL = rf"^[^:]{{0,40}}{_WORDS['field_label']}\W*:"
-_ANOTHER_VERSION = r"^(?:\.\d+)?\s*(?:[,、/&~]|和|或|and|or)\s*v?\d\.\d"
 _SENTENCE = r"\p{Han}{5}|(?:[a-z]+ ){4}"
 _LONGEST_LIST_ITEM = 69
 
@@ -23,7 +22,7 @@ def weigh(fact: str, line: Line, text: str, end: int) -> Weight | None:
         # Most reporters have one card, on which some things work and others do not.
         is_own_card = fact == "gpu_model" and "own" in signs
         return Weight.HINTED if is_own_card else None
-    if _is_one_of_several(fact, signs, text, end):
+    if _is_one_of_several(fact, signs):
         return Weight.HINTED
     if "command" in signs:
         return Weight.COMMAND
@@ -55,15 +54,13 @@ def _is_about_another_setup(signs: list[str]) -> bool:
     return "elsewhere" in signs
 
 
-def _is_one_of_several(fact: str, signs: list[str], text: str, end: int) -> bool:
+def _is_one_of_several(fact: str, signs: list[str]) -> bool:
     """Whether the failing run may have used another of the versions or cards that are named."""
     if fact == "cards":
         return "owned" in signs
     if fact != "package" and not fact.endswith("_version"):
         return False
-    if "tried" in signs:
-        return True
-    return contains(_ANOTHER_VERSION, text[end:]) and not contains("(?i)cuda/cudnn", text)
+    return "tried" in signs
 
 
 def _has_label(text: str) -> bool:

@@ -74,20 +74,6 @@ def failed_statement(frames: Sequence[RawFrame], lines: Sequence[Line]) -> Error
     return Error(Rank.PHRASE, None, code, code, lines[position], position)
 
 
-def error_in_both(title: str, lines: Sequence[Line]) -> Error | None:
-    """The line that the title repeats, if it reads like an error and stands among the reporter's other words."""
-    if not title.isascii() or not _reads_like_error(title):
-        return None
-    if _only_names_a_failure(title) or _SHAPES.names(title):
-        return None
-    filled = [(position, line) for position, line in enumerate(lines) if line.text]
-    for position, line in filled[1:]:
-        if title in line.text and line.text.isascii() and "person" not in _SHAPES.names(line.text):
-            message = line.text[:_LONGEST_LINE].strip("`* ")
-            return Error(Rank.PHRASE, None, message, message, line, position)
-    return None
-
-
 def _worded_like_errors(lines: Sequence[Line]) -> Iterator[int]:
     for position, line in enumerate(lines):
         if line.text and contains(ERROR_WORDING, line.text):

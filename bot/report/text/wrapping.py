@@ -47,13 +47,8 @@ def unwrap(lines: Sequence[str]) -> list[str]:
         if _is_gap(block[0]) or (own is None and _width_of(block) > widest.width):
             result += block
         else:
-            result += _joined(block, _likelier(own, widest))
+            result += _joined(block, own or widest)
     return result
-
-
-def _likelier(own: _Wrap | None, widest: _Wrap) -> _Wrap:
-    """A block's own wrap if it shows a terminal's edge, which is exact, and else the widest of the text."""
-    return own if own and not (own.at_spaces or widest.at_spaces) else widest
 
 
 def _is_gap(line: str) -> bool:
