@@ -23,7 +23,10 @@ _NOT_FOUND = r"(?i)\b404\b.{0,3}Not Found|(?:error|code|status)\W{0,3}404\b"
 _OWN_ADDRESS = r"(?i)https?://[\w.-]*(?:bcebos\.com|paddlepaddle\.org)"
 # Baidu's object store, where the suites keep their models, answers so for a file that is gone.
 _NO_SUCH_KEY = r"\bNoSuchKey\b"
-_PATCH = r"(?m)^\W*diff --git |^```diff"
+_PATCH = (
+    r"(?m)^\W*diff --git |^```diff"
+    r"|建议.{0,6}(?:改|修复)|提交?个? ?(?i:pr)\b|(?:open|send|submit) a (?:PR|pull request)"
+)
 _LINK_TO_A_LINE = r"(?i)github\.com/PaddlePaddle/[\w.-]+/blob/\S+#L\d"
 _EXAMPLE = r"(?i)官方|示例|样例|例子|例程|教程|demo|\b(?:example|sample|tutorial|quick ?start)\b"
 _UNCHANGED = (

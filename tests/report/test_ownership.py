@@ -53,6 +53,7 @@ LINE = "https://github.com/PaddlePaddle/PaddleSeg/blob/develop/tools/val.py#L12\
         ("官方示例，代码没改过\n" + traceback(SUITE), "unchanged-example"),
         ("I ran the demo unchanged.\n" + traceback(SUITE), "unchanged-example"),
         ("I ran the demo unchanged on my own data.\n" + traceback(SUITE), None),
+        (traceback(SUITE) + "\n把这行挪到函数里就跑通了，建议改一下", "patch"),
         (LINE + "What is this line for?", None),
     ],
 )

@@ -23,7 +23,7 @@ def main(issues, kills, seed, sqlite):
     if not sqlite and binaries is None:
         raise click.ClickException(f"{MISSING}. --sqlite runs without it.")
     if not GRAPHQL_SCHEMA.exists():
-        raise click.ClickException("The stand-in needs GitHub's GraphQL schema, which .ci/run installs with npm.")
+        raise click.ClickException("The stand-in needs GitHub's GraphQL schema, which `make soak` installs with npm.")
     folder = tempfile.mkdtemp(prefix="paddle-triage-soak-")
     click.echo(f"{issues} issues, {kills} kills, seed {seed}. The servers log to {folder}.")
     began = time.monotonic()

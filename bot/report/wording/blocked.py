@@ -12,6 +12,7 @@ from bot.report.wording.category import IssueProse
 from bot.report.wording.weights import Features, features_of, load_weights
 
 WEIGHTS = "reading/asks.toml"
+_FEW_WORDS = 4
 _QUOTATION = rf"{prose.QUOTES_AN_ERROR}[^，。,\n]{{0,6}}[A-Za-z]"
 _LINE_NUMBER = r"\d ?行|\bline \d|#L\d"
 
@@ -20,7 +21,12 @@ def is_blocked(parts: Parts) -> bool:
     # The error is there as text, though no one has opened the file.
     if parts.body.links_to_log and not parts.attachment.lines:
         return False
-    return load_weights(WEIGHTS).holds(ask_features(parts))
+    return _says_only_that_it_fails(IssueProse(parts)) or load_weights(WEIGHTS).holds(ask_features(parts))
+
+
+def _says_only_that_it_fails(told: IssueProse) -> bool:
+    """So few words hold neither the error nor its cause, and give the weights nothing to go by."""
+    return _length(f"{told.title} {told.body}") <= _FEW_WORDS
 
 
 def ask_features(parts: Parts) -> Features:
