@@ -22,7 +22,7 @@ _TEXT_CANDIDATES = 12
 _KEY_CANDIDATES = 10
 _SOLVED_CANDIDATES = 5
 _MOST_QUERY_TERMS = 20
-_OVERSAMPLING = 3
+_OVERSAMPLING = 4
 # A thread with this many terms counts half as much as the shortest.
 _LENGTH_OFFSET = 50
 # These two keep a search's cost level, however large the index is.

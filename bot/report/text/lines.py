@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from bot.patterns import Scanner, any_of, contains, pattern, replace_all
@@ -167,7 +168,23 @@ def read_lines(text: str, *, is_comment: bool = False, form: Form = PADDLE_FORMS
                 lines.append(piece)
             elif piece is not BLANK and lines[-1] is not _AT_ATTACHMENT:
                 lines[-1] = piece
-    return lines
+    return _with_bare_messages_as_log(lines)
+
+
+def _with_bare_messages_as_log(lines: list[Line]) -> list[Line]:
+    """Some loggers print a message with no level or time. It follows a line of log directly, and more log follows."""
+    marked = list(lines)
+    for position, (before, line) in enumerate(pairwise(lines), 1):
+        if before.role != "log" or line.role != "prose":
+            continue
+        following = next((later for later in lines[position + 1 : position + 3] if later is not BLANK), BLANK)
+        if following.role == "log" and _may_be_printed(line.text):
+            marked[position] = Line(line.text, "log", section=line.section)
+    return marked
+
+
+def _may_be_printed(text: str) -> bool:
+    return text.isascii() and not text.endswith(":") and not contains(VOICE, text)
 
 
 def _is_borrowed(line: str) -> bool:
