@@ -1,7 +1,7 @@
 """The issues of a replay as each other's history."""
 
 import pickle
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import accumulate
@@ -24,7 +24,7 @@ class Archive:
     def __init__(self, source: Source) -> None:
         self._source = source
         # A report waits in its pickled form, which takes a third of the memory.
-        self._issues: list[tuple[PastIssue, bytes, Entry | None]] = []
+        self._issues: deque[tuple[PastIssue, bytes, Entry | None]] = deque()
         self._threads: dict[tuple[str, int], PastThread] = {}
         # By the repository's name, in lower case.
         self._postings: defaultdict[str, MemoryPostings] = defaultdict(MemoryPostings)
@@ -39,10 +39,11 @@ class Archive:
         self._issues.append((issue, pickle.dumps(report), entry))
 
     def __iter__(self) -> Iterator[tuple[PastIssue, Report, tuple[RelatedThread, ...]]]:
-        """Each issue in the source's order, with its report and the earlier threads that look like it."""
+        """Takes out each issue in the source's order, with its report and the earlier threads that look like it."""
         searches = {name: self._search_for(name) for name in self._postings}
         highest_by = _highest_number_by_time(entry for _, _, entry in self._issues if entry)
-        for issue, pickled, entry in self._issues:
+        while self._issues:
+            issue, pickled, entry = self._issues.popleft()
             report: Report = pickle.loads(pickled)
             if entry is None:
                 yield issue, report, ()

@@ -9,15 +9,18 @@ from bot.cli.replay.archive import Archive
 from bot.cli.replay.evidence import cites_issue, comments_shown, excerpt, issue_name
 from bot.cli.replay.markdown import reply_html
 from bot.cli.replay.source import Source, draft_command
-from bot.cli.replay.tally import ACTIONS, CASES, NO_VERSION, Tally
+from bot.cli.replay.tally import ACTIONS, CASES, NO_VERSION, Replayed, Tally
 from bot.rules.catalog import Catalog
 
 
-def write_report(path: Path, words: Words, source: Source, tally: Tally, archive: Archive, catalog: Catalog) -> None:
+def write_report(
+    path: Path, words: Words, source: Source, tally: Tally, replayed: list[Replayed], archive: Archive, catalog: Catalog
+) -> None:
     template = page_templates(words).get_template("replay.html")
     page = template.generate(
         source=source,
         tally=tally,
+        replayed=replayed,
         actions=ACTIONS,
         cases=CASES,
         no_version=NO_VERSION,

@@ -39,24 +39,26 @@ def replay(
     words = Words("replay", "zh" if preview.language == "zh" else "en")
     if html:
         _check_destination(html, source)
-    archive, replayed = Archive(source), []
+    archive, on_page = Archive(source), []
     # A bar would be drawn through the lines of JSON.
     with closing(source), progress_bar(words.say("progress"), hide=as_json and sys.stdout.isatty()) as show_progress:
         skipped, problems = _read(source, limit, archive, show_progress)
+        tally, total = Tally(skipped, problems), len(archive)
         unreviewed = (Replayed(issue, preview.diagnose(issue, report, related)) for issue, report, related in archive)
         for each in reviewed.replay(archive) if reviewed else unreviewed:
-            replayed.append(each if html else each.without_texts())
+            tally.add(each)
+            if html:
+                on_page.append(each)
             if as_json:
                 click.echo(json.dumps(each.public()))
-            show_progress(f"{len(replayed):,} / {len(archive):,}", len(replayed) / len(archive))
-        tally = Tally(replayed, skipped, problems)
+            show_progress(f"{tally.total:,} / {total:,}", tally.total / total)
         # Before the summary, whose reader may be a `head` that has gone.
         if html:
             # Imported here so that a replay with no page loads nothing of it.
             from bot.cli.replay.html import write_report
 
             show_progress(shown(html.name), None)
-            write_report(html, words, source, tally, archive, preview.catalog)
+            write_report(html, words, source, tally, on_page, archive, preview.catalog)
     for problem in problems:
         click.echo(shown(f"{source.name}: {problem}"), err=True)
     console = plain_console(stderr=as_json)

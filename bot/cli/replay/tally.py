@@ -1,7 +1,7 @@
 """What the bot would have done with each issue, and the counts of a replay."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -111,11 +111,6 @@ class Replayed:
         found = SERIES.match(self.diagnosis.report.environment.paddle_version or "")
         return found[0] if found else NO_VERSION
 
-    def without_texts(self) -> "Replayed":
-        """All that the counts need. Only the page shows the report's texts, which are most of its size."""
-        report = self.diagnosis.report.model_copy(update={"text": "", "prose": "", "log": "", "alternatives": ()})
-        return replace(self, diagnosis=self.diagnosis.model_copy(update={"report": report, "related": ()}))
-
     def public(self) -> dict[str, Any]:
         """The JSON that programs read. Keys may be added, never renamed or removed."""
         issue = self.issue
@@ -131,22 +126,41 @@ class Replayed:
 
 
 class Tally:
-    """The issues of a replay and their counts."""
+    """The counts of a replay. Of its issues, it keeps only those whose error no rule knows."""
 
-    def __init__(self, replayed: list[Replayed], skipped: Counter[str], problems: list[Problem]) -> None:
-        self.replayed, self.skipped, self.problems = replayed, skipped, problems
-        self.total = len(replayed)
-        self.cases = Counter(each.case for each in replayed)
-        self.actions = {action: sum(self.cases[case] for case in cases) for action, cases in ACTIONS.items()}
+    def __init__(self, skipped: Counter[str], problems: list[Problem]) -> None:
+        self.skipped, self.problems = skipped, problems
+        self.cases: Counter[str] = Counter()
+        self._by_family: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._by_series: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._reasons: Counter[Reason] = Counter()
+        self._by_error: defaultdict[str, list[Replayed]] = defaultdict(list)
+
+    def add(self, each: Replayed) -> None:
+        self.cases[each.case] += 1
+        self._by_series[each.series][each.case] += 1
+        if each.family:
+            self._by_family[each.family][each.case] += 1
+        for reason in dict.fromkeys(held.reason for held in each.held_back):
+            self._reasons[reason] += 1
+        if each.error_group:
+            self._by_error[each.error_group].append(each)
+
+    @property
+    def total(self) -> int:
+        return self.cases.total()
+
+    @property
+    def actions(self) -> dict[str, int]:
+        return {action: sum(self.cases[case] for case in cases) for action, cases in ACTIONS.items()}
 
     def families(self) -> list[tuple[str, Counter[str]]]:
         """Commonest first."""
-        return sorted(self._cases_by("family"), key=lambda item: (-item[1].total(), item[0]))
+        return sorted(self._by_family.items(), key=lambda item: (-item[1].total(), item[0]))
 
     def held_back(self) -> list[tuple[Reason, int]]:
         """For each reason, the number of issues on which it held something back. Commonest first."""
-        reasons = (dict.fromkeys(held.reason for held in each.held_back) for each in self.replayed)
-        return Counter(reason for of_issue in reasons for reason in of_issue).most_common()
+        return self._reasons.most_common()
 
     def series(self) -> list[tuple[str, Counter[str]]]:
         """`develop`, then the newest release first, then the reports that give no version."""
@@ -154,15 +168,11 @@ class Tally:
         def age(name: str) -> list[int]:
             return {"develop": [-1000], NO_VERSION: [1]}.get(name) or [-int(part) for part in name.split(".")]
 
-        return sorted(self._cases_by("series"), key=lambda item: age(item[0]))
+        return sorted(self._by_series.items(), key=lambda item: age(item[0]))
 
     def unanswered(self) -> list[list[Replayed]]:
         """The issues whose error no rule knows, grouped by it. Commonest first; among equals, in the source's order."""
-        groups = defaultdict(list)
-        for each in self.replayed:
-            if each.error_group:
-                groups[each.error_group].append(each)
-        return sorted(groups.values(), key=len, reverse=True)
+        return sorted(self._by_error.values(), key=len, reverse=True)
 
     def group_fingerprints(self) -> dict[str | None, str]:
         """The fingerprint under which each group of `unanswered` is listed: that of its first issue."""
@@ -179,10 +189,3 @@ class Tally:
     def skipped_note(self, words: Words) -> str:
         what = ", ".join(words.count(kind, count) for kind, count in self.skipped.items())
         return what and words.say("skipped", what=what)
-
-    def _cases_by(self, name: Literal["family", "series"]) -> list[tuple[str, Counter[str]]]:
-        cases: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for each in self.replayed:
-            if value := getattr(each, name):
-                cases[value][each.case] += 1
-        return list(cases.items())
