@@ -125,7 +125,7 @@ def _vague_errors() -> dict[str, str]:
 
 
 def _place(frames: tuple[Frame, ...]) -> str | None:
-    own = [frame for frame in frames if frame.file and not contains(PLUMBING, frame.file)]
-    if not own or own[-1].function in ENTRY_POINTS:
+    own = next((frame for frame in reversed(frames) if frame.file and not contains(PLUMBING, frame.file)), None)
+    if own is None or own.function in ENTRY_POINTS:
         return None
-    return f"{PureWindowsPath(own[-1].file or '').name}:{own[-1].function}"
+    return f"{PureWindowsPath(own.file or '').name}:{own.function}"

@@ -39,18 +39,16 @@ _UNDEFINED_NAME = ("NameError", "UnboundLocalError")
 
 def fails_in_suite(signature: Signature | None) -> bool:
     """Whether the last line to run, the framework and other libraries aside, is a suite's."""
-    frames = _deciding_frames(signature)
-    return bool(frames) and _is_suites(frames[-1])
+    frame = _deciding_frame(signature)
+    return frame is not None and _is_suites(frame)
 
 
 def role_of(outline: Outline, environment: Environment) -> Role | None:
     """What the reporter can change. None if the report does not show it: a bare `train.py` may be anyone's."""
     if contains(_MODEL_CODE, replace_all(_TRACEBACK_SOURCE, outline.log)):
         return "coder"
-    if _deciding_frames(outline.signature):
-        runs_a_suite = fails_in_suite(outline.signature)
-    else:
-        runs_a_suite = bool(environment.suite or environment.product)
+    frame = _deciding_frame(outline.signature)
+    runs_a_suite = _is_suites(frame) if frame else bool(environment.suite or environment.product)
     if not runs_a_suite:
         return None
     return "configurer" if contains(_CONFIG, f"{outline.prose}\n{outline.log}") else "runner"
@@ -76,19 +74,19 @@ def bug_sign(kind: Kind, signature: Signature | None, body: str) -> BugSign | No
 
 def _uses_undefined_name(signature: Signature | None) -> bool:
     """Whether a suite's line reads a variable, or an attribute of its own object, that it never set."""
-    if signature is None or not fails_in_suite(signature):
+    frame = _deciding_frame(signature)
+    if signature is None or frame is None or not _is_suites(frame):
         return False
-    frame = _deciding_frames(signature)[-1]
     if signature.exception in _UNDEFINED_NAME:
         return frame == signature.frames[-1]
     _, lacks, attribute = signature.message.partition("object has no attribute '")
     return bool(lacks) and "self." + attribute.partition("'")[0] in frame.code
 
 
-def _deciding_frames(signature: Signature | None) -> list[Frame]:
-    """The Python frames that are a suite's or the reporter's."""
+def _deciding_frame(signature: Signature | None) -> Frame | None:
+    """The last Python frame that is a suite's or the reporter's."""
     frames = signature.frames if signature else ()
-    return [frame for frame in frames if _is_suites(frame) or _is_script(frame)]
+    return next((frame for frame in reversed(frames) if frame.file and (_is_suites(frame) or _is_script(frame))), None)
 
 
 def _is_suites(frame: Frame) -> bool:
@@ -101,4 +99,4 @@ def _is_suites(frame: Frame) -> bool:
 
 
 def _is_script(frame: Frame) -> bool:
-    return bool(frame.file) and not contains(f"{_INSTALLED}|{_NOT_A_SCRIPT}", frame.file or "")
+    return not contains(f"{_INSTALLED}|{_NOT_A_SCRIPT}", frame.file or "")

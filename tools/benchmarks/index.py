@@ -3,7 +3,6 @@
 Usage: python -m tools.benchmarks.index [EXPORT...]
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -11,19 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tools.benchmarks.measure import cpu_time, show
-
-ROOT = Path(__file__).parents[2]
-RELEASE = "9ec3ab0"
+from tools.benchmarks.replay import ROOT, export_fixtures, unpack_release
 
 
 def exports(folder):
     """The exports on the command line. Without any, the labelled reports, which are too few for a fair figure."""
     if sys.argv[1:]:
         return [Path(name).resolve() for name in sys.argv[1:]]
-    cases = map(json.loads, (ROOT / "fixtures/cases/reports.jsonl").read_bytes().splitlines())
-    records = [{"number": number, "title": case["title"], "body": case["body"]} for number, case in enumerate(cases, 1)]
-    (folder / "issues.json").write_text(json.dumps(records))
-    return [folder / "issues.json"]
+    return [export_fixtures(folder / "issues.json")]
 
 
 def cpu_seconds(arguments, database_url, source=ROOT):
@@ -36,8 +30,7 @@ def cpu_seconds(arguments, database_url, source=ROOT):
 
 
 def main(folder):
-    archive = subprocess.run(["git", "archive", RELEASE, "bot", "responses"], cwd=ROOT, capture_output=True, check=True)
-    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=folder, check=True)
+    unpack_release(folder)
     subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "bot", ROOT / "bot"], check=True)
     released = current = 0
     for number, export in enumerate(exports(folder)):
