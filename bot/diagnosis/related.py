@@ -1,12 +1,13 @@
 """An earlier thread that looks like a report. History finds them; a reply only links to them."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import Field
 
 from bot.base import Frozen
 from bot.diagnosis.escaping import mask
 
+# The most trusted first.
 FixBasis = Literal[
     "saved",  # a comment that a maintainer saved or pinned as the answer
     "accepted",  # a discussion's accepted answer
@@ -24,6 +25,11 @@ class Fix(Frozen):
 
     url: str
     basis: FixBasis
+
+    def bears_out(self, earlier: "Fix") -> bool:
+        """Whether it is the same fix, and has lost none of its standing."""
+        bases = get_args(FixBasis)
+        return self.url == earlier.url and bases.index(self.basis) <= bases.index(earlier.basis)
 
 
 class RelatedThread(Frozen):

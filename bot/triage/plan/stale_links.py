@@ -42,7 +42,7 @@ def _without_stale_links(context: Context, comment: BotComment) -> Edit | None:
         return None
 
     kept = [thread for thread in linked if thread not in stale]
-    if not kept and comment.marker.subject == "related" and not comment.was_rewritten:
+    if not kept and comment.marker.says == "related" and not comment.was_rewritten:
         return withdraw(context, comment, context.language(), report, comment.marker.dropped)
     text = _without_items(without_marker(comment.body), stale, keep_headings=comment.was_rewritten)
     # A person's rewriting is known by its digest, which must go on differing.
@@ -51,7 +51,9 @@ def _without_stale_links(context: Context, comment: BotComment) -> Edit | None:
 
 
 def _is_stale(shown: RelatedThread, current: RelatedThread | None) -> bool:
-    return current is None or (shown.fix is not None and shown.fix != current.fix)
+    if current is None:
+        return True
+    return shown.fix is not None and not (current.fix and current.fix.bears_out(shown.fix))
 
 
 def _without_items(text: str, threads: Sequence[RelatedThread], *, keep_headings: bool) -> str:

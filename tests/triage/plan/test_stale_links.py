@@ -82,3 +82,26 @@ def test_the_links_of_all_comments_are_checked_in_one_request(github, graphql, r
     github.graphql.operations.clear()
     triage.update(issue.ref, since)
     assert github.graphql.operations == ["ThreadsByNumber"]
+
+
+def test_links_that_were_called_wrong_stay_so_when_their_threads_are_gone(repo, update, triage, threads):
+    issue = repo.open_issue(*UNKNOWN)
+    update(issue, triage)
+    issue.comment("/diagnose wrong", "maintainer")
+    update(issue, triage)
+    for thread in threads.values():
+        thread.delete()
+    (answer,) = update(issue, triage).answers
+    assert answer.verdicts == {"maintainer": "wrong"}
+
+
+@pytest.mark.parametrize("deed", ["closed", "judged"])
+def test_a_fix_that_has_since_been_saved_stays_linked(repo, update, triage, threads, deed):
+    fix = threads[41].comment("Set `batch_size` to 1.", "maintainer")
+    threads[41].comment("That worked", "mei")
+    issue = repo.open_issue(*UNKNOWN)
+    update(issue, triage)
+    assert f"#issuecomment-{fix.id})" in issue.answers[0].body
+    DEEDS[deed](issue)
+    fix.edit(f"{fix.body}\n/diagnose save")
+    assert update(issue, triage).writes == ()
