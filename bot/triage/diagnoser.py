@@ -60,31 +60,28 @@ class IssueDiagnoser:
     def has_model(self) -> bool:
         return self.reviewer is not None
 
-    def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
-        """Diagnose the issue from its text. With no advice to post, add its attached logs, then its screenshots."""
-
-        def diagnose_with(files: Mapping[str, AttachmentText], screenshots: Sequence[AttachmentText] = ()) -> Diagnosis:
-            return diagnose(self._read_report(comments, log, files, screenshots), self.policy.catalog, options)
-
+    def read(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Report:
+        """The report in the issue's text. With no advice to post, its attached logs are added, then its screenshots."""
         files: Mapping[str, AttachmentText] = {}
-        diagnosis = diagnose_with(files)
+        report = self._read_report(comments, log, files)
+        diagnosis = diagnose(report, self.policy.catalog, options)
         has_advice_to_post = diagnosis.answer and diagnosis.posted
         if not has_advice_to_post and log is None and self.policy.config.attachments:
             files = self.downloads.files(self.issue_api, [self.issue.body, *comments])
         if files:
-            diagnosis = diagnose_with(files)
-        images = diagnosis.report.images
-        if not (pictures and images and _wants_error_text(diagnosis, options)):
-            return diagnosis
-        screenshots = self.downloads.screenshots(self.issue_api, images)
-        return diagnose_with(files, screenshots) if _texts(screenshots) else diagnosis
+            report = self._read_report(comments, log, files)
+            diagnosis = diagnose(report, self.policy.catalog, options)
+        if not (pictures and report.images and _wants_error_text(diagnosis, options)):
+            return report
+        screenshots = self.downloads.screenshots(self.issue_api, report.images)
+        return self._read_report(comments, log, files, screenshots) if _texts(screenshots) else report
 
     def _read_report(
         self,
         comments: Sequence[str],
         log: str | None,
         files: Mapping[str, AttachmentText],
-        screenshots: Sequence[AttachmentText],
+        screenshots: Sequence[AttachmentText] = (),
     ) -> Report:
         title, body, attachments = self.issue.title, self.issue.body, _texts(files.values())
         wording = self.templates.bodies(self.issue_api.api, self.issue_api.ref.repository)

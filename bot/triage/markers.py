@@ -135,7 +135,12 @@ class Marker(Frozen):
             sections = _DOCS.validate_json(urlsafe_b64decode(self.docs))
         except ValueError:
             sections = ()
-        return Review(subject=self.dropped, threads=tuple(link.key for link in self.linked_threads), sections=sections)
+        sure = tuple(link.key for link in self.linked_threads if link.sure)
+        return Review(subject=self.dropped, threads=sure, sections=sections)
+
+    def has_topic(self, topic: str) -> bool:
+        """A marker that names none keeps its links whatever the issue is about."""
+        return self.topic in ("", topic)
 
 
 def encode_docs(sections: Sequence[Section]) -> str:

@@ -209,3 +209,13 @@ def test_a_siblings_thread_that_is_out_of_sight_is_not_linked(github, repo, upda
     history.threads = [found(412, repository=sibling.name)]
     {"deleted": thread.delete, "moved": lambda: thread.transfer(vault), "made private": sibling.make_private}[fate]()
     assert update(repo.open_issue(*UNKNOWN)).writes == ()
+
+
+def test_a_less_sure_link_in_a_follow_up_never_becomes_a_sure_one(repo, update, history):
+    history.threads = [found(500, sure=False)]
+    issue = repo.open_issue(*NO_TEXT)
+    issue.comment("/diagnose")
+    update(issue)
+    issue.comment(EVALUATOR)
+    update(issue)
+    assert (said(issue)[-1], issue.labels) == (("follow-up", RULE), [FAMILY])

@@ -23,8 +23,8 @@ class Diagnoser(Protocol):
     def has_model(self) -> bool:
         """Whether there may be a review."""
 
-    def diagnose(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Diagnosis:
-        """Diagnose the issue by the rules. This may download its screenshots."""
+    def read(self, comments: Sequence[str], log: str | None, options: Options, *, pictures: bool) -> Report:
+        """The issue's report. This may download its logs and screenshots."""
 
     def find_related(self, report: Report) -> Sequence[RelatedThread]:
         """The earlier threads that look like the report, best first."""
@@ -53,13 +53,13 @@ class Context:
         # A review chooses what to post, so labels alone need none.
         self.has_model = diagnoser.has_model and policy.mode != "labels"
         self._diagnoser = diagnoser
-        self._diagnoses: dict[object, Diagnosis] = {}
+        self._reports: dict[object, Report] = {}
         # None for a thread that may no longer be linked.
         self._checked_links: dict[tuple[str, int], RelatedThread | None] = {}
 
     def language(self) -> Language:
         """The language of a notice."""
-        return self.options.language or self.by_rules(pictures=False).language
+        return self.options.language or self.report(pictures=False).language
 
     def diagnose(
         self,
@@ -71,24 +71,23 @@ class Context:
         revising: Marker | None = None,
     ) -> Diagnosis:
         """The diagnosis with its links. `revising` is the marker of the comment that it would replace or follow."""
-        diagnosis = self.by_rules(log, commanded=commanded, pictures=pictures)
-        report = diagnosis.report
+        report = self.report(log, commanded=commanded, pictures=pictures)
         changes = {
             "commanded": commanded,
             "already_said": revising.says if revising else "",
-            "muted_rules": self._muted_rules() if diagnosis.findings and not commanded else frozenset(),
+            "muted_rules": frozenset() if commanded else self._muted_rules(),
         }
         options = self.options.model_copy(update=changes)
-        related = self._related(report, revising)
-        review = self._earlier_review(report, revising or self._last_marker())
+        diagnosis = diagnose(report, self.policy.catalog, options)
+        topic = self.topic_of(diagnosis.report)
+        related = self._related(report, topic, revising)
+        review = self._earlier_review(topic, revising)
         if review is None and self.has_model and may_review and not commanded:
             review = self._diagnoser.review(report, options, related)
         # Only the threads that would be linked are worth a request to GitHub.
         shown = select(Candidates(report, threads=related, review=review), options).links
         links = self.current_links(shown, report)
-        if links or review or options.muted_rules:
-            return diagnose(report, self.policy.catalog, options, links, review)
-        return diagnosis
+        return diagnose(report, self.policy.catalog, options, links, review) if links or review else diagnosis
 
     def current_links(self, threads: Sequence[RelatedThread], report: Report) -> list[RelatedThread]:
         """The threads that may still be linked, each with the fix that holds now. GitHub is asked once about each."""
@@ -103,22 +102,23 @@ class Context:
             if (current := checked[thread.key])
         ]
 
-    def by_rules(
-        self,
-        log: str | None = None,
-        *,
-        commanded: bool = False,
-        pictures: bool = True,
-        before: int | None = None,
-    ) -> Diagnosis:
-        """What the rules say of the issue, or of a command's log. `before` leaves out the comments from that one on."""
+    def report(
+        self, log: str | None = None, *, commanded: bool = False, pictures: bool = True, before: int | None = None
+    ) -> Report:
+        """The issue's report, or that of a command's log. `before` leaves out the comments from that one on."""
         pictures = pictures and self.policy.config.screenshots and log is None
         key = log, commanded, pictures, before
-        if key not in self._diagnoses:
+        if key not in self._reports:
             options = self.options.model_copy(update={"commanded": commanded})
-            comments = self._comments_before(before)
-            self._diagnoses[key] = self._diagnoser.diagnose(comments, log, options, pictures=pictures)
-        return self._diagnoses[key]
+            self._reports[key] = self._diagnoser.read(self._comments_before(before), log, options, pictures=pictures)
+        return self._reports[key]
+
+    def by_rules(
+        self, log: str | None = None, *, commanded: bool = False, pictures: bool = True, before: int | None = None
+    ) -> Diagnosis:
+        """What the rules alone say of that report."""
+        report = self.report(log, commanded=commanded, pictures=pictures, before=before)
+        return diagnose(report, self.policy.catalog, self.options.model_copy(update={"commanded": commanded}))
 
     def log_of(self, command: AuthorizedCommand) -> str | None:
         """The error in a command's fence, or else on its line. Other text, such as `pip show` output, is no log."""
@@ -148,23 +148,19 @@ class Context:
     def _muted_rules(self) -> frozenset[str]:
         return self._diagnoser.muted_rules().difference(self.policy.config.enabled_rules)
 
-    def _related(self, report: Report, revising: Marker | None) -> Sequence[RelatedThread]:
+    def _related(self, report: Report, topic: str, revising: Marker | None) -> Sequence[RelatedThread]:
         if not self.policy.config.related:
             return ()
-        if revising and self._has_same_topic(revising, report):
+        if revising and revising.has_topic(topic):
             return revising.linked_threads
         wrong = {thread.url for marker in self._called_wrong for thread in marker.linked_threads}
         return [thread for thread in self._diagnoser.find_related(report) if thread.url not in wrong]
 
-    def _last_marker(self) -> Marker | None:
-        return self.thread.diagnoses[-1].marker if self.thread.diagnoses else None
-
-    def _earlier_review(self, report: Report, marker: Marker | None) -> Review | None:
-        """While a comment's topic stays, so does its verdict. A command gets no other."""
-        return marker.review if marker and self._has_same_topic(marker, report) else None
-
-    def _has_same_topic(self, marker: Marker, report: Report) -> bool:
-        return marker.topic in ("", self.topic_of(report))
+    def _earlier_review(self, topic: str, revising: Marker | None) -> Review | None:
+        """While a comment's topic stays, so does its verdict. A command gets that of our last comment, and no other."""
+        diagnoses = self.thread.diagnoses
+        marker = revising or (diagnoses[-1].marker if diagnoses else None)
+        return marker.review if marker and marker.has_topic(topic) else None
 
     def _comments_before(self, comment_id: int | None) -> list[str]:
         texts = self.thread.reporter_texts

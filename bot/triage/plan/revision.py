@@ -39,21 +39,28 @@ def _revise_question(context: Context, question: BotComment, log: str | None, *,
     )
     if diagnosis.outcome != "answer" and not _has_new_links(question, diagnosis):
         return _update(context, question, diagnosis, log)
-    if not may_follow_up:
-        return remove_label(context, NEEDS_INFO)
-    # A family's label will tell of the follow-up if it is deleted. Links alone bring no such label.
-    record = [] if diagnosis.answer else [note_follow_up(question)]
-    return [post_diagnosis(context, diagnosis, FOLLOW_UP), *record, *label_diagnosis(context, diagnosis)]
+    return _follow_up(context, question, diagnosis) if may_follow_up else remove_label(context, NEEDS_INFO)
 
 
 def _revise_answer(context: Context, answer: BotComment, log: str | None, *, may_follow_up: bool) -> list[Write]:
     diagnosis = context.diagnose(log, commanded=answer.marker.answers_command, revising=answer.marker)
     if may_follow_up and _reply_changed_the_cause(context, answer, diagnosis):
-        follow_up = post_diagnosis(context, diagnosis, FOLLOW_UP)
-        return [follow_up, note_follow_up(answer), *label_diagnosis(context, diagnosis)]
+        return _follow_up(context, answer, diagnosis)
     if _attachments_were_unreadable(answer, diagnosis):
         return []
     return _update(context, answer, diagnosis, log)
+
+
+def _follow_up(context: Context, comment: BotComment, diagnosis: Diagnosis) -> list[Write]:
+    if comment.marker.answers_command:
+        # The advice was asked for, but a follow-up has only the links that are posted unasked.
+        diagnosis = context.diagnose(revising=post_diagnosis(context, diagnosis, FOLLOW_UP).marker)
+    if not diagnosis.reply:
+        return remove_label(context, NEEDS_INFO)
+    # If the follow-up is deleted, the first family's label on the issue tells of it. Nothing else would.
+    labels_will_tell = comment.marker.only_asked and diagnosis.answer
+    record = [] if labels_will_tell else [note_follow_up(comment)]
+    return [post_diagnosis(context, diagnosis, FOLLOW_UP), *record, *label_diagnosis(context, diagnosis)]
 
 
 def _update(context: Context, comment: BotComment, diagnosis: Diagnosis, log: str | None) -> list[Write]:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.triage.earlier import FixedIndex, found, solved_thread
 from tests.triage.reports import ANSWER, ASK, CONFIG, EVALUATOR, FAMILY, KNOWN, NO_TEXT, RULE, UNKNOWN, fenced, said
 
 HELD_BACK = "triage/held-back"
@@ -86,3 +87,20 @@ def test_where_only_labels_are_wanted_none_says_held_back(repo, update):
     issue = repo.open_issue("报错", ERROR)
     update(issue)
     assert issue.labels == [FAMILY]
+
+
+def test_a_link_does_not_bring_out_the_advice_on_a_side_error(repo, start, update):
+    repo.files[CONFIG] = 'general_checks = "all"'
+    solved_thread(repo, 412)
+    issue = repo.open_issue("It fails", "训练的时候显存不足")
+    update(issue, start(history=FixedIndex(found(412))))
+    assert (said(issue), HELD_BACK in issue.labels) == ([("issue", "related")], True)
+
+
+def test_a_question_that_would_now_be_held_back_outlasts_a_new_title(repo, start, update):
+    issue = repo.open_issue(*NO_TEXT)
+    update(issue)
+    repo.files[CONFIG] = "asks = false"
+    issue.edit(title="The training crashes")
+    update(issue, start())
+    assert said(issue) == [ASK]

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.diagnosis.diagnose import diagnose
 from bot.github import models
 from bot.report.reader import read_report
 from bot.report.replies import stances_of
@@ -153,12 +152,10 @@ CASES = {
 def plan_for(story, catalog):
     thread = story.thread()
 
-    def by_rules(comments, log, options, *, pictures):
-        return diagnose(read_report(thread.issue.title, thread.issue.body, comments, log=log), catalog, options)
+    def read(comments, log, options, *, pictures):
+        return read_report(thread.issue.title, thread.issue.body, comments, log=log)
 
-    diagnoser = SimpleNamespace(
-        diagnose=by_rules, find_related=lambda report: (), muted_rules=frozenset, has_model=False
-    )
+    diagnoser = SimpleNamespace(read=read, find_related=lambda report: (), muted_rules=frozenset, has_model=False)
     return plan(thread, Policy(catalog, story.mode, broken=story.broken), diagnoser, NOW - timedelta(days=30), NOW)
 
 
