@@ -39,7 +39,10 @@ def _forget_impossible_starts(connection: sa.Connection) -> None:
 
 
 def _store_the_index(connection: sa.Connection) -> None:
-    """0.2.0 had no postings. It counted revisions, and kept a blank row for each removed thread. 0.1.0 had neither."""
+    """0.1.0 had no history, and gets those tables in their newest shape.
+
+    0.2.0 had no postings. It counted revisions, planned its syncs in a table, and blanked a removed thread's row.
+    """
     had_threads = sa.inspect(connection).has_table(threads.name)
     metadata.create_all(connection)
     if not had_threads:
@@ -49,25 +52,22 @@ def _store_the_index(connection: sa.Connection) -> None:
     connection.execute(removals.insert().from_select(["history_id", "number", "removed_at"], removed))
     connection.execute(threads.delete().where(is_removed))
     for statement in (
+        "DROP TABLE triage_syncs",
         "DROP INDEX triage_threads_by_revision",
+        "ALTER TABLE triage_answers ADD COLUMN saved TEXT",
         "ALTER TABLE triage_histories DROP COLUMN revision",
         "ALTER TABLE triage_threads DROP COLUMN revision",
         "ALTER TABLE triage_threads DROP COLUMN open_fingerprint",
         "ALTER TABLE triage_threads DROP COLUMN open_error",
+        "ALTER TABLE triage_threads DROP COLUMN stale_at",
+        "ALTER TABLE triage_threads DROP COLUMN node_id",
+        "ALTER TABLE triage_threads DROP COLUMN fix_node_id",
         "ALTER TABLE triage_threads ADD COLUMN facts TEXT",
         "ALTER TABLE triage_threads ADD COLUMN terms TEXT",
         "CREATE INDEX triage_threads_by_version ON triage_threads (entry_version)",
     ):
         connection.exec_driver_sql(statement)
     connection.execute(threads.update().values(entry_version=_NO_ENTRY, entry=None, terms=""))
-
-
-def _drop_the_schedule(connection: sa.Connection) -> None:
-    """0.2.0 planned its syncs in a table, and marked the threads that they should read or check again."""
-    if sa.inspect(connection).has_table("triage_syncs"):
-        connection.exec_driver_sql("DROP TABLE triage_syncs")
-        for column in ("stale_at", "node_id", "fix_node_id"):
-            connection.exec_driver_sql(f"ALTER TABLE triage_threads DROP COLUMN {column}")
 
 
 def _mask_secrets(connection: sa.Connection) -> None:
@@ -101,25 +101,12 @@ def _erase_free_space(connection: sa.Connection) -> None:
     _lock(connection)
 
 
-def _add_new_tables(connection: sa.Connection) -> None:
-    metadata.create_all(connection)
-
-
-def _note_saved_answers(connection: sa.Connection) -> None:
-    """0.1.0 had no such table, and so has it in its newest shape."""
-    if "saved" not in {column["name"] for column in sa.inspect(connection).get_columns(answers.name)}:
-        connection.exec_driver_sql("ALTER TABLE triage_answers ADD COLUMN saved TEXT")
-
-
 # By the version that each leads to. Both 0.1.0 and 0.2.0 wrote version 1.
 MIGRATIONS: dict[int, Callable[[sa.Connection], None]] = {
     2: _forget_impossible_starts,
     3: _store_the_index,
-    4: _drop_the_schedule,
-    5: _mask_secrets,
-    6: _erase_free_space,
-    7: _add_new_tables,
-    8: _note_saved_answers,
+    4: _mask_secrets,
+    5: _erase_free_space,
 }
 VERSION = max(MIGRATIONS)
 
