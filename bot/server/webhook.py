@@ -9,8 +9,8 @@ from aiohttp import web
 from bot.server import metrics
 from bot.server.jobs.intake import Intake
 from bot.server.settings import ServiceSettings
-from bot.server.sync.changes import TAKEDOWN_ACTIONS, read_saving, read_takedown
-from bot.triage.events import Ignored, PayloadError, event_of, read_action
+from bot.server.sync.changes import TAKEDOWN_ACTIONS, read_change
+from bot.triage.events import Ignored, PayloadError, read_event
 
 log = logging.getLogger(__name__)
 
@@ -42,18 +42,14 @@ class Webhook:
             return _reply(200, "ignored", "Ignored: not an event about issues.")
         try:
             payload = _payload(request, body)
-            action = read_action(payload)
-            event, takedown = event_of(name, action, payload), read_takedown(name, action, payload)
-            saving = None if takedown else read_saving(name, action, payload)
+            event, change = read_event(name, payload), read_change(name, payload)
         except PayloadError as error:
             log.warning("a signed %s delivery was refused: %s", name, error)
             return _reply(400, "invalid", str(error))
-        if takedown and not await self._intake.take_down(takedown):
-            return _reply(503, "unavailable", "The database is not available. This is stored once it is back.")
-        if saving and not await self._intake.sync_thread(saving):
+        if change and not await self._intake.change_index(change):
             return _reply(503, "unavailable", "The database is not available. This is stored once it is back.")
         if isinstance(event, Ignored):
-            noted = " Noted for the index." if takedown or saving else ""
+            noted = " Noted for the index." if change else ""
             return _reply(200, "ignored", f"Ignored: {event.reason}.{noted}")
         if not self._serves(event.issue.repository.name):
             return _reply(200, "ignored", "Ignored: the repository is not in TRIAGE_REPOSITORIES.")

@@ -18,7 +18,6 @@ _DELIVERIES: dict[str, type[models.IssuesDelivery]] = {
     "issues": models.IssuesDelivery,
     "issue_comment": models.CommentDelivery,
 }
-EVENTS = frozenset(_ACTIONS)
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -53,19 +52,9 @@ def read_event(name: str, payload: bytes | str, *, any_change: bool = False) -> 
 
     With `any_change`, all that leaves the issue open to an answer is an event, whether or not it matters itself.
     """
-    if name not in EVENTS:
+    if name not in _ACTIONS:
         return Ignored(reason="other event")
-    return event_of(name, read_action(payload), payload, any_change=any_change)
-
-
-def read_action(payload: bytes | str) -> str:
-    return validate_payload(_Action, payload).action
-
-
-def event_of(name: str, action: str, payload: bytes | str, *, any_change: bool = False) -> Event | Ignored:
-    """As `read_event`, for a caller that has read the action."""
-    if name not in EVENTS:
-        return Ignored(reason="other event")
+    action = read_action(payload)
     wanted = action in _ACTIONS[name] or (any_change and action not in _ENDINGS)
     if not wanted:
         return Ignored(reason="other action")
@@ -85,6 +74,10 @@ def event_of(name: str, action: str, payload: bytes | str, *, any_change: bool =
         opened_at=_opened_at(action, delivery),
         changes_report=_changes_report(action, delivery),
     )
+
+
+def read_action(payload: bytes | str) -> str:
+    return validate_payload(_Action, payload).action
 
 
 def _changes_report(action: str, delivery: models.IssuesDelivery) -> bool:

@@ -34,9 +34,9 @@ class Result(Frozen):
     waited: tuple[float, ...] = ()
     # The texts that a dry run would have written.
     drafts: tuple[str, ...] = ()
-    # The issue as it was read, and our answers on it after the writes. None if its thread was not read.
+    # The issue, or None if its thread was not read; and our answers on it after the writes.
     issue: models.Issue | None = None
-    answers: tuple[Answer, ...] | None = None
+    answers: tuple[Answer, ...] = ()
 
 
 class Triage:

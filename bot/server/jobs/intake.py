@@ -50,11 +50,10 @@ class Intake:
         opened_at = event.opened_at.timestamp() if event.opened_at else None
         return await self._write(partial(self._add, Task(event.issue, self._priority(event.sender), opened_at)))
 
-    async def take_down(self, takedown: Takedown) -> bool:
-        return await self._write(partial(apply_takedown, self._store, takedown))
-
-    async def sync_thread(self, thread: IssueRef) -> bool:
-        return await self._write(partial(self._queue.add_sync, thread.repository.id, thread.number))
+    async def change_index(self, change: Takedown | IssueRef) -> bool:
+        if isinstance(change, Takedown):
+            return await self._write(partial(apply_takedown, self._store, change))
+        return await self._write(partial(self._queue.add_sync, change.repository.id, change.number))
 
     def _add(self, task: Task) -> None:
         self._backlog.add([task])

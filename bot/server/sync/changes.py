@@ -12,7 +12,7 @@ from bot.history.index.store import HistoryDropped, HistoryStore
 from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.server.feedback.store import AnsweredIssue, AnswerStore
 from bot.triage.commands import may_save
-from bot.triage.events import validate_payload
+from bot.triage.events import read_action, validate_payload
 from bot.triage.past import opening_post
 from bot.triage.update import Result
 
@@ -53,34 +53,25 @@ class _Delivery(BaseModel):
     changes: models.Changes | None = None
 
 
-def read_takedown(name: str, action: str, payload: bytes) -> Takedown | None:
-    """The takedown in a delivery whose `X-GitHub-Event` is `name`, if it holds one. Raises PayloadError."""
-    if action not in TAKEDOWN_ACTIONS.get(name, ()):
+def read_change(name: str, payload: bytes) -> Takedown | IssueRef | None:
+    """A delivery's takedown, or the thread whose saved answer it may have changed. Raises PayloadError."""
+    action = read_action(payload)
+    is_takedown = action in TAKEDOWN_ACTIONS[name]
+    if not is_takedown and not name.endswith("_comment"):
         return None
     delivery = validate_payload(_Delivery, payload)
-    thread = delivery.issue or delivery.discussion
+    thread, comment = delivery.issue or delivery.discussion, delivery.comment
     if thread and thread.pull_request:
         return None
-    return Takedown(
-        repository=Repository(name=delivery.repository.full_name, id=delivery.repository.id),
-        number=thread.number if thread else None,
-        comment_id=delivery.comment.id if delivery.comment else None,
-    )
-
-
-def read_saving(name: str, action: str, payload: bytes) -> IssueRef | None:
-    """The thread whose saved answer a delivery may have changed. Raises PayloadError."""
-    if name not in ("issue_comment", "discussion_comment"):
-        return None
-    delivery = validate_payload(_Delivery, payload)
-    thread = delivery.issue or delivery.discussion
-    if thread is None or thread.pull_request or delivery.comment is None:
+    repository = Repository(name=delivery.repository.full_name, id=delivery.repository.id)
+    if is_takedown:
+        return Takedown(repository, thread.number if thread else None, comment.id if comment else None)
+    if thread is None or comment is None:
         return None
     before = delivery.changes.body.get("from") if delivery.changes and delivery.changes.body else ""
-    if action not in ("pinned", "unpinned") and not may_save(f"{before}\n{delivery.comment.body}"):
-        return None
-    repository = Repository(name=delivery.repository.full_name, id=delivery.repository.id)
-    return IssueRef(repository=repository, number=thread.number)
+    if action in ("pinned", "unpinned") or may_save(f"{before}\n{comment.body}"):
+        return IssueRef(repository=repository, number=thread.number)
+    return None
 
 
 def apply_takedown(store: HistoryStore, takedown: Takedown) -> None:
@@ -105,9 +96,8 @@ def store_result(store: HistoryStore, repository: Repository, result: Result, re
         return
     history = store.with_id(repository.id) or store.open(repository.name, repository.id)
     with suppress(HistoryDropped):
-        if result.answers is not None:
-            answered = AnsweredIssue(issue.number, issue.title, issue.html_url, result.answers)
-            AnswerStore(store.engine).record(history, [answered], read_at)
+        answered = AnsweredIssue(issue.number, issue.title, issue.html_url, result.answers)
+        AnswerStore(store.engine).record(history, [answered], read_at)
         # Where nothing was ever indexed there may be no GraphQL, and nothing would keep this issue's entry true.
         if history.was_indexed:
             # With no time of change, so that any reading of the whole thread replaces it.
