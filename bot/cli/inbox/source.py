@@ -7,10 +7,10 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from bot.cli.index.export import storable_threads
 from bot.cli.inputs.export import Problem
 from bot.cli.options import UsageError, store_or_exit
 from bot.cli.replay.source import Export, repository_named
-from bot.cli.terminal import counted, shown
 from bot.history.inbox.items import Item
 from bot.history.inbox.stored import read_inbox
 from bot.history.index.batches import batches
@@ -51,18 +51,10 @@ def read_source(argument: str, catalog: Catalog, day: date | None, html: Path | 
 
 
 def index_in_memory(export: Export) -> tuple[HistoryStore, list[Problem]]:
-    by_repository, problems, unnumbered = defaultdict(list), [], 0
-    for issue in export:
-        if isinstance(issue, Problem):
-            problems.append(issue)
-        elif issue.thread is None:
-            unnumbered += 1
-        elif not issue.pull_request and not issue.by_bot:
-            by_repository[issue.thread.repository].append(StoredThread(thread=issue.thread))
-    if unnumbered:
-        problems.append(Problem(f"{counted(unnumbered, 'record')} without `number`"))
-    if problems and not by_repository:
-        raise UsageError(shown(f"no issue could be read from {export.name}: {problems[0]}"))
+    problems: list[Problem] = []
+    by_repository = defaultdict(list)
+    for thread in storable_threads(export, problems):
+        by_repository[thread.repository].append(StoredThread(thread=thread))
     store = HistoryStore(sa.create_engine("sqlite://", poolclass=sa.StaticPool))
     metadata.create_all(store.engine)
     for name, threads in by_repository.items():

@@ -12,61 +12,50 @@ from bot.history.index.thread_store import BATCH, StoredThread, ThreadStore
 from bot.history.threads import PastThread
 
 
-class _Threads:
-    """An export's threads as those of one repository, and what there is to say about the rest."""
-
-    def __init__(self, export: Export, repository: str) -> None:
-        self._export = export
-        self._repository = repository
-        self.count = 0
-        self.problems: list[Problem] = []
-        self.other_repositories: set[str] = set()
-        self.has_comments = False
-
-    def __iter__(self) -> Iterator[StoredThread]:
-        unnumbered = 0
-        for item in self._export:
-            if isinstance(item, Problem):
-                self.problems.append(item)
-            elif item.thread is None:
-                unnumbered += 1
-            elif not item.pull_request and not item.by_bot:
-                self.count += 1
-                yield StoredThread(thread=self._adopted(item.thread))
-        if unnumbered:
-            self.problems.append(Problem(f"{counted(unnumbered, 'record')} without `number`, which a link needs"))
-
-    def _adopted(self, thread: PastThread) -> PastThread:
-        if thread.repository.lower() not in ("", self._repository.lower()):
-            self.other_repositories.add(thread.repository)
-        if thread.comments:
-            self.has_comments = True
-        url = thread.url or f"https://github.com/{self._repository}/issues/{thread.number}"
-        return thread.model_copy(update={"repository": self._repository, "url": url})
+def storable_threads(export: Export, problems: list[Problem]) -> Iterator[PastThread]:
+    """The export's threads that people opened. What cannot be stored is added to `problems`."""
+    count = unnumbered = 0
+    for item in export:
+        if isinstance(item, Problem):
+            problems.append(item)
+        elif item.thread is None:
+            unnumbered += 1
+        elif not item.pull_request and not item.by_bot:
+            count += 1
+            yield item.thread
+    if unnumbered:
+        problems.append(Problem(f"{counted(unnumbered, 'record')} without `number`, which a link needs"))
+    if problems and not count:
+        raise UsageError(shown(f"no issue could be read from {export.name}: {problems[0]}"))
 
 
 def index_export(
     export: Export, repository: str, show_progress: Callable[[str, float | None], None]
 ) -> tuple[str, list[Problem]]:
     """Store the export's threads. Returns a summary, and the parts that could not be read."""
-    source = _Threads(export, repository)
-    pending = batches(source, BATCH)
+    problems: list[Problem] = []
+    pending = batches(storable_threads(export, problems), BATCH)
     # Before the database is touched: the file may be no export at all.
     first = next(pending, [])
-    if source.problems and not first:
-        raise UsageError(shown(f"no issue could be read from {export.name}: {source.problems[0]}"))
+    count, changed, has_comments, named = 0, 0, False, set[str]()
     with store_or_exit(create=True) as store:
         history = store.open(repository)
         threads = ThreadStore(store.engine, history)
-        changed = 0
         for batch in chain([first], pending):
-            changed += threads.save(batch)
-            show_progress(counted(source.count, "issue"), export.fraction_read())
-        lines = [
-            f"{history.name}: {counted(threads.count('issue'), 'issue')} in the index; {changed:,} new or changed."
-        ]
-    if source.count and not source.has_comments:
+            count += len(batch)
+            has_comments |= any(thread.comments for thread in batch)
+            named.update(thread.repository for thread in batch)
+            changed += threads.save([_adopted(thread, repository) for thread in batch])
+            show_progress(counted(count, "issue"), export.fraction_read())
+        held = counted(threads.count("issue"), "issue")
+    lines = [f"{history.name}: {held} in the index; {changed:,} new or changed."]
+    if count and not has_comments:
         lines.append("The export has no comments, so no fix can be named. Add `comments` to the fields of --json.")
-    if others := sorted(source.other_repositories):
+    if others := sorted(name for name in named if name.lower() not in ("", repository.lower())):
         lines.append(shown(f"The export's addresses are in {', '.join(others[:3])}, and links will lead there."))
-    return "\n".join(lines), source.problems
+    return "\n".join(lines), problems
+
+
+def _adopted(thread: PastThread, repository: str) -> StoredThread:
+    url = thread.url or f"https://github.com/{repository}/issues/{thread.number}"
+    return StoredThread(thread=thread.model_copy(update={"repository": repository, "url": url}))
