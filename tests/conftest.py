@@ -5,6 +5,7 @@ import os
 import pytest
 
 from bot.rules.catalog import load_catalog
+from tests.support.model import StandInModel
 from tests.support.postgres import MISSING, Postgres, find_binaries
 from tests.support.standin import StandIn, description
 
@@ -24,6 +25,25 @@ def catalog():
 @pytest.fixture
 def github():
     with StandIn() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def configure(github, monkeypatch):
+    """Sets the environment, and nothing of the one in which the tests run."""
+
+    def set_variables(kind="app", **variables):
+        for name in [name for name in os.environ if name.startswith(("GITHUB_", "TRIAGE_"))]:
+            monkeypatch.delenv(name)
+        for name, value in (github.environment(kind) | variables).items():
+            monkeypatch.setenv(name, value)
+
+    return set_variables
+
+
+@pytest.fixture
+def model():
+    with StandInModel() as stand_in:
         yield stand_in
 
 

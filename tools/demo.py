@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.markdown import Markdown
 
 from tests.cli.replay.history import crash
-from tests.support.indexed import TWIN, Commands, solved
+from tests.support.indexed import REPEATED, Commands, solved
 from tests.support.server import Server, report, wait_for
 from tests.support.standin import StandIn
 
@@ -46,7 +46,7 @@ def main():
             wait_for(lambda: server.metric("triage_index_threads"))
             console.print(f"Started paddle-triage serve on {server.url}")
             known = repo.open_issue(TITLE, report("evaluator"))
-            unknown = repo.open_issue("Cannot export my model", TWIN[1], author="newcomer")
+            unknown = repo.open_issue("Cannot export my model", REPEATED[1], author="newcomer")
             server.send(*github.take_deliveries())
             server.settle()
             server.stop()

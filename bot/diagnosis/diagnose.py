@@ -16,11 +16,11 @@ from bot.diagnosis.model import (
     Finding,
     Label,
     Options,
+    Review,
 )
 from bot.diagnosis.related import RelatedThread
 from bot.diagnosis.reply import Footer
 from bot.diagnosis.reply.quoting import fit_to_show
-from bot.diagnosis.review import Review
 from bot.diagnosis.section import Section
 from bot.diagnosis.select import Candidates, Selection, leading_rule, open_to_review, select
 from bot.diagnosis.symptoms import find_symptom, with_conflict

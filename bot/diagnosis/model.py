@@ -118,6 +118,17 @@ class Finding(Frozen):
     reasons: tuple[str, ...] = ()
 
 
+class Review(Frozen):
+    """What a model chose among the candidates, with none of its words. A thread that it does not name is not linked."""
+
+    # The rule's id, or `ask`, that it judged. Of other advice it says nothing.
+    subject: str = ""
+    keeps_subject: bool = False
+    # By `RelatedThread.key`.
+    threads: tuple[tuple[str, int], ...] = ()
+    sections: tuple[Section, ...] = ()
+
+
 class HeldBack(Frozen):
     """Something that was found and is not posted unasked."""
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from bot.diagnosis.doubts import doubt_about
 from bot.diagnosis.matching import FamilyMatch
-from bot.diagnosis.model import HeldBack, Options, Reason
+from bot.diagnosis.model import HeldBack, Options, Reason, Review
 from bot.diagnosis.related import RelatedThread
-from bot.diagnosis.review import Review
 from bot.diagnosis.section import Section
 from bot.report.model import Report
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bot.diagnosis.model import Review
 from bot.diagnosis.related import Fix, RelatedThread
-from bot.diagnosis.review import Review
 from bot.diagnosis.section import Section
 from bot.diagnosis.select import Candidates
 from bot.report.reader import read_report

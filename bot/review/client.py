@@ -31,12 +31,12 @@ class Usage(BaseModel):
     completion_tokens: int = Field(default=0, ge=0, le=10**9)
 
 
-class _Message(BaseModel):
+class _ChatMessage(BaseModel):
     content: str | None = None
 
 
 class _Choice(BaseModel):
-    message: _Message
+    message: _ChatMessage
     finish_reason: str | None = None
     # Qianfan's safety check. 0 is clean.
     flag: int | None = None

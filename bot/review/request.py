@@ -32,16 +32,16 @@ Shown = dict[str, Any]
 Candidate = TypeVar("Candidate")
 
 
-class Post(Protocol):
+class PostText(Protocol):
     @property
     def url(self) -> str | None: ...
     @property
     def body(self) -> str: ...
 
 
-class ThreadText(Post, Protocol):
+class ThreadText(PostText, Protocol):
     @property
-    def comments(self) -> Sequence[Post] | None: ...
+    def comments(self) -> Sequence[PostText] | None: ...
 
 
 ReadThread = Callable[[RelatedThread], ThreadText | None]
@@ -130,7 +130,7 @@ def _show_thread(thread: RelatedThread, text: ThreadText | None) -> Shown:
     }
 
 
-def _answer_in(thread: RelatedThread, comments: Sequence[Post] | None) -> str:
+def _answer_in(thread: RelatedThread, comments: Sequence[PostText] | None) -> str:
     """Only the comment that the rules on fixes chose is shown, since no other can be named as one."""
     news: dict[str, str] = wording()["answers"]
     if thread.fix:

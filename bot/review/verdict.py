@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from bot.base import Frozen
-from bot.diagnosis.review import Review
+from bot.diagnosis.model import Review
 from bot.review.client import Completion, NoVerdict, Usage, complete
 from bot.review.request import Request, digest_of
 from bot.review.settings import ModelSettings

@@ -6,7 +6,7 @@ import time
 
 import sqlalchemy as sa
 
-from bot.diagnosis.review import Review
+from bot.diagnosis.model import Review
 from bot.github.errors import RetryLater
 from bot.github.refs import IssueRef
 from bot.review.request import Request

@@ -8,9 +8,8 @@ from urllib.parse import unquote
 from bot.attachments.ocr.transcript import with_certainty
 from bot.attachments.reader import AttachmentText
 from bot.diagnosis.diagnose import candidates_to_review, diagnose
-from bot.diagnosis.model import Diagnosis, Options
+from bot.diagnosis.model import Diagnosis, Options, Review
 from bot.diagnosis.related import RelatedThread
-from bot.diagnosis.review import Review
 from bot.diagnosis.section import Section
 from bot.github import models
 from bot.github.issues import IssueApi

@@ -7,9 +7,8 @@ from hashlib import sha256
 from pydantic import TypeAdapter
 
 from bot.base import Frozen
-from bot.diagnosis.model import IN_DOCS
+from bot.diagnosis.model import IN_DOCS, Review
 from bot.diagnosis.related import RelatedThread
-from bot.diagnosis.review import Review
 from bot.diagnosis.section import Section
 from bot.patterns import contains, encodable, pattern
 

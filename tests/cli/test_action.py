@@ -10,8 +10,8 @@ import pytest
 import yaml
 
 from bot.cli.action.event import ActionSettings
-from tests.support.indexed import TWIN, fill, solved
-from tests.support.model import KEY, choosing, model  # noqa: F401
+from tests.support.indexed import REPEATED, fill, solved
+from tests.support.model import KEY, choosing
 from tests.support.standin import Delivery
 from tests.triage.reports import CONFIG, FAMILY, KNOWN, ROOT, said
 
@@ -116,8 +116,8 @@ def test_a_scheduled_run_builds_the_index_and_an_issues_run_adds_what_is_newer(g
     solved(sibling)
     assert "acme/absent: not indexed" in schedule().stderr
     assert "paddle-triage" in (tmp_path / "index/stats.html").read_text("utf-8")
-    repo.open_issue(*TWIN, author="li")
-    issue = repo.open_issue(*TWIN)
+    repo.open_issue(*REPEATED, author="li")
+    issue = repo.open_issue(*REPEATED)
     run(TRIAGE_INDEX="index")
     assert "acme/sibling/issues/1#issuecomment" in issue.answers[0].body
     assert "PaddlePaddle/Paddle/issues/1)" in issue.answers[0].body
@@ -211,7 +211,7 @@ def test_actionlint_accepts_both_files(tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_a_report_is_reviewed_only_by_the_run_that_its_change_started(github, run, model):  # noqa: F811
+def test_a_report_is_reviewed_only_by_the_run_that_its_change_started(github, run, model):
     variables = model.environment | {"TRIAGE_SINCE": "2020-01-01"}
     issue = github.repository().open_issue(*KNOWN)
     done = run(**variables)

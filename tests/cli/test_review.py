@@ -8,13 +8,11 @@ import pytest
 
 from tests.cli.replay.history import HISTORY, SOLVED, export, issue, lines_of, opened, run
 from tests.review.samples import GUIDE, PAGE
-from tests.support.indexed import ADVICE, TWIN, Commands, solved
-from tests.support.model import choosing, failing, model, shown_in  # noqa: F401
+from tests.support.indexed import ADVICE, REPEATED, Commands, solved
+from tests.support.model import choosing, failing, shown_in
 from tests.support.postgres import free_port
 from tests.support.server import ROOT, wait_for
 from tests.triage.reports import CONFIG, KNOWN, QUESTION
-
-# ruff: noqa: F811
 
 
 @pytest.fixture
@@ -51,7 +49,7 @@ def test_an_index_gives_the_fix_and_a_private_one_needs_consent(github, model, s
     repository.private = True
     solved(repository)
     commands.index()
-    (tmp_path / "new.json").write_text(json.dumps({"title": TWIN[0], "body": TWIN[1]}))
+    (tmp_path / "new.json").write_text(json.dumps({"title": REPEATED[0], "body": REPEATED[1]}))
     (tmp_path / "config.toml").write_text("model = true")
     arguments = "diagnose", "--review", "--repo", "acme/ocr", tmp_path / "new.json"
     assert (commands.run(*arguments, **model.environment).exit_code, model.requests) == (2, [])

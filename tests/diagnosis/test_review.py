@@ -4,8 +4,7 @@ import cmarkgfm
 import pytest
 
 from bot.diagnosis.diagnose import candidates_to_review, diagnose
-from bot.diagnosis.model import Options
-from bot.diagnosis.review import Review
+from bot.diagnosis.model import Options, Review
 from bot.report.reader import read_report
 from tests.cli.replay.history import crash
 from tests.review.samples import PAGE, section, thread

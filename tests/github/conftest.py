@@ -1,1 +1,1 @@
-from tests.triage.conftest import configure, repo, since, start  # noqa: F401
+from tests.triage.conftest import repo, since, start  # noqa: F401

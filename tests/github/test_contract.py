@@ -6,12 +6,12 @@ import pytest
 import requests
 from github.Auth import AppAuth
 
+from bot.cli.check.github import probe_github
 from bot.github.graphql.client import GraphQLClient
 from bot.github.settings import load_settings
 from bot.github.trees import TreeSource
 from bot.triage.discovery import missed_issues, served_repositories
 from bot.triage.events import Event, Ignored, read_event
-from bot.triage.probes import probe_github
 from tests.support.standin import description, registration
 from tests.support.standin.routes import ROUTES, Call
 from tests.triage.reports import CONFIG, KNOWN, NO_TEXT

@@ -3,17 +3,15 @@
 import pytest
 from pydantic import ValidationError
 
-from bot.diagnosis.review import Review
+from bot.diagnosis.model import Review
 from bot.diagnosis.select import Candidates
 from bot.report.reader import read_report
 from bot.review.request import build_request
 from bot.review.verdict import ask_model
 from tests.review.samples import section, thread
 from tests.support import model as behaviors
-from tests.support.model import KEY, choosing, failing, model, saying  # noqa: F401
+from tests.support.model import KEY, choosing, failing, saying
 from tests.triage.reports import NO_TEXT
-
-# ruff: noqa: F811
 
 FOUND = Candidates(read_report(*NO_TEXT), ask=True, threads=[thread(1), thread(2)], sections=[section()])
 REQUEST = build_request(FOUND, lambda _: None)

@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from tests.cli.replay.history import crash, export
-from tests.support.indexed import ADVICE, OLD, TWIN, Commands, fill, rows, solved, stored_threads
+from tests.support.indexed import ADVICE, OLD, REPEATED, Commands, fill, rows, solved, stored_threads
 from tests.support.server import execute, wait_for
 from tests.support.standin.discussions import Discussion
 from tests.triage.reports import CONFIG, KNOWN
@@ -31,7 +31,7 @@ def indexed(server, threads):
     wait_for(lambda: server.metric("triage_index_threads") == threads)
 
 
-def answer_to(github, server, repository, report=TWIN, author="newcomer"):
+def answer_to(github, server, repository, report=REPEATED, author="newcomer"):
     github.take_deliveries()
     issue = repository.open_issue(*report, author=author)
     deliver(github, server)
@@ -70,7 +70,7 @@ def test_an_issue_that_arrives_at_a_restart_gets_its_links_and_is_found_by_the_n
     wait_for(lambda: server.metric("triage_syncs_total", result="done"))
     server.stop()  # A sync that is cut off would be resumed beside the next, and only one is held below.
     github.take_deliveries()
-    missed = repo.open_issue(*TWIN, author="early")
+    missed = repo.open_issue(*REPEATED, author="early")
     github.graphql.operations.clear()
     github.hold(path="graphql")  # The sync is stuck at its first request, so only what was stored can serve.
     server = start(DATABASE_URL=database_url, TRIAGE_TAKEOVER_SECONDS=3600)
@@ -85,7 +85,7 @@ def test_an_issue_that_arrives_at_a_restart_gets_its_links_and_is_found_by_the_n
 
 def test_what_is_deleted_is_gone_by_the_time_that_its_delivery_is_answered(github, repo, start, sqlite_url):
     (_, fix), (second, _), (third, _) = solved(repo), solved(repo), solved(repo)
-    discussion = Discussion(repo, *TWIN)
+    discussion = Discussion(repo, *REPEATED)
     remark = discussion.comment(ADVICE, "li")
     github.take_deliveries()
     server = start(DATABASE_URL=sqlite_url)
@@ -312,7 +312,7 @@ def test_a_sync_that_lost_its_database_is_soon_run_again(github, repo, start, po
 
 
 def test_a_scan_that_fails_for_another_reason_drops_nothing(github, repo, start):
-    repo.open_issue(*TWIN, age=OLD)
+    repo.open_issue(*REPEATED, age=OLD)
     github.fail("404", path="/issues$", times=None)
     server = start(TRIAGE_CATCH_UP_SECONDS=0.2)
     wait_for(lambda: server.metric("triage_catch_up_scans_total", result="failed") >= 3)

@@ -4,11 +4,9 @@ import pytest
 
 from tests.review.samples import GUIDE
 from tests.support.indexed import Commands
-from tests.support.model import KEY, choosing, dripping, failing, model  # noqa: F401
+from tests.support.model import KEY, choosing, dripping, failing
 from tests.support.server import wait_for
 from tests.triage.reports import ANSWER, KNOWN, NO_TEXT, QUESTION, said
-
-# ruff: noqa: F811
 
 
 def deliver(github, server):

@@ -7,8 +7,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bot.cli.check.database import probe_database
 from bot.server.storage.database import parse_url
-from bot.server.storage.probes import probe_database
 from tests.support.server import execute, report, wait_for
 
 TITLE, BODY = "训练报错", report("evaluator")

@@ -18,7 +18,7 @@ from bot.history.index.store import HistoryStore
 from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.history.threads import PastThread
 from bot.server.storage import database, migrations
-from tests.support.indexed import TWIN, Commands, bytes_on_disk, rows, solved, stored_threads
+from tests.support.indexed import REPEATED, Commands, bytes_on_disk, rows, solved, stored_threads
 from tests.support.server import report, wait_for
 
 pytestmark = pytest.mark.slow
@@ -63,7 +63,7 @@ def issues(github):
     github.repository("acme/clock")
     solved(repository)
     for number in range(2, 9):
-        repository.open_issue(*(TWIN if number == 8 else ("训练报错", report("evaluator"))), f"user{number}")
+        repository.open_issue(*(REPEATED if number == 8 else ("训练报错", report("evaluator"))), f"user{number}")
     github.take_deliveries()
     github.fail("500", path="/issues(/comments)?$", method="GET", times=None)
     github.graphql.enabled = False

@@ -14,13 +14,13 @@ from bot.server.storage.database import parse_url
 from tests.cli.replay.history import crash, lines_of, run
 
 OLD = timedelta(days=40)
-TWIN = "Export stops with KeyError", crash("KeyError: 'glyph_atlas_rows'")
+REPEATED = "Export stops with KeyError", crash("KeyError: 'glyph_atlas_rows'")
 ADVICE = "Set `glyph_atlas_rows: 8` in `configs/export.yml`, then run the export again."
 
 
 def solved(repository, author="mei"):
-    """An old issue like TWIN, and the comment that fixed it."""
-    issue = repository.open_issue(*TWIN, author=author, age=OLD)
+    """An old issue like REPEATED, and the comment that fixed it."""
+    issue = repository.open_issue(*REPEATED, author=author, age=OLD)
     fix = issue.comment(ADVICE, "maintainer", age=OLD)
     issue.comment("That worked, thanks!", author, age=OLD)
     return issue, fix
@@ -76,7 +76,7 @@ class Commands:
     def threads(self, repository="acme/ocr"):
         return stored_threads(self.url, repository)
 
-    def related(self, repository="acme/ocr", report=TWIN):
+    def related(self, repository="acme/ocr", report=REPEATED):
         path = self.folder / "report.json"
         path.write_text(json.dumps({"title": report[0], "body": report[1]}), encoding="utf-8")
         return lines_of(self.succeed("diagnose", "--repo", repository, "--json", path))[0]["related"]

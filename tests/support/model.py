@@ -5,8 +5,6 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import pytest
-
 from bot.review.request import wording
 from bot.review.settings import ModelSettings
 
@@ -118,9 +116,3 @@ class StandInModel(ThreadingHTTPServer):
 
     def settings(self, **fields):
         return ModelSettings(**{name.lower(): value for name, value in self.environment.items()} | fields)
-
-
-@pytest.fixture
-def model():
-    with StandInModel() as stand_in:
-        yield stand_in

@@ -1,6 +1,5 @@
 """A stand-in GitHub, and a bot that talks to it over HTTP."""
 
-import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -16,26 +15,13 @@ def repo(github):
 
 
 @pytest.fixture
-def configure(github, monkeypatch):
-    """Sets the environment, and nothing of the one in which the tests run."""
-
-    def set_variables(kind="app", **variables):
-        for name in [name for name in os.environ if name.startswith(("GITHUB_", "TRIAGE_"))]:
-            monkeypatch.delenv(name)
-        for name, value in (github.environment(kind) | variables).items():
-            monkeypatch.setenv(name, value)
-
-    return set_variables
-
-
-@pytest.fixture
 def start(configure, catalog):
     """Starts a bot with cold caches, as a new process would have."""
     started = []
 
-    def start_bot(kind="app", history=None, muted_rules=None, **variables):
+    def start_bot(kind="app", history=None, muted_rules=None, reviewer=None, **variables):
         configure(kind, **variables)
-        started.append(Triage(load_settings(), catalog, history=history, muted_rules=muted_rules))
+        started.append(Triage(load_settings(), catalog, history=history, muted_rules=muted_rules, reviewer=reviewer))
         return started[-1]
 
     yield start_bot

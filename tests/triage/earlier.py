@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from bot.diagnosis.related import RelatedThread
+from tests.review.samples import section
 
 OLD = timedelta(days=40)
 
@@ -31,3 +32,11 @@ class FixedIndex:
     def find(self, query, repositories):
         self.searched = repositories
         return self.threads
+
+
+class IndexWithDocs(FixedIndex):
+    def find_sections(self, repository, title, report, body):
+        return [section()]
+
+    def thread(self, repository, number):
+        return None

@@ -3,27 +3,14 @@
 import pytest
 
 from bot.diagnosis.related import Fix
-from bot.github.settings import load_settings
 from bot.review.verdict import ask_model
 from bot.triage.markers import read_marker
-from bot.triage.update import Triage
-from tests.review.samples import section
-from tests.support.model import choosing, failing, model  # noqa: F401
-from tests.triage.earlier import FixedIndex, found, solved_thread
+from tests.support.model import choosing, failing
+from tests.triage.earlier import IndexWithDocs, found, solved_thread
 from tests.triage.reports import CONFIG, KNOWN, NO_TEXT, QUESTION, RULE, UNKNOWN, said
-
-# ruff: noqa: F811
 
 pytestmark = pytest.mark.usefixtures("graphql")
 DOCS, LINK, ADVICE, ASK = "Export a model", "As it was indexed", '"advice"', '"ask"'
-
-
-class IndexWithDocs(FixedIndex):
-    def find_sections(self, repository, title, report, body):
-        return [section()]
-
-    def thread(self, repository, number):
-        return None
 
 
 @pytest.fixture
@@ -37,15 +24,9 @@ def index():
 
 
 @pytest.fixture
-def update(configure, catalog, model, earlier, index, since):
-    configure()
-
-    def reviewer(issue, request):
-        return ask_model(model.settings(), request).review
-
-    triage = Triage(load_settings(), catalog, history=index, reviewer=reviewer)
-    yield lambda issue: triage.update(issue.ref, since)
-    triage.close()
+def update(start, model, earlier, index, since):
+    triage = start(history=index, reviewer=lambda issue, request: ask_model(model.settings(), request).review)
+    return lambda issue: triage.update(issue.ref, since)
 
 
 @pytest.mark.parametrize(

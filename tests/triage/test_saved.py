@@ -7,7 +7,7 @@ import pytest
 from bot.history.index.stored import SearchIndex
 from bot.server.storage.database import open_store, parse_url
 from tests.cli.replay.history import export, lines_of
-from tests.support.indexed import OLD, TWIN, Commands, solved
+from tests.support.indexed import OLD, REPEATED, Commands, solved
 from tests.support.standin.discussions import Discussion
 from tests.triage.reports import CONFIG, KNOWN, said
 
@@ -108,7 +108,7 @@ def test_it_is_found_among_fifty_solved_duplicates_and_comes_first(repo, ask):
     comment = first.comment(SAVED, "maintainer", OLD)
     for number in range(50):
         solved(repo, f"author{number}")
-    issue = ask(TWIN)
+    issue = ask(REPEATED)
     items = [line for line in issue.answers[0].body.splitlines() if line.startswith("- ")]
     assert (len(items), f"-{comment.id})" in items[0]) == (2, True)
 
@@ -172,7 +172,7 @@ def test_stats_counts_each_apart_and_keeps_what_was_called_wrong(repo, thread, a
     thread.comment(SAVED, "maintainer")
     solved(repo)[0].comment(SAVED, "maintainer")
     ask(ASKED).answers[0].react("+1", "li")
-    issue = ask(TWIN)
+    issue = ask(REPEATED)
     issue.comment("/diagnose wrong", "maintainer")
     update(issue)
     commands.index()

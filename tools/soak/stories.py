@@ -12,7 +12,7 @@ from bot.diagnosis.diagnose import diagnose
 from bot.report.reader import read_report
 from bot.rules.catalog import load_catalog
 from bot.triage.markers import read_marker
-from tests.support.indexed import TWIN, solved
+from tests.support.indexed import REPEATED, solved
 from tests.support.server import report
 from tests.triage.reports import CONFIG
 
@@ -122,7 +122,7 @@ def impatient(repo, author, random):
 
 def seen_before(repo, author, random):
     """No rule knows the error, so the link is the whole answer."""
-    issue = repo.open_issue(*TWIN, author=author)
+    issue = repo.open_issue(*REPEATED, author=author)
     yield lambda: True
     return Ending(issue, {"issue"}, set(), f"#issuecomment-{repo.fix.id}")
 

@@ -9,7 +9,7 @@ import click
 from bot.cli.action.log import say
 from bot.cli.options import UsageError, catalog_or_exit
 from bot.cli.retrying import Retrying
-from bot.diagnosis.review import Review
+from bot.diagnosis.model import Review
 from bot.github.errors import GitHubError, Permanent
 from bot.github.refs import IssueRef
 from bot.github.settings import Settings

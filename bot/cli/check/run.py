@@ -1,7 +1,6 @@
 """Test each part of a deployment, and print what is found."""
 
 import json
-import os
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,6 +9,10 @@ from pathlib import Path
 import click
 from pydantic import ValidationError
 
+from bot.cli.check.database import probe_database
+from bot.cli.check.github import probe_github
+from bot.cli.check.probe import Probe
+from bot.cli.options import UsageError, database_url_or_exit
 from bot.cli.terminal import printable
 from bot.github.settings import Settings, SettingsError, load_settings
 from bot.review.cases import built_in_cases
@@ -17,9 +20,6 @@ from bot.review.settings import ModelSettings, is_model_set
 from bot.review.verdict import ask_model
 from bot.rules.catalog import Catalog, RuleError, load_catalog
 from bot.server.settings import ServiceSettings
-from bot.server.storage.database import DEFAULT_DATABASE_URL, parse_url
-from bot.server.storage.probes import probe_database
-from bot.triage.probes import Probe, probe_github
 
 _COLORS = {"ok": "green", "warn": "yellow", "fail": "red"}
 _INDENT = " " * 6
@@ -51,11 +51,11 @@ def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Pro
     """Test each part whose own needs are met, so that one fault does not hide the next."""
     try:
         mode = load_settings(ServiceSettings).triage_mode
-        yield Probe(name="settings", status="ok", detail=f"all that `serve` needs is set; TRIAGE_MODE is {mode}")
+        yield Probe("settings", "ok", f"all that `serve` needs is set; TRIAGE_MODE is {mode}")
     except SettingsError as error:
         for problem in error.problems:
             fix = _FIXES.get(problem.split()[0], "Correct the variable, or unset it to get its default.")
-            yield Probe(name="settings", status="fail", detail=problem, fix=fix)
+            yield Probe("settings", "fail", problem, fix)
 
     catalog: Catalog | None = None
     try:
@@ -63,20 +63,16 @@ def _probes(repositories: Sequence[str], responses: Path | None) -> Iterator[Pro
         loaded.verify()
         catalog = loaded
         causes = sum(map(len, catalog.causes.values()))
-        yield Probe(name="rules", status="ok", detail=f"{len(catalog.families)} families, {causes} causes")
+        yield Probe("rules", "ok", f"{len(catalog.families)} families, {causes} causes")
     except RuleError as error:
         fix = "Correct the file, and run `paddle-triage rules check` on its folder."
-        yield Probe(name="rules", status="fail", detail=str(error), fix=fix)
+        yield Probe("rules", "fail", str(error), fix)
         with suppress(RuleError):
             catalog = load_catalog()  # The built-in rules will do to test the config files.
 
     # A setting that is missing or malformed has been reported above.
-    try:
-        url = parse_url(os.environ.get("DATABASE_URL") or DEFAULT_DATABASE_URL)
-    except ValueError:
-        pass
-    else:
-        yield from probe_database(url)
+    with suppress(UsageError):
+        yield from probe_database(database_url_or_exit())
     with suppress(SettingsError):
         yield from probe_github(load_settings(Settings), repositories, catalog)
     if is_model_set():
@@ -92,17 +88,15 @@ def _probe_model(settings: ModelSettings) -> Probe:
         attempts.append(attempt)
         if attempt.problem and attempt.result in ("timeout", "unreachable", "refused"):
             fix = "Check TRIAGE_MODEL_URL, TRIAGE_MODEL and TRIAGE_MODEL_KEY. TRIAGE_MODEL_BODY can turn thinking off."
-            return Probe(name="model", status="fail", detail=f"{name}: {attempt.problem}", fix=fix)
+            return Probe("model", "fail", f"{name}: {attempt.problem}", fix)
         if attempt.review != right:
             wrong.append(f"{case}: {attempt.problem or 'it chose wrongly'}")
     score = f"{len(attempts) - len(wrong)} of {len(attempts)} built-in cases right"
     if wrong:
         detail = "\n".join([f"{name} is not fit to review: {score}", *wrong])
-        return Probe(
-            name="model", status="fail", detail=detail, fix="Name a stronger model, or unset TRIAGE_MODEL_URL."
-        )
+        return Probe("model", "fail", detail, "Name a stronger model, or unset TRIAGE_MODEL_URL.")
     slowest = max(attempt.seconds for attempt in attempts)
-    return Probe(name="model", status="ok", detail=f"{name} is fit to review: {score}, the slowest in {slowest:.1f} s")
+    return Probe("model", "ok", f"{name} is fit to review: {score}, the slowest in {slowest:.1f} s")
 
 
 def _show(probe: Probe) -> None:

@@ -19,8 +19,8 @@ from bot.cli.inputs.text import IssueFile, read_issue
 from bot.cli.options import database_url_or_exit, history_or_warn, model_or_exit, store_or_exit
 from bot.cli.replay.preview import Preview
 from bot.diagnosis.diagnose import candidates_to_review, diagnose
+from bot.diagnosis.model import Review
 from bot.diagnosis.related import RelatedThread
-from bot.diagnosis.review import Review
 from bot.diagnosis.select import Candidates
 from bot.patterns import contains, encodable
 from bot.report.model import Report

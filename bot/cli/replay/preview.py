@@ -7,9 +7,8 @@ from functools import cached_property, partial
 
 from bot.cli.inputs.export import PastIssue
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.model import Diagnosis, Options, Reason
+from bot.diagnosis.model import Diagnosis, Options, Reason, Review
 from bot.diagnosis.related import RelatedThread
-from bot.diagnosis.review import Review
 from bot.history.threads import PastComment, PastThread
 from bot.report.model import Language, Report
 from bot.report.reader import read_report

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from bot.diagnosis.diagnose import diagnose
-from bot.diagnosis.model import Diagnosis, Options
+from bot.diagnosis.model import Diagnosis, Options, Review
 from bot.diagnosis.related import RelatedThread
-from bot.diagnosis.review import Review
 from bot.diagnosis.select import Candidates, select
 from bot.report.model import Language, Report
 from bot.triage.markers import Marker, digest

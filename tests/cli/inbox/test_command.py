@@ -7,7 +7,7 @@ import pytest
 from tests.cli.inbox.records import SEALED, date_of, every_section, opened, trace, wave
 from tests.cli.index.conftest import commands, repo  # noqa: F401
 from tests.cli.replay.history import export, lines_of, run
-from tests.support.indexed import TWIN, solved
+from tests.support.indexed import REPEATED, solved
 
 # ruff: noqa: F811
 
@@ -28,7 +28,7 @@ def test_an_export_and_its_index_give_the_same_items(commands, inbox, tmp_path):
 def test_a_repository_from_github_is_shown_without_a_request(commands, repo, github, graphql):
     earlier, _ = solved(repo)
     earlier.close()
-    repo.open_issue(*TWIN, author="newcomer")
+    repo.open_issue(*REPEATED, author="newcomer")
     commands.index()
     before = len(github.requests)
     items = lines_of(commands.succeed("inbox", "acme/ocr", "--json"))

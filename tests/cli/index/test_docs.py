@@ -8,8 +8,8 @@ from bot.history.index.stored import SearchIndex
 from bot.report.reader import read_report
 from bot.server.storage.database import open_store, parse_url
 from tests.cli.replay.history import export, lines_of
-from tests.support.indexed import TWIN, Commands, bytes_on_disk, rows, solved
-from tests.support.model import choosing, model  # noqa: F401
+from tests.support.indexed import REPEATED, Commands, bytes_on_disk, rows, solved
+from tests.support.model import choosing
 from tests.support.standin.git import Link, commit_of
 from tests.triage.reports import CONFIG
 
@@ -122,7 +122,7 @@ def test_docs_stay_apart_from_threads_and_from_other_repositories(github, repo, 
     commands.index()
     of_threads = "SELECT * FROM triage_postings WHERE term NOT LIKE 'docs:%' ORDER BY term"
     before = rows(commands.url, of_threads), commands.related()
-    repo.files["docs/errors.md"] = f"# {TWIN[0]}\n{TWIN[1]}"
+    repo.files["docs/errors.md"] = f"# {REPEATED[0]}\n{REPEATED[1]}"
     index(github, commands)
     assert (rows(commands.url, of_threads), commands.related()) == before
     assert found(commands, repository="acme/other") == {}
@@ -178,7 +178,7 @@ def test_a_folder_without_docs_is_refused_and_the_stored_ones_stay(github, comma
     assert "has no Markdown" in result.stderr
 
 
-def test_diagnose_links_the_stored_section_that_the_model_chose(github, repo, commands, model, tmp_path):  # noqa: F811
+def test_diagnose_links_the_stored_section_that_the_model_chose(github, repo, commands, model, tmp_path):
     index(github, commands)
     report = tmp_path / "report.json"
     report.write_text('{"title": "How often do I need a warmup?", "body": "Thanks."}')

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from tests.cli.replay.history import export
-from tests.support.indexed import ADVICE, TWIN, solved
+from tests.support.indexed import ADVICE, REPEATED, solved
 from tests.triage.reports import EVALUATOR, RULE
 
 URL = "https://github.com/acme/ocr/issues/412"
 SOLVED = {
     "number": 412,
-    "title": TWIN[0],
-    "body": TWIN[1],
+    "title": REPEATED[0],
+    "body": REPEATED[1],
     "author": {"login": "mei"},
     "state": "CLOSED",
     "comments": [
@@ -29,17 +29,17 @@ def index(commands, tmp_path):
 
 
 def test_an_export_needs_no_network_and_no_credentials(github, commands, index):
-    pull_request = {"number": 413, "title": TWIN[0], "body": TWIN[1], "pull_request": {}}
+    pull_request = {"number": 413, "title": REPEATED[0], "body": REPEATED[1], "pull_request": {}}
     assert index(SOLVED, pull_request).stdout == "acme/ocr: 1 issue in the index; 1 new or changed.\n"
     assert "0 new or changed" in index(SOLVED).stdout
-    link = {"number": 412, "url": URL, "title": TWIN[0], "sure": True, "fix_url": f"{URL}#issuecomment-1"}
+    link = {"number": 412, "url": URL, "title": REPEATED[0], "sure": True, "fix_url": f"{URL}#issuecomment-1"}
     assert commands.related() == [link]
     assert github.requests == github.graphql.requests == []
 
 
 def test_diagnose_shows_the_link_and_explains_it(commands, index, tmp_path):
     index(SOLVED)
-    (report := tmp_path / "report.txt").write_text(TWIN[1])
+    (report := tmp_path / "report.txt").write_text(REPEATED[1])
     text = commands.succeed("diagnose", "--repo", "acme/ocr", "--explain", report).stdout
     reply, why = text.split("### Why")
     assert "redirect.github.com/acme/ocr/issues/412" in reply
@@ -48,7 +48,7 @@ def test_diagnose_shows_the_link_and_explains_it(commands, index, tmp_path):
     assert "412" not in commands.succeed("diagnose", report).stdout
 
 
-def test_an_indexed_issue_is_not_its_own_twin(commands, index, tmp_path):
+def test_an_indexed_issue_is_not_its_own_duplicate(commands, index, tmp_path):
     index(SOLVED)
     (report := tmp_path / "412.json").write_text(json.dumps(SOLVED))
     assert json.loads(commands.succeed("diagnose", "--repo", "acme/ocr", "--json", report).stdout)["related"] == []
@@ -76,7 +76,7 @@ def test_it_says_when_an_export_has_no_comments_or_is_of_another_repository(inde
 
 def test_a_later_export_without_comments_loses_none(commands, index):
     index(SOLVED)
-    index({"number": 412, "title": "Renamed", "body": TWIN[1]})
+    index({"number": 412, "title": "Renamed", "body": REPEATED[1]})
     assert (commands.threads()[412].title, len(commands.threads()[412].comments)) == ("Renamed", 2)
 
 
@@ -87,7 +87,7 @@ def test_github_outranks_an_export(repo, commands, index):
     index(old, SOLVED)
     commands.index()
     index(old)
-    assert {number: thread.title for number, thread in commands.threads().items()} == {1: TWIN[0]}
+    assert {number: thread.title for number, thread in commands.threads().items()} == {1: REPEATED[0]}
 
 
 def test_a_wrong_file_or_a_missing_index_is_refused_and_creates_no_database(commands, index, tmp_path):

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from bot.history.index.tables import histories, threads
 from bot.server.storage.database import parse_url
-from tests.support.indexed import ADVICE, OLD, TWIN, Commands, fill, solved
+from tests.support.indexed import ADVICE, OLD, REPEATED, Commands, fill, solved
 from tests.support.server import environment
 from tests.support.standin.discussions import Discussion
 
@@ -24,12 +24,12 @@ def execute(commands, statement):
 def test_a_duplicate_is_found_with_its_fix(github, repo, database_url, tmp_path):
     commands = Commands(github, database_url, tmp_path, "app")
     issue, fix = solved(repo)
-    repo.open_issue("A NUL \0 in the title", TWIN[1].replace("glyph_atlas_rows", "a\0b"))
-    repo.open_issue(*TWIN, pull_request=True)
+    repo.open_issue("A NUL \0 in the title", REPEATED[1].replace("glyph_atlas_rows", "a\0b"))
+    repo.open_issue(*REPEATED, pull_request=True)
     assert commands.index() == "acme/ocr: 2 issues and 0 discussions in the index; 2 new or changed, 0 removed.\n"
     url = f"https://github.com/acme/ocr/issues/{issue.number}"
     fix_url = f"{url}#issuecomment-{fix.id}"
-    assert commands.related()[0] == {"number": 1, "url": url, "title": TWIN[0], "sure": True, "fix_url": fix_url}
+    assert commands.related()[0] == {"number": 1, "url": url, "title": REPEATED[0], "sure": True, "fix_url": fix_url}
     assert github.writes == []
 
 
@@ -56,7 +56,7 @@ def test_all_that_a_fix_is_picked_from_is_stored(repo, commands):
 
 
 def test_a_thread_of_1000_comments_is_read_whole(github, repo, commands):
-    issue = repo.open_issue(*TWIN, age=OLD)
+    issue = repo.open_issue(*REPEATED, age=OLD)
     bodies = [f"comment {number}" for number in range(1000)]
     for body in bodies:
         issue.comment(body, age=OLD)
@@ -66,7 +66,7 @@ def test_a_thread_of_1000_comments_is_read_whole(github, repo, commands):
 
 
 def test_a_discussion_comes_with_its_replies_and_its_accepted_answer(repo, commands):
-    discussion = Discussion(repo, *TWIN, age=OLD)
+    discussion = Discussion(repo, *REPEATED, age=OLD)
     comments = [discussion.comment(f"comment {number}", "li", OLD) for number in range(12)]
     replies = [comments[10].reply(f"reply {number}", "wang", OLD) for number in range(12)]
     replies[11].accept()
@@ -81,7 +81,7 @@ def test_issues_are_indexed_where_discussions_may_not_be_read(github, repo, comm
     del github.permissions["discussions"]
     repo.private = True
     solved(repo)
-    Discussion(repo, *TWIN)
+    Discussion(repo, *REPEATED)
     assert "These credentials may not read its discussions." in commands.index()
     assert list(commands.threads()) == [1]
 
@@ -103,7 +103,7 @@ def test_a_second_run_fetches_only_what_changed(github, repo, commands):
 
 def test_what_is_deleted_or_moved_leaves_the_index(github, repo, commands):
     (_, fix), (deleted, _), (moved, _) = solved(repo), solved(repo), solved(repo)
-    discussion = Discussion(repo, *TWIN, age=OLD)
+    discussion = Discussion(repo, *REPEATED, age=OLD)
     commands.index()
     deleted.delete()
     moved.transfer(github.repository("acme/other"))
@@ -170,7 +170,7 @@ def test_a_page_that_is_too_heavy_is_read_in_parts_and_does_not_grow_straight_ba
 
 
 def test_further_comments_and_threads_that_no_walk_lists_are_read_in_parts_too(github, repo, commands):
-    long = repo.open_issue(*TWIN)
+    long = repo.open_issue(*REPEATED)
     for number in range(60):
         long.comment(f"comment {number}")
     github.graphql.heaviest_page = 12

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cli.index.conftest import commands, repo  # noqa: F401
-from tests.triage.conftest import configure, since, start  # noqa: F401
+from tests.triage.conftest import since, start  # noqa: F401
 
 # ruff: noqa: F811
 

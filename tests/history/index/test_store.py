@@ -20,7 +20,7 @@ from bot.history.index.thread_store import StoredThread, ThreadStore
 from bot.history.threads import PastComment, PastThread
 from bot.report.reader import read_report
 from bot.server.storage import database
-from tests.support.indexed import TWIN, bytes_on_disk, rows, stored_threads
+from tests.support.indexed import REPEATED, bytes_on_disk, rows, stored_threads
 
 WORDS = ["zebrafinch", "marmoset", "axolotl", "quokka", "narwhal", "okapi"]
 TOKEN = "ghp_" + "a1" * 18
@@ -44,12 +44,12 @@ def ours(store):
     return ThreadStore(store.engine, store.open("acme/ocr"))
 
 
-def thread(number, title=TWIN[0], body=TWIN[1], **fields):
+def thread(number, title=REPEATED[0], body=REPEATED[1], **fields):
     return StoredThread(thread=PastThread(number=number, title=title, body=body, **fields))
 
 
 def found(store, repository="acme/ocr", others=()):
-    query = query_of(TWIN[0], read_report(*TWIN), repository=repository)
+    query = query_of(REPEATED[0], read_report(*REPEATED), repository=repository)
     return {(related.repository, related.number) for related in SearchIndex(store).find(query, others)}
 
 

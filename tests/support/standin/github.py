@@ -8,7 +8,6 @@ import socket
 import threading
 import time
 import uuid
-import zlib
 from dataclasses import dataclass
 from functools import cache
 
@@ -260,12 +259,7 @@ class StandIn:
             return web.Response(status=status)
         if status == 200 and "html+json" in request.headers.get("Accept", ""):
             data = [*map(self._rendered, data)] if isinstance(data, list) else self._rendered(data)
-        response = web.json_response(data, status=status, headers=call.headers)
-        if request.method == "GET" and status == 200:
-            response.etag = f"{zlib.crc32(response.body):x}"
-            if request.headers.get("If-None-Match") == response.headers["ETag"]:
-                return web.Response(status=304, headers={"ETag": response.headers["ETag"]})
-        return response
+        return web.json_response(data, status=status, headers=call.headers)
 
     def _rendered(self, post):
         """An issue or a comment with `body_html` in place of `body`. Only its private pictures are rendered."""

@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.cli.check.github import probe_github
 from bot.github.settings import load_settings
-from bot.triage.probes import probe_github
 from tests.cli.replay.history import crash
 
 FOLDER = ".github/paddle-triage"

@@ -2,9 +2,14 @@
 
 import pytest
 
+from bot.cli.check.github import probe_github
 from bot.github.settings import load_settings
-from bot.triage.probes import probe_github
 from tests.triage.reports import CONFIG
+
+
+@pytest.fixture
+def repo(github):
+    return github.repository()
 
 
 def complaints(catalog, *repositories):

@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, islice
-from typing import Literal, NamedTuple
 
+from bot.cli.check.probe import Probe
 from bot.github import models
 from bot.github.client import ACTIONS_LOGIN, Api, GitHub
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
@@ -27,15 +27,6 @@ _MODES = {
     "command": "acts only on command",
     "dry-run": "logs its plans, and writes nothing",
 }
-
-
-class Probe(NamedTuple):
-    """One finding. All but an `ok` say how to fix it."""
-
-    name: str
-    status: Literal["ok", "warn", "fail"]
-    detail: str
-    fix: str = ""
 
 
 def probe_github(

@@ -3,19 +3,20 @@
 import os
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Literal
 
 import sqlalchemy as sa
 
+from bot.cli.check.probe import Probe
 from bot.server.jobs import backlog
 from bot.server.storage import database, migrations, schema
 from bot.server.storage.watch import StorageFault, fault_of
-from bot.triage.probes import Probe
 
 MOST_FAILURES_SHOWN = 20
 # Bytes. A new database takes about this much.
 _LEAST_ROOM = 512 << 10
+_probe = partial(Probe, "database")
 
 _MAY_CREATE = sa.text(
     "SELECT coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)"
@@ -77,7 +78,7 @@ def _inspect(connection: sa.Connection, url: sa.URL) -> Iterator[Probe]:
         lines = [f"{issue}: {reason}" for issue, reason in failures[:MOST_FAILURES_SHOWN]]
         detail = "\n".join([f"{len(failures)} ran out of attempts", *lines])
         fix = "Once the fault is gone, use Redeliver in the webhook's settings, or comment /diagnose."
-        yield Probe(name="jobs", status="warn", detail=detail, fix=fix)
+        yield Probe("jobs", "warn", detail, fix)
 
 
 def _fix(error: database.DatabaseError) -> str:
@@ -89,7 +90,3 @@ def _fix(error: database.DatabaseError) -> str:
 
 def _failure(url: sa.URL, fault: StorageFault) -> Probe:
     return _probe("fail", f"cannot use the {database.describe(url)}: {fault.cause}", fault.fix)
-
-
-def _probe(status: Literal["ok", "warn", "fail"], detail: str, fix: str = "") -> Probe:
-    return Probe(name="database", status=status, detail=detail, fix=fix)

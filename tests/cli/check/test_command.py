@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from bot.cli import main
 from tests.server.conftest import repo  # noqa: F401
 from tests.support.forked import ForkedServer
-from tests.support.model import choosing, choosing_all, failing, model, shown_in  # noqa: F401
+from tests.support.model import choosing, choosing_all, failing, shown_in
 from tests.support.postgres import free_port
 from tests.support.server import environment, report
 
