@@ -1,17 +1,13 @@
 """Find `/diagnose` in a comment, where its writer meant it as a command, and read what it asks for."""
 
-from collections.abc import Sequence
 from functools import cache
 from itertools import islice
 from typing import Literal
 
 import rtoml
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
-from markdown_it.token import Token
 
 from bot.base import RESPONSES, Frozen
-from bot.patterns import contains, encodable, pattern, replace_all
+from bot.patterns import contains, encodable, pattern
 from bot.report.model import Language
 from bot.report.replies import stances_of
 
@@ -31,25 +27,7 @@ _CLAUSE = (
 )
 _RUNS_ON = r"^wrong [a-z]"
 _VERDICT = r"^wrong (?:answer|again|diagnosis|because|it|this|that|i)\b"
-# Only what can hide a command is parsed: lists and the inline rules are slow on hostile text.
-# With a nesting of 1, the inside of a quote is skipped.
-_BLOCKS = MarkdownIt("commonmark", {"maxNesting": 1}).disable(["inline", "lheading", "list", "reference"])
-# About a thousand paragraphs. A fenced log of any length is one token.
-_MOST_TOKENS = 3000
 _MOST_COMMANDS = 10
-# Markdown takes all up to the next blank line for HTML, but a pasted picture or a fold hides no command.
-_TAG_LINE = r"(?im)^(?: *(?:<summary>.*</summary>|</?(?:details|img|br)\b[^<>\n]*>))+ *\r?$"
-_CODE_SPANS = MarkdownIt("zero").enable(["backticks", "escape"])
-
-
-def _skip_the_rest(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if len(state.tokens) < _MOST_TOKENS:
-        return False
-    state.line = end
-    return True
-
-
-_BLOCKS.block.ruler.before("code", "skip_the_rest", _skip_the_rest)
 
 Action = Literal["diagnose", "off", "help", "wrong", "save"]
 _Meaning = Literal["diagnose", "off", "wrong", "save", "zh", "en", "both"]
@@ -99,15 +77,18 @@ def read_command(body: str) -> ParsedCommand | None:
     body = encodable(body)
     if not contains(_AT_LINE_START, body):
         return None
-    tokens = _BLOCKS.parse(replace_all(_TAG_LINE, body))
-    lines = [line for token in tokens if token.type == "inline" and token.level == 1 for line in _lines(token)]
+    # Imported here so that a replay of an export with no commands loads no Markdown parser.
+    from bot.triage.comment_text import prose_and_fences
+
+    lines, fences = prose_and_fences(body)
     matches = islice(filter(None, map(pattern(_LINE).fullmatch, lines)), _MOST_COMMANDS)
     commands = [_read_arguments(match[1] or "") for match in matches]
     if not commands:
         return None
     first = next((command for command in commands if command.action != "save"), commands[0])
     saves = any(command.action == "save" for command in commands)
-    return first.model_copy(update={"log": _fenced(tokens), "only_line": len(lines) == 1, "saves": saves})
+    log = "\n".join(fences) or None
+    return first.model_copy(update={"log": log, "only_line": len(lines) == 1, "saves": saves})
 
 
 def asks_to_be_saved(body: str) -> bool:
@@ -186,17 +167,3 @@ def _command(meaning: _Meaning, word: str, text: str) -> ParsedCommand:
 @cache
 def _words() -> _Words:
     return _Words.model_validate(rtoml.load(RESPONSES / "reading/commands.toml"))
-
-
-def _lines(paragraph: Token) -> list[str]:
-    """A paragraph's lines. A code span that runs over several is joined into one."""
-    text = paragraph.content
-    if "`" in text:
-        parts = _CODE_SPANS.parseInline(text)[0].children or []
-        text = "".join(f"`{part.content}`" if part.type == "code_inline" else part.content for part in parts)
-    return [line.rstrip() for line in text.split("\n")]
-
-
-def _fenced(tokens: Sequence[Token]) -> str | None:
-    fences = [token.content for token in tokens if token.type == "fence" and token.level == 0]
-    return "\n".join(fence for fence in fences if fence.strip()) or None
