@@ -128,7 +128,7 @@ def test_only_what_is_absent_is_asked_for(run):
 
 def test_a_failure_with_no_error_text_is_asked_for_it(run):
     assert run("It crashes").missing == ("error_text", "paddle_version")
-    diagnosis = run("paddle 2.6.1\nIt crashes")
+    diagnosis = run("paddle 2.6.1\nWhen I start the training, the program crashes with an error.")
     assert (diagnosis.missing, labels(diagnosis)) == (("error_text",), ["triage/needs-info"])
 
 

@@ -14,13 +14,12 @@ from bot.rules.catalog import load_catalog
 from bot.triage.markers import read_marker
 from tests.support.indexed import REPEATED, solved
 from tests.support.server import report
-from tests.triage.reports import CONFIG
+from tests.triage.reports import CONFIG, NO_TEXT
 
 TITLE = "训练时报错"
 REPORTS = ("evaluator", "gradient-clip", "dynamic-rnn", "reader-end")
 QUESTION = ("请问如何保存模型？", "请问有没有保存和加载模型的文档？谢谢。")
 NEEDS_HUMAN = "triage/needs-human"
-NO_ERROR_TEXT = "运行训练脚本时报错，程序直接崩溃退出了。"
 
 
 @dataclass
@@ -97,7 +96,7 @@ def edited(repo, author, random):
 
 def asked_for_the_text(repo, author, random):
     name = random.choice(REPORTS)
-    issue = repo.open_issue(TITLE, NO_ERROR_TEXT, author=author)
+    issue = repo.open_issue(*NO_TEXT, author=author)
     yield lambda: issue.answers
     issue.comment(report(name), author=author)
     return Ending(issue, {"issue", "follow-up"}, _labels(name))
