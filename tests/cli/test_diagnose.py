@@ -13,6 +13,8 @@ from bot.cli import main
 from tests.attachments.logs.files import LOG, SAVED, STEPS, launch, zipped
 from tests.support.samples import FIRST, FIXTURES
 
+pytestmark = pytest.mark.slow
+
 REPORT = FIRST["dynamic-rnn"]
 COMMAND = [sys.executable, "-m", "bot", "diagnose"]
 
@@ -53,7 +55,6 @@ def test_a_pipe_gets_plain_markdown():
     assert output.endswith("Labels: `triage/tensor-not-initialized`, `triage/known-bug`\n")
 
 
-@pytest.mark.slow
 def test_a_terminal_gets_it_rendered():
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
@@ -71,7 +72,6 @@ def test_explain_shows_lines_and_reasons():
     assert "`frames has: fluid/evaluator.py`" in output
 
 
-@pytest.mark.slow
 def test_it_loads_nothing_of_the_server():
     file = FIXTURES / "first/evaluator.txt"
     imports = subprocess.run(
@@ -178,7 +178,6 @@ def test_only_the_reporters_comments_count(tmp_path):
         assert (found["paddle_version"], found["cuda_version"]) == (None, "11.8")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
 @pytest.mark.parametrize("through", ["file", "pipe"])
 def test_of_a_whole_training_log_the_start_and_the_end_are_read(tmp_path, encoding, through):

@@ -11,6 +11,8 @@ from bot.github.issues import IssueApi
 from tests.attachments.logs.files import ECHO, LOG, SAVED, STEPS, launch, zipped
 from tests.triage.reports import ALL_CHECKS, CONFIG, EVALUATOR, FAMILY, KNOWN, NEEDS_INFO, NO_TEXT, RULE, STRANGE, said
 
+pytestmark = pytest.mark.slow
+
 ANSWER, ASK = ("issue", "tensor-not-initialized"), ("issue", "ask")
 
 
@@ -129,7 +131,6 @@ def test_the_question_says_what_became_of_a_file(github, repo, settle, monkeypat
     ],
     ids=["ask", "ask in Chinese", "answer", "answer in Chinese", "unknown"],
 )
-@pytest.mark.slow
 def test_the_reply_says_that_a_log_was_read_in_part(github, repo, settle, language, error, words):
     repo.files[CONFIG] = f'language = "{language}"'
     issue = report(repo, link(github, "a.log", (STEPS * 20_000 + error).encode()))

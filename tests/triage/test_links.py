@@ -19,6 +19,8 @@ from tests.triage.reports import (
     said,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def earlier(repo):

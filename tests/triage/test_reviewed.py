@@ -9,7 +9,7 @@ from tests.support.model import choosing, failing
 from tests.triage.earlier import IndexWithDocs, found, solved_thread
 from tests.triage.reports import CONFIG, KNOWN, NO_TEXT, QUESTION, RULE, UNKNOWN, said
 
-pytestmark = pytest.mark.usefixtures("graphql")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("graphql")]
 DOCS, LINK, ADVICE, ASK = "Export a model", "As it was indexed", '"advice"', '"ask"'
 
 

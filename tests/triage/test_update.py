@@ -11,6 +11,8 @@ from bot.triage.update import Triage
 from tests.support.standin.state import Label, LabelEvent
 from tests.triage.reports import CLIP, EVALUATOR, FAMILY, KNOWN, NO_TEXT, said
 
+pytestmark = pytest.mark.slow
+
 ANSWERED = [("issue", "evaluator-not-reset")], [FAMILY]
 
 

@@ -16,6 +16,8 @@ from tests.support.model import choosing, choosing_all, failing, shown_in
 from tests.support.postgres import free_port
 from tests.support.server import environment, report
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811
 
 

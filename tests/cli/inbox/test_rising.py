@@ -4,6 +4,8 @@ import pytest
 
 from tests.cli.inbox.records import SEALED, date_of, opened, trace, wave
 
+pytestmark = pytest.mark.slow
+
 CHECK = {"file": "/home/mei/ocr/ppocr/utils/check.py", "function": "check_version"}
 MESSAGES = ["ValueError: no model file in the folder", "KeyError: 'atlas_rows'", "TypeError: the version is no string"]
 SHAPES = "ValueError: Broadcast dimension mismatch. Operands could not be broadcast with X = [{}, 3] and Y = [4, 7]."

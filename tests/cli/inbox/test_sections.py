@@ -4,6 +4,8 @@ import pytest
 
 from tests.cli.inbox.records import SEALED, ago, answered, date_of, every_section, opened, said, trace, wave
 
+pytestmark = pytest.mark.slow
+
 QUESTION = {"title": "How can I keep the spaces between words in Arabic receipts?"}
 ASKING = "How can I keep the spaces between the words when I read Arabic receipts? They all run together."
 REPLY = said(20, "maintainer", "Which version is it?")

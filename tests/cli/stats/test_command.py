@@ -5,6 +5,8 @@ import pytest
 from tests.support.indexed import Commands
 from tests.triage.reports import CONFIG, KNOWN, NO_TEXT
 
+pytestmark = pytest.mark.slow
+
 RULE = "evaluator-not-reset"
 WRONG = "/diagnose wrong", "maintainer"
 
@@ -46,7 +48,6 @@ def test_a_pasted_marker_is_no_answer(repo, answered, commands):
     assert commands.stats()[RULE]["answers"] == 1
 
 
-@pytest.mark.slow
 def test_polling_1000_answers_takes_at_most_20_requests(github, repo, answered, commands):
     first = answered(KNOWN).answers[0]
     github.record_deliveries = False

@@ -22,6 +22,8 @@ from tests.triage.reports import (
     said,
 )
 
+pytestmark = pytest.mark.slow
+
 OOM = "gpu-out-of-memory"
 
 

@@ -5,6 +5,8 @@ import pytest
 from tests.triage.earlier import FixedIndex, found, solved_thread
 from tests.triage.reports import ANSWER, ASK, CONFIG, EVALUATOR, FAMILY, KNOWN, NO_TEXT, RULE, UNKNOWN, fenced, said
 
+pytestmark = pytest.mark.slow
+
 HELD_BACK = "triage/held-back"
 ERROR = "EnforceNotMet: holder_ should not be null"
 CHECKS = ("issue", "tensor-not-initialized")

@@ -20,6 +20,8 @@ from tests.triage.reports import (
     said,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("supply", ["comment", "edit"])
 def test_the_first_diagnosis_after_asking_is_a_new_comment(repo, update, supply):

@@ -6,6 +6,8 @@ from bot.triage.markers import read_marker
 from tests.triage.earlier import FixedIndex, found, solved_thread
 from tests.triage.reports import EVALUATOR, FAMILY, KNOWN, NO_TEXT, RULE, SEEN_BEFORE, UNKNOWN, said
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def threads(repo):

@@ -19,6 +19,8 @@ from tests.triage.reports import (
     said,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(("supply", "outcome"), [("comment", "ask"), ("edit", "withdrawn")])
 def test_an_unknown_error_ends_the_waiting(repo, update, supply, outcome):

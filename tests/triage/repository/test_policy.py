@@ -5,6 +5,8 @@ import pytest
 from bot.github.errors import RetryLater, Transient
 from tests.triage.reports import CONFIG, FAMILY, KNOWN, said
 
+pytestmark = pytest.mark.slow
+
 RULES = ".github/paddle-triage"
 
 

@@ -6,6 +6,8 @@ from bot.cli.check.github import probe_github
 from bot.github.settings import load_settings
 from tests.cli.replay.history import crash
 
+pytestmark = pytest.mark.slow
+
 FOLDER = ".github/paddle-triage"
 ERROR = crash("RuntimeError: the glyph atlas is sealed")
 
