@@ -27,8 +27,8 @@ _MOST_TERMS = 60
 _LONGEST_LOG = 20_000
 _MOST_COMPLAINTS = 4
 _TAG = r"^\s*(?:\[[^\]]{0,12}\]\s*)+"
-_FACT_NAME = r"(?i)版本|系统|平台|硬件|语言|环境|命令|version|\bos\b|platform|hardware|language"
-_LONGEST_LABEL = 40
+_FACT_NAME = r"版本|系统|平台|硬件|语言|环境|命令|version|\bos\b|platform|hardware|language"
+_LABEL = rf"(?i)^\W*.{{0,20}}(?:{_FACT_NAME}).{{0,20}}$"
 _LONGEST_VALUE = 100
 _COMPLAINT = r"(?im)^.*(?:error\W|\bfailed\b|\bcannot\b|\bnot (?:support|found)|\bunsupported\b).*$"
 # All of a path or an address but its last part.
@@ -156,7 +156,7 @@ def _problem(masked_title: str, report: Outline) -> Features:
 def _is_form_field(line: str) -> bool:
     """Whether a line gives a fact about the machine, such as "- OS: Ubuntu"."""
     label, colon, value = line.replace("：", ":").partition(":")
-    return bool(colon) and len(label) <= _LONGEST_LABEL and len(value) <= _LONGEST_VALUE and contains(_FACT_NAME, label)
+    return bool(colon) and len(value) <= _LONGEST_VALUE and contains(_LABEL, label)
 
 
 def _terms(text: str) -> tuple[str, ...]:
