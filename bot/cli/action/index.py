@@ -22,11 +22,10 @@ from bot.history.index.store import HistoryStore
 from bot.history.index.stored import SearchIndex
 from bot.patterns import contains
 from bot.server.feedback.store import AnswerStore
-from bot.server.inbox_issue.update import update_inbox_issue
+from bot.server.inbox_issue.update import UnusableInbox, update_inbox_issue
 from bot.server.storage import database
 from bot.server.sync.sync import open_sync
 from bot.triage.diagnoser import MutedRules
-from bot.triage.repository.inbox_issue import UnusableInbox
 from bot.triage.update import Triage
 
 DATABASE = "index.sqlite"

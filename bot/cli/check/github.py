@@ -13,8 +13,8 @@ from bot.github.refs import IssueRef
 from bot.github.repositories import list_hooks, read_repository, read_scopes
 from bot.github.settings import Settings
 from bot.rules.catalog import Catalog
+from bot.server.inbox_issue.update import UnusableInbox, open_inbox_issue
 from bot.triage.config import PATH
-from bot.triage.repository.inbox_issue import UnusableInbox, open_inbox_issue
 from bot.triage.repository.policy import Policies, Policy
 
 _MOST_REPOSITORIES = 10

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
 from bot.github import models
-from bot.github.issues import IssueApi
+from bot.github.client import Api
+from bot.github.errors import Permanent
+from bot.github.issues import IssueApi, read_issue
 from bot.github.refs import IssueRef, Repository
 from bot.history.inbox.items import Item
 from bot.history.inbox.stored import read_inbox
@@ -15,13 +17,33 @@ from bot.server.inbox_issue.text import inbox_text, rising_text
 from bot.triage.config import Config
 from bot.triage.markers import INBOX, Marker, digest
 from bot.triage.plan.writes import Delete, Edit, Post, Write
-from bot.triage.repository.inbox_issue import open_inbox_issue
 from bot.triage.thread.model import BotComment, as_bot_comment, split_duplicates
 from bot.triage.thread.writer import Writer
 from bot.triage.update import Triage
 
 _BETWEEN_EDITS = timedelta(hours=1)
 _MOST_KEYS = 400
+
+
+class UnusableInbox(Exception):
+    """The inbox cannot be kept in that issue. The text says why."""
+
+    def __init__(self, number: int, problem: str) -> None:
+        super().__init__(f"inbox_issue = {number} {problem}, so no inbox is written")
+
+
+def open_inbox_issue(api: Api, ref: IssueRef) -> models.Issue:
+    try:
+        _, issue = read_issue(api, ref)
+    except Permanent as error:
+        raise UnusableInbox(ref.number, f"is missing ({error})") from None
+    if issue.pull_request:
+        raise UnusableInbox(ref.number, "is a pull request")
+    if issue.locked:
+        raise UnusableInbox(ref.number, "is locked")
+    if issue.state != "open":
+        raise UnusableInbox(ref.number, "is closed")
+    return issue
 
 
 def update_inbox_issue(triage: Triage, store: HistoryStore, repository: Repository) -> str | None:

@@ -20,7 +20,7 @@ from bot.history.index.stored import SearchIndex
 from bot.server import metrics
 from bot.server.feedback.polling import poll_reactions
 from bot.server.feedback.store import AnswerStore
-from bot.server.inbox_issue.update import update_inbox_issue
+from bot.server.inbox_issue.update import UnusableInbox, update_inbox_issue
 from bot.server.jobs.backlog import Backlog, Priority, Task
 from bot.server.jobs.queue import Queue
 from bot.server.settings import ServiceSettings
@@ -28,7 +28,6 @@ from bot.server.storage.database import explain
 from bot.server.storage.repositories import Repositories
 from bot.server.sync.docs import sync_docs
 from bot.server.sync.sync import Sync, SyncProgress, follow_config, open_related_sync, open_sync
-from bot.triage.repository.inbox_issue import UnusableInbox
 from bot.triage.update import Triage
 
 log = logging.getLogger(__name__)
