@@ -9,6 +9,8 @@ from bot.report.reader import read_report
 from tests.report.copying import COPYINGS
 from tests.support.samples import LOGS
 
+pytestmark = pytest.mark.slow
+
 
 def first_finding(text, catalog):
     return next(iter(diagnose(read_report("", text), catalog).findings), None)

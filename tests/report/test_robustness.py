@@ -12,6 +12,8 @@ from bot.report.reader import read_report
 from bot.report.text.cleanup import MAX_CHARACTERS
 from tests.support.samples import FIRST, LOGS, cases
 
+pytestmark = pytest.mark.slow
+
 seeded = settings(derandomize=True, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck))
 ANY_TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from("\0\ud800\udfff\r\n\x1b`>[(<"))
 PIECES = st.sampled_from(
