@@ -20,7 +20,7 @@ from bot.report.forms import PADDLE_FORMS
 from bot.report.parts import read_parts
 from bot.report.reader import read_report
 from bot.report.wording.blocked import WEIGHTS, ask_features
-from tools.evaluation.crawl import issues_of
+from tools.evaluation.crawl import TUNED, issues_of
 from tools.evaluation.keys import read_key
 
 # Of the asks that were judged good. The target is two thirds.
@@ -40,9 +40,13 @@ HEAD = """\
 """
 
 
+def tuned_rows():
+    return [row for row in read_key("asks") if row["repository"] in TUNED]
+
+
 def judged_asks(clone):
     """The features, verdict and repository of each judged ask that is left to the weights."""
-    for row in read_key("asks"):
+    for row in tuned_rows():
         issue = issues_of(clone, row["repository"])[row["number"]]
         report = read_report(issue["title"], issue["body"])
         parts = read_parts(issue["title"], issue["body"], (), (), (), PADDLE_FORMS)
@@ -103,7 +107,7 @@ def main():
     parser.add_argument("--write", action="store_true", help="replace the table")
     args = parser.parse_args()
     features, good, repositories = map(np.array, zip(*judged_asks(args.clone), *made_up_asks(), strict=True))
-    good_before = sum(row["verdict"] == "good" for row in read_key("asks"))
+    good_before = sum(row["verdict"] == "good" for row in tuned_rows())
     is_real = repositories != NO_REPOSITORY
     scores, verdicts = scores_on_unseen(features, good, repositories)[is_real], good[is_real]
     best_first = np.sort(scores[verdicts])[::-1]

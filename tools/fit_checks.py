@@ -14,7 +14,7 @@ from bot.diagnosis.doubts import PROVEN_CHECKS, doubt_about
 from bot.diagnosis.matching import find_answer
 from bot.report.reader import read_report
 from bot.rules.catalog import load_catalog
-from tools.evaluation.crawl import issues_of
+from tools.evaluation.crawl import TUNED, issues_of
 from tools.evaluation.keys import read_key
 
 LEAST_GOOD = 0.35
@@ -43,7 +43,7 @@ class Rates(NamedTuple):
 def judged_checks(clone, catalog):
     """The verdicts on general checks that are still given, and that nothing else holds back."""
     for row in read_key("advice"):
-        if row["rule"] not in catalog.families:
+        if row["repository"] not in TUNED or row["rule"] not in catalog.families:
             continue
         issue = issues_of(clone, row["repository"])[row["number"]]
         answer = find_answer(read_report(issue["title"], issue["body"]), catalog, frozenset())
