@@ -116,6 +116,13 @@ class Pair:
             return self._same_origin() or bool(self._shared - common_terms())
         return self._wording_agrees() and not any(self._own_names())
 
+    def asks_the_same(self) -> bool:
+        """Whether both are one question by their titles, which may be too short for `agrees_in_detail`."""
+        if self._new.is_failure or self._old.is_failure:
+            return False
+        asked = set(self._new.title_terms)
+        return len(asked) > 1 and asked == set(self._old.title_terms)
+
     def verdict(self) -> Verdict:
         table = fitted_weights()
         score = table.bias + sum(table.weights[name] * value for name, value in self.evidence()._asdict().items())

@@ -52,7 +52,7 @@ def verdict_on(query: Query, entry: Entry, rarity: Rarity) -> Verdict:
     if query.is_request and not verdict.same_error:
         return replace(verdict, sure=verdict.sure and is_saved)
     if is_saved and verdict.likelihood >= SURE_IF_SAVED:
-        return replace(verdict, sure=pair.agrees_in_detail())
+        return replace(verdict, sure=pair.agrees_in_detail() or pair.asks_the_same())
     return verdict
 
 

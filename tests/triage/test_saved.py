@@ -63,6 +63,21 @@ def test_a_line_added_to_an_old_comment_of_a_closed_issue_saves_it(thread, ask, 
     assert links_to(ask(), comment)
 
 
+@pytest.mark.parametrize(
+    ("first", "later", "is_linked"),
+    [
+        ("如何导出模型", "怎么导出模型？", True),
+        ("How do I export a model?", "How to export a model", True),
+        ("支持 Windows 吗", "支持 Windows 吗", True),
+        ("支持 Windows 吗", "支持 Android 吗", False),
+        ("训练报错", "训练报错", False),
+    ],
+)
+def test_a_short_question_needs_the_same_title(repo, ask, first, later, is_linked):
+    comment = repo.open_issue(first, "如题", "mei", OLD).comment(SAVED, "maintainer", OLD)
+    assert any(f"-{comment.id})" in it.body for it in ask((later, "如题")).answers) == is_linked
+
+
 def test_it_works_in_a_discussion(repo, ask):
     comment = Discussion(repo, *ASKED, "mei", OLD).comment("Me too", "li", OLD).reply(SAVED, "maintainer")
     assert links_to(ask(), comment)
