@@ -282,3 +282,21 @@ def test_secrets_are_masked(text, masked):
 def test_an_error_that_is_denied_guessed_or_over_is_not_diagnosed(run, body):
     diagnosis = run(body)
     assert (diagnosis.findings, diagnosis.report.signature) == ((), None)
+
+
+def test_a_failure_in_the_executor_gets_no_step_for_a_predictor(run):
+    reply = run("""Traceback (most recent call last):
+  File "predictor.py", line 9, in <module>
+    out = exe.run(program, feed=batch)
+  File "/venv/lib/python3.7/site-packages/paddle/fluid/executor.py", line 1108, in run
+    return_merged=return_merged)
+Exception: 'feed_targets' does not have mask variable""").reply
+    assert "Add `mask` to the `feed`" in reply
+    assert "input handle" not in reply
+
+
+@pytest.mark.parametrize(("host", "is_told"), [("127.0.0.1", False), ("10.0.0.2", True)])
+def test_only_a_job_on_several_machines_is_told_to_check_the_network(run, host, is_told):
+    log = f"server not ready, wait 3 sec to retry...\nnot ready endpoints:['{host}:6171']"
+    reply = run(f"python -m paddle.distributed.launch train.py\n{log}", commanded=True).reply
+    assert ("NCCL_SOCKET_IFNAME" in reply) == is_told
