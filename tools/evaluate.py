@@ -3,9 +3,10 @@
 import argparse
 import math
 from collections import Counter, defaultdict
+from functools import cache
 
 from tools.evaluation import ranking
-from tools.evaluation.crawl import TUNED, UNSEEN
+from tools.evaluation.crawl import TUNED, UNSEEN, issues_of
 from tools.evaluation.inbox import inbox_items
 from tools.evaluation.keys import read_key
 from tools.evaluation.posted import results_of, said_in, verdicts
@@ -37,13 +38,25 @@ def marks(counts):
     return judged, share(counts["good"], judged), share(counts["bad"], judged), counts[None]
 
 
-def judged_parts(repository, result):
-    """The kind and the verdict of each thing that an issue is told."""
-    return [(said.kind, verdicts().get(said)) for said in said_in(repository, result)]
+@cache
+def saved_replies(key):
+    """The kind and the verdict of each part of the replies in a key, by repository and number."""
+    parts = defaultdict(list)
+    for row in read_key(key):
+        said = [(row["kind"], row["verdict"])] if row["kind"] != "nothing" else []
+        parts[row["repository"], row["number"]] += said
+    return dict(parts)
+
+
+def judged_reply(clone, repository, number):
+    """The same for one issue. An unseen one counts as it was first answered, since mending a miss would flatter it."""
+    if repository in UNSEEN:
+        return saved_replies("unseen").get((repository, number), [])
+    return [(said.kind, verdicts().get(said)) for said in said_in(repository, results_of(clone, repository)[number])]
 
 
 def judged_replies(clone, repositories):
-    return [judged_parts(name, result) for name in repositories for result in results_of(clone, name).values()]
+    return [judged_reply(clone, name, number) for name in repositories for number in issues_of(clone, name)]
 
 
 def fate(parts):
@@ -75,20 +88,12 @@ def print_kinds(replies):
     print_table("What is posted", ["Kind", "Repositories", *MARKS], rows)
 
 
-def reviewed_replies():
-    """As the model's saved choices were judged. They hold for the requests of their day, so nothing is replayed."""
-    parts = defaultdict(list)
-    for row in read_key("reviewed"):
-        said = [(row["kind"], row["verdict"])] if row["kind"] != "nothing" else []
-        parts[row["repository"], row["number"]] += said
-    return parts
-
-
 def print_review(clone):
-    reviewed = reviewed_replies()
+    """The model's saved choices hold for the requests of their day, so they are not replayed."""
+    reviewed = saved_replies("reviewed")
     for group, repositories in GROUPS.items():
         issues = [(repository, number) for repository, number in reviewed if repository in repositories]
-        alone = [judged_parts(repository, results_of(clone, repository)[number]) for repository, number in issues]
+        alone = [judged_reply(clone, *issue) for issue in issues]
         print_fates(f"With a model: {group.lower()}", {"Without": alone, "With": [reviewed[issue] for issue in issues]})
 
 

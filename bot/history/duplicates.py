@@ -42,7 +42,7 @@ class Evidence(NamedTuple):
     log_of_days_apart: float
 
 
-class Weights(Frozen):
+class LinkWeights(Frozen):
     """`links.toml`, which `tools/fit_links.py` writes."""
 
     bias: float
@@ -198,8 +198,8 @@ class Pair:
 
 
 @cache
-def fitted_weights() -> Weights:
-    return load_table(Weights, "reading/links.toml")
+def fitted_weights() -> LinkWeights:
+    return load_table(LinkWeights, "reading/links.toml")
 
 
 def _has_telling_error(problem: Features) -> bool:

@@ -10,7 +10,7 @@ TUNED = [
     *("PaddleSpeech", "FastDeploy", "models", "Paddle2ONNX", "ERNIE", "PaddleGAN", "PaddleVideo"),
     *("PaddleCustomDevice", "PaddleRec", "Paddle3D", "PaddleYOLO", "PARL", "VisualDL", "Paddle-Lite-Demo"),
 ]
-# These are only ever scored. Whoever mends a miss in one must move it to the list above.
+# These were left unread until their replies were judged. `fixtures/judged/unseen.tsv` keeps those verdicts.
 UNSEEN = [
     *("Parakeet", "PaddleFleetX", "Research", "Knover", "RocketQA", "PaddleFL", "Paddle.js", "ERNIE-SDK"),
     *(
