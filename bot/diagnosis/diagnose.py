@@ -160,8 +160,8 @@ def _labels(found: Candidates, chosen: Selection, options: Options) -> Iterator[
             yield options.fixed_label(HELD_BACK)
     if found.report.looks_like_own_bug:
         yield options.fixed_label(POSSIBLE_BUG)
-    # A held-back ask is made on command, but the issue is not marked as waiting for it.
-    if chosen.ask and not any(held.what == "ask" for held in chosen.held_back):
+    # A held-back ask is made on command, but the issue is not marked as waiting for it. A model has no say there.
+    if chosen.ask and not any(held.what == "ask" and held.reason != "dropped-in-review" for held in chosen.held_back):
         yield options.fixed_label(NEEDS_INFO)
     if any(thread.sure for thread in chosen.links):
         yield options.fixed_label(SEEN_BEFORE)

@@ -7,7 +7,7 @@ from bot.review.verdict import ask_model
 from bot.triage.markers import read_marker
 from tests.support.model import choosing, failing
 from tests.triage.earlier import IndexWithDocs, found, solved_thread
-from tests.triage.reports import CONFIG, KNOWN, NO_TEXT, QUESTION, RULE, UNKNOWN, said
+from tests.triage.reports import CONFIG, KNOWN, NEEDS_INFO, NO_TEXT, QUESTION, RULE, UNKNOWN, said
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("graphql")]
 DOCS, LINK, ADVICE, ASK = "Export a model", "As it was indexed", '"advice"', '"ask"'
@@ -107,6 +107,14 @@ def test_a_command_gets_the_dropped_advice_and_the_docs_at_no_cost(repo, model, 
     issue.comment("/diagnose")
     update(issue)
     assert (said(issue)[-1], DOCS in issue.answers[-1].body, len(model.requests)) == (("command", RULE), True, 1)
+
+
+def test_a_dropped_question_that_is_asked_on_command_gets_its_label_at_once(repo, model, update):
+    issue, model.behave = repo.open_issue(*NO_TEXT), choosing(DOCS)
+    update(issue)
+    issue.comment("/diagnose")
+    update(issue)
+    assert (said(issue)[-1], NEEDS_INFO in issue.labels, update(issue).writes) == (("command", "ask"), True, ())
 
 
 def test_a_section_that_was_called_wrong_is_not_offered_again(repo, model, update):
