@@ -20,7 +20,7 @@ from bot.report.model import Outline, Report
 from bot.report.reader import read_outline
 
 # Raise it whenever the same thread would get another entry: stored ones are then made anew.
-ENTRY_VERSION = 4
+ENTRY_VERSION = 5
 _LONGEST_TITLE = 256
 _LONGEST_PROSE = 1500
 _MOST_TERMS = 60

@@ -23,7 +23,7 @@ from bot.triage.commands import asks_to_be_saved
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _ISSUE_URL = pattern(r"/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d{1,9})$")
 # `gh` gives a comment's author by login alone, and without `[bot]`.
-_BOT_LOGIN = pattern(r"(?:\[bot\]|-bot|^github-actions)$")
+_BOT_LOGIN = pattern(r"(?:\[bot\]|-bot|^github-actions|^stale)$")
 
 
 def _text(value: Any) -> Any:

@@ -13,6 +13,8 @@ from bot.report.text.log_syntax import OUTPUT_START
 from bot.report.words import load_words
 
 _OUR_MARKER = "\n<!-- paddle-triage:"
+# It is said to the bot. A rule's id, which has hyphens, is a maintainer's answer to the reporter.
+_BARE_COMMAND = r"(?i)^\s*/diagnose(?: +(?:[a-z]+|\p{Han}{1,3}))?[\s.。!！]*$"
 # The traditional characters of the wordings that count.
 _SIMPLIFIED = str.maketrans("決載謝換級裝錯報問題嗎沒試還樣刪設請後復現", "决载谢换级装错报问题吗没试还样删设请后复现")
 _QUOTE = r"(?m)^ *>(.*)$"
@@ -97,10 +99,10 @@ class CommentDigest(Frozen):
 
 
 def digest_comment(comment: PastComment, repository: str) -> CommentDigest | None:
-    """None for what another bot or a mail program wrote."""
+    """None for what another bot or a mail program wrote, and for a command with no other words."""
     if _OUR_MARKER in comment.body:
         return CommentDigest(created_at=comment.created_at, ours=True)
-    if comment.by_bot or is_auto_reply(comment.body):
+    if comment.by_bot or is_auto_reply(comment.body) or contains(_BARE_COMMAND, comment.body):
         return None
     body = replace_all(_PICTURE, above_quoted_mail(comment.body)).translate(_SIMPLIFIED)
     text = replace_all(_QUOTE, body)
