@@ -136,7 +136,8 @@ class IssueRecord(_PostRecord):
     """One issue. Validation fails only if its title or its body is not text."""
 
     title: _Text = ""
-    number: Annotated[int | None, _OPTIONAL] = None
+    # A database's column holds no more.
+    number: Annotated[int | None, Field(gt=0, lt=1 << 31), _OPTIONAL] = None
     id: Annotated[_Text | int, _OPTIONAL] = ""
     state: _OptionalText = ""
     closed_at: Annotated[_OptionalTime, _either("closedAt", "closed_at")] = None

@@ -296,3 +296,8 @@ def test_a_pull_request_has_not_closed_an_open_issue():
 def test_a_thread_needs_a_number_which_its_address_may_give():
     assert thread_of(number=None) is None
     assert thread_of(number=None, url="https://github.com/acme/ocr/issues/9").number == 9
+
+
+@pytest.mark.parametrize("number", [-1, 1 << 31, 1 << 70])
+def test_a_number_that_no_issue_has_is_passed_over(number):
+    assert thread_of(number=number) is None
