@@ -1,12 +1,18 @@
 """The issues of a replay as each other's history."""
 
+import os
 import pickle
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
+from tempfile import SpooledTemporaryFile
+from typing import Generic, NamedTuple, TypeVar
 
 from bot.cli.inputs.export import PastIssue
+from bot.cli.options import UsageError
 from bot.cli.replay.source import Source
 from bot.diagnosis.related import RelatedThread
 from bot.history.entries import Entry, Query, entry_of
@@ -17,34 +23,78 @@ from bot.history.threads import PastThread
 from bot.report.model import Report
 from bot.report.reader import read_report
 
+Value = TypeVar("Value")
+
+# A replay of a few hundred issues needs no disk.
+_MOST_IN_MEMORY = 4 << 20
+
+
+class _Spool(Generic[Value]):
+    """Values that wait in a nameless temporary file, so that a long replay fits in memory."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115 (close() does)
+
+    def put(self, value: Value) -> int:
+        """Returns the position from which to get it."""
+        try:
+            position = self._file.seek(0, os.SEEK_END)
+            pickle.dump(value, self._file)
+            # A full disk shows here, and not at some later read.
+            self._file.flush()
+        except OSError as error:
+            problem = f"cannot write a temporary file ({error.strerror}): set TMPDIR to a folder with room"
+            raise UsageError(problem) from None
+        return position
+
+    def get(self, position: int) -> Value:
+        self._file.seek(position)
+        value: Value = pickle.load(self._file)
+        return value
+
+    def close(self) -> None:
+        # After a failed write, closing tries it again.
+        with suppress(OSError):
+            self._file.close()
+
+
+class _Waiting(NamedTuple):
+    """Where an issue and its report are in their spools."""
+
+    issue_at: int
+    report_at: int
+    entry: Entry | None
+
 
 class Archive:
     """An export may be in any order, so every issue is added before any is looked up."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        # A report waits in its pickled form, which takes a third of the memory.
-        self._issues: deque[tuple[PastIssue, bytes, Entry | None]] = deque()
-        self._threads: dict[tuple[str, int], PastThread] = {}
+        self._issues: _Spool[PastIssue] = _Spool()
+        self._reports: _Spool[Report] = _Spool()
+        self._waiting: list[_Waiting] = []
+        # Where each thread's issue is in the spool, by repository and number.
+        self._positions: dict[tuple[str, int], int] = {}
         # By the repository's name, in lower case.
         self._postings: defaultdict[str, MemoryPostings] = defaultdict(MemoryPostings)
 
     def __len__(self) -> int:
-        return len(self._issues)
+        return len(self._waiting)
 
     def add(self, issue: PastIssue) -> None:
         report = read_report(issue.title, issue.body, issue.comments)
+        issue_at = self._issues.put(issue)
         # What the reporter added later must not make a thread the duplicate of an issue that came in between.
-        entry = self._put(issue.thread, None if issue.comments else report) if issue.thread else None
-        self._issues.append((issue, pickle.dumps(report), entry))
+        entry = self._put(issue.thread, issue_at, None if issue.comments else report) if issue.thread else None
+        self._waiting.append(_Waiting(issue_at, self._reports.put(report), entry))
 
     def __iter__(self) -> Iterator[tuple[PastIssue, Report, tuple[RelatedThread, ...]]]:
-        """Takes out each issue in the source's order, with its report and the earlier threads that look like it."""
+        """Each issue in the source's order, with its report and the earlier threads that look like it."""
         searches = {name: self._search_for(name) for name in self._postings}
-        highest_by = _highest_number_by_time(entry for _, _, entry in self._issues if entry)
-        while self._issues:
-            issue, pickled, entry = self._issues.popleft()
-            report: Report = pickle.loads(pickled)
+        highest_by = _highest_number_by_time(each.entry for each in self._waiting if each.entry)
+        for issue_at, report_at, entry in self._waiting:
+            issue, report = self._issues.get(issue_at), self._reports.get(report_at)
             if entry is None:
                 yield issue, report, ()
                 continue
@@ -54,15 +104,24 @@ class Archive:
     def thread(self, repository: str, number: int) -> PastThread:
         """With its comments, if the source can tell them."""
         self._fetch_comments(repository, number)
-        return self._threads[repository, number]
+        return self._thread(repository, number)
 
     def text_of(self, thread: RelatedThread) -> PastThread:
         """As the search knew it."""
-        return self._threads[thread.repository, thread.number]
+        return self._thread(thread.repository, thread.number)
 
-    def _put(self, thread: PastThread, report: Report | None = None) -> Entry:
+    def close(self) -> None:
+        self._issues.close()
+        self._reports.close()
+
+    def _thread(self, repository: str, number: int) -> PastThread:
+        issue = self._issues.get(self._positions[repository, number])
+        assert issue.thread
+        return issue.thread
+
+    def _put(self, thread: PastThread, issue_at: int, report: Report | None = None) -> Entry:
         entry = entry_of(thread, report)
-        self._threads[thread.repository, thread.number] = thread
+        self._positions[thread.repository, thread.number] = issue_at
         self._postings[thread.repository.lower()].put([entry])
         return entry
 
@@ -89,13 +148,14 @@ class Archive:
 
     def _fetch_comments(self, repository: str, number: int) -> bool:
         """GitHub's list of issues has no comments. They cost a request each, so only those that matter are read."""
-        thread = self._threads[repository, number]
-        if thread.comments is not None:
+        issue = self._issues.get(self._positions[repository, number])
+        if issue.thread is None or issue.thread.comments is not None:
             return False
         comments = self._source.comments(number)
         if comments is None:
             return False
-        self._put(thread.model_copy(update={"comments": comments}))
+        thread = issue.thread.model_copy(update={"comments": comments})
+        self._put(thread, self._issues.put(replace(issue, thread=thread)))
         return True
 
 

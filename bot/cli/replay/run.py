@@ -41,7 +41,8 @@ def replay(
         _check_destination(html, source)
     archive, on_page = Archive(source), []
     # A bar would be drawn through the lines of JSON.
-    with closing(source), progress_bar(words.say("progress"), hide=as_json and sys.stdout.isatty()) as show_progress:
+    bar = progress_bar(words.say("progress"), hide=as_json and sys.stdout.isatty())
+    with closing(source), closing(archive), bar as show_progress:
         skipped, problems = _read(source, limit, archive, show_progress)
         tally, total = Tally(skipped, problems), len(archive)
         unreviewed = (Replayed(issue, preview.diagnose(issue, report, related)) for issue, report, related in archive)

@@ -1,7 +1,7 @@
 """What the bot would have done with each issue, and the counts of a replay."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -125,8 +125,17 @@ class Replayed:
         return own | {"outcome": self.outcome, "result": self.result} | self.diagnosis.public()
 
 
+@dataclass(frozen=True, slots=True)
+class Unanswered:
+    """An issue whose error no rule knows. It is only listed, so its texts are not kept."""
+
+    issue: PastIssue
+    error: str
+    fingerprint: str
+
+
 class Tally:
-    """The counts of a replay. Of its issues, it keeps only those whose error no rule knows."""
+    """The counts of a replay, and the errors that no rule knows."""
 
     def __init__(self, skipped: Counter[str], problems: list[Problem]) -> None:
         self.skipped, self.problems = skipped, problems
@@ -134,7 +143,7 @@ class Tally:
         self._by_family: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._by_series: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._reasons: Counter[Reason] = Counter()
-        self._by_error: defaultdict[str, list[Replayed]] = defaultdict(list)
+        self._by_error: defaultdict[str, list[Unanswered]] = defaultdict(list)
 
     def add(self, each: Replayed) -> None:
         self.cases[each.case] += 1
@@ -143,8 +152,10 @@ class Tally:
             self._by_family[each.family][each.case] += 1
         for reason in dict.fromkeys(held.reason for held in each.held_back):
             self._reasons[reason] += 1
-        if each.error_group:
-            self._by_error[each.error_group].append(each)
+        signature = each.diagnosis.report.signature
+        if signature and each.error_group:
+            issue = replace(each.issue, body="", comments=(), thread=None)
+            self._by_error[each.error_group].append(Unanswered(issue, each.error, signature.fingerprint))
 
     @property
     def total(self) -> int:
@@ -170,14 +181,13 @@ class Tally:
 
         return sorted(self._by_series.items(), key=lambda item: age(item[0]))
 
-    def unanswered(self) -> list[list[Replayed]]:
+    def unanswered(self) -> list[list[Unanswered]]:
         """The issues whose error no rule knows, grouped by it. Commonest first; among equals, in the source's order."""
         return sorted(self._by_error.values(), key=len, reverse=True)
 
-    def group_fingerprints(self) -> dict[str | None, str]:
+    def group_fingerprints(self) -> dict[str, str]:
         """The fingerprint under which each group of `unanswered` is listed: that of its first issue."""
-        signatures = {group[0].error_group: group[0].diagnosis.report.signature for group in self.unanswered()}
-        return {key: signature.fingerprint for key, signature in signatures.items() if signature}
+        return {key: group[0].fingerprint for key, group in self._by_error.items()}
 
     def headline(self, words: Words) -> str:
         """How often the bot would speak. Its share is the sum of those shown for the actions."""
