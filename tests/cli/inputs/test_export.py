@@ -57,7 +57,8 @@ def numbers(issues):
 def test_layouts_and_encodings(layout, encoding):
     issues, problems = read(LAYOUTS[layout](TEXTS).replace("\n", "\r\n").encode(encoding))
     assert (numbers(issues), problems) == ([1, 2, 3, 4, 5], [])
-    assert issues[0] == PastIssue("1", 1, "报错 1", RECORDS[0]["body"], "https://github.com/acme/ocr/issues/1")
+    url = "https://github.com/acme/ocr/issues/1"
+    assert issues[0] == PastIssue("1", 1, "报错 1", RECORDS[0]["body"], url, labels=("bug", "ocr"))
 
 
 def test_pages_of_the_search_api():
