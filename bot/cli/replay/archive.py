@@ -9,7 +9,6 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
 from tempfile import SpooledTemporaryFile
-from typing import Generic, NamedTuple, TypeVar
 
 from bot.cli.inputs.export import PastIssue
 from bot.cli.options import UsageError
@@ -23,23 +22,21 @@ from bot.history.threads import PastThread
 from bot.report.model import Report
 from bot.report.reader import read_report
 
-Value = TypeVar("Value")
-
 # A replay of a few hundred issues needs no disk.
 _MOST_IN_MEMORY = 4 << 20
 
 
-class _Spool(Generic[Value]):
-    """Values that wait in a nameless temporary file, so that a long replay fits in memory."""
+class _Spool:
+    """Issues that wait with their reports in a nameless temporary file, so that a long replay fits in memory."""
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115 (close() does)
 
-    def put(self, value: Value) -> int:
-        """Returns the position from which to get it."""
+    def put(self, issue: PastIssue, report: Report) -> int:
+        """Returns the position from which to get them."""
         try:
             position = self._file.seek(0, os.SEEK_END)
-            pickle.dump(value, self._file)
+            pickle.dump((issue, report), self._file)
             # A full disk shows here, and not at some later read.
             self._file.flush()
         except OSError as error:
@@ -47,10 +44,10 @@ class _Spool(Generic[Value]):
             raise UsageError(problem) from None
         return position
 
-    def get(self, position: int) -> Value:
+    def get(self, position: int) -> tuple[PastIssue, Report]:
         self._file.seek(position)
-        value: Value = pickle.load(self._file)
-        return value
+        issue, report = pickle.load(self._file)
+        return issue, report
 
     def close(self) -> None:
         # After a failed write, closing tries it again.
@@ -58,43 +55,35 @@ class _Spool(Generic[Value]):
             self._file.close()
 
 
-class _Waiting(NamedTuple):
-    """Where an issue and its report are in their spools."""
-
-    issue_at: int
-    report_at: int
-    entry: Entry | None
-
-
 class Archive:
     """An export may be in any order, so every issue is added before any is looked up."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._issues: _Spool[PastIssue] = _Spool()
-        self._reports: _Spool[Report] = _Spool()
-        self._waiting: list[_Waiting] = []
-        # Where each thread's issue is in the spool, by repository and number.
+        self._spool = _Spool()
+        # Each issue's position in the spool, and its entry.
+        self._issues: list[tuple[int, Entry | None]] = []
+        # The positions of those that are threads, by repository and number.
         self._positions: dict[tuple[str, int], int] = {}
         # By the repository's name, in lower case.
         self._postings: defaultdict[str, MemoryPostings] = defaultdict(MemoryPostings)
 
     def __len__(self) -> int:
-        return len(self._waiting)
+        return len(self._issues)
 
     def add(self, issue: PastIssue) -> None:
         report = read_report(issue.title, issue.body, issue.comments)
-        issue_at = self._issues.put(issue)
+        position = self._spool.put(issue, report)
         # What the reporter added later must not make a thread the duplicate of an issue that came in between.
-        entry = self._put(issue.thread, issue_at, None if issue.comments else report) if issue.thread else None
-        self._waiting.append(_Waiting(issue_at, self._reports.put(report), entry))
+        entry = self._put(issue.thread, position, None if issue.comments else report) if issue.thread else None
+        self._issues.append((position, entry))
 
     def __iter__(self) -> Iterator[tuple[PastIssue, Report, tuple[RelatedThread, ...]]]:
         """Each issue in the source's order, with its report and the earlier threads that look like it."""
         searches = {name: self._search_for(name) for name in self._postings}
-        highest_by = _highest_number_by_time(each.entry for each in self._waiting if each.entry)
-        for issue_at, report_at, entry in self._waiting:
-            issue, report = self._issues.get(issue_at), self._reports.get(report_at)
+        highest_by = _highest_number_by_time(entry for _, entry in self._issues if entry)
+        for position, entry in self._issues:
+            issue, report = self._spool.get(position)
             if entry is None:
                 yield issue, report, ()
                 continue
@@ -111,17 +100,16 @@ class Archive:
         return self._thread(thread.repository, thread.number)
 
     def close(self) -> None:
-        self._issues.close()
-        self._reports.close()
+        self._spool.close()
 
     def _thread(self, repository: str, number: int) -> PastThread:
-        issue = self._issues.get(self._positions[repository, number])
+        issue, _ = self._spool.get(self._positions[repository, number])
         assert issue.thread
         return issue.thread
 
-    def _put(self, thread: PastThread, issue_at: int, report: Report | None = None) -> Entry:
+    def _put(self, thread: PastThread, position: int, report: Report | None = None) -> Entry:
         entry = entry_of(thread, report)
-        self._positions[thread.repository, thread.number] = issue_at
+        self._positions[thread.repository, thread.number] = position
         self._postings[thread.repository.lower()].put([entry])
         return entry
 
@@ -148,14 +136,14 @@ class Archive:
 
     def _fetch_comments(self, repository: str, number: int) -> bool:
         """GitHub's list of issues has no comments. They cost a request each, so only those that matter are read."""
-        issue = self._issues.get(self._positions[repository, number])
+        issue, report = self._spool.get(self._positions[repository, number])
         if issue.thread is None or issue.thread.comments is not None:
             return False
         comments = self._source.comments(number)
         if comments is None:
             return False
         thread = issue.thread.model_copy(update={"comments": comments})
-        self._put(thread, self._issues.put(replace(issue, thread=thread)))
+        self._put(thread, self._spool.put(replace(issue, thread=thread), report))
         return True
 
 
