@@ -136,12 +136,14 @@ class Archive:
 
     def _fetch_comments(self, repository: str, number: int) -> bool:
         """GitHub's list of issues has no comments. They cost a request each, so only those that matter are read."""
-        issue, report = self._spool.get(self._positions[repository, number])
-        if issue.thread is None or issue.thread.comments is not None:
+        [entry] = self._postings[repository.lower()].entries([number])
+        if entry.comments is not None:
             return False
         comments = self._source.comments(number)
         if comments is None:
             return False
+        issue, report = self._spool.get(self._positions[repository, number])
+        assert issue.thread
         thread = issue.thread.model_copy(update={"comments": comments})
         self._put(thread, self._spool.put(replace(issue, thread=thread), report))
         return True
