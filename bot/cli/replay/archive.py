@@ -1,18 +1,14 @@
 """The issues of a replay as each other's history."""
 
-import os
-import pickle
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
-from tempfile import SpooledTemporaryFile
 
 from bot.cli.inputs.export import PastIssue
-from bot.cli.options import UsageError
 from bot.cli.replay.source import Source
+from bot.cli.replay.spool import Spool
 from bot.diagnosis.related import RelatedThread
 from bot.history.entries import Entry, Query, entry_of
 from bot.history.index.memory import MemoryPostings
@@ -22,45 +18,13 @@ from bot.history.threads import PastThread
 from bot.report.model import Report
 from bot.report.reader import read_report
 
-# A replay of a few hundred issues needs no disk.
-_MOST_IN_MEMORY = 4 << 20
-
-
-class _Spool:
-    """Issues that wait with their reports in a nameless temporary file, so that a long replay fits in memory."""
-
-    def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115 (close() does)
-
-    def put(self, issue: PastIssue, report: Report) -> int:
-        """Returns the position from which to get them."""
-        try:
-            position = self._file.seek(0, os.SEEK_END)
-            pickle.dump((issue, report), self._file)
-            # A full disk shows here, and not at some later read.
-            self._file.flush()
-        except OSError as error:
-            problem = f"cannot write a temporary file ({error.strerror}): set TMPDIR to a folder with room"
-            raise UsageError(problem) from None
-        return position
-
-    def get(self, position: int) -> tuple[PastIssue, Report]:
-        self._file.seek(position)
-        issue, report = pickle.load(self._file)
-        return issue, report
-
-    def close(self) -> None:
-        # After a failed write, closing tries it again.
-        with suppress(OSError):
-            self._file.close()
-
 
 class Archive:
     """An export may be in any order, so every issue is added before any is looked up."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._spool = _Spool()
+        self._spool: Spool[tuple[PastIssue, Report]] = Spool()
         # Each issue's position in the spool, and its entry.
         self._issues: list[tuple[int, Entry | None]] = []
         # The positions of those that are threads, by repository and number.
@@ -73,7 +37,7 @@ class Archive:
 
     def add(self, issue: PastIssue) -> None:
         report = read_report(issue.title, issue.body, issue.comments)
-        position = self._spool.put(issue, report)
+        position = self._spool.put((issue, report))
         # What the reporter added later must not make a thread the duplicate of an issue that came in between.
         entry = self._put(issue.thread, position, None if issue.comments else report) if issue.thread else None
         self._issues.append((position, entry))
@@ -145,7 +109,7 @@ class Archive:
         issue, report = self._spool.get(self._positions[repository, number])
         assert issue.thread
         thread = issue.thread.model_copy(update={"comments": comments})
-        self._put(thread, self._spool.put(replace(issue, thread=thread), report))
+        self._put(thread, self._spool.put((replace(issue, thread=thread), report)))
         return True
 
 

@@ -1,5 +1,6 @@
 """Writes a replay as one HTML file."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,13 @@ from bot.rules.catalog import Catalog
 
 
 def write_report(
-    path: Path, words: Words, source: Source, tally: Tally, replayed: list[Replayed], archive: Archive, catalog: Catalog
+    path: Path,
+    words: Words,
+    source: Source,
+    tally: Tally,
+    replayed: Iterable[Replayed],
+    archive: Archive,
+    catalog: Catalog,
 ) -> None:
     template = page_templates(words).get_template("replay.html")
     page = template.generate(

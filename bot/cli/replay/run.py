@@ -18,6 +18,7 @@ from bot.cli.pages.wording import Words
 from bot.cli.replay.archive import Archive
 from bot.cli.replay.preview import Preview
 from bot.cli.replay.source import Source
+from bot.cli.replay.spool import Spool
 from bot.cli.replay.summary import print_summary
 from bot.cli.replay.tally import Replayed, Tally
 from bot.cli.terminal import shown
@@ -39,17 +40,17 @@ def replay(
     words = Words("replay", "zh" if preview.language == "zh" else "en")
     if html:
         _check_destination(html, source)
-    archive, on_page = Archive(source), []
+    archive, on_page = Archive(source), Spool[Replayed]()
     # A bar would be drawn through the lines of JSON.
     bar = progress_bar(words.say("progress"), hide=as_json and sys.stdout.isatty())
-    with closing(source), closing(archive), bar as show_progress:
+    with closing(source), closing(archive), closing(on_page), bar as show_progress:
         skipped, problems = _read(source, limit, archive, show_progress)
         tally, total = Tally(skipped, problems), len(archive)
         unreviewed = (Replayed(issue, preview.diagnose(issue, report, related)) for issue, report, related in archive)
         for each in reviewed.replay(archive) if reviewed else unreviewed:
             tally.add(each)
             if html:
-                on_page.append(each)
+                on_page.put(each)
             if as_json:
                 click.echo(json.dumps(each.public()))
             show_progress(f"{tally.total:,} / {total:,}", tally.total / total)

@@ -56,12 +56,12 @@ def test_repositories_in_one_export_stay_apart(tmp_path):
 def test_issues_that_wait_on_disk_are_replayed_alike(tmp_path, monkeypatch):
     arguments = ("replay", export(tmp_path, THREADS), "--json")
     in_memory = lines_of(run(*arguments))
-    monkeypatch.setattr("bot.cli.replay.archive._MOST_IN_MEMORY", 1)
+    monkeypatch.setattr("bot.cli.replay.spool._MOST_IN_MEMORY", 1)
     assert lines_of(run(*arguments)) == in_memory
 
 
 def test_with_nowhere_for_the_issues_to_wait_the_run_says_what_to_do(tmp_path, monkeypatch):
-    monkeypatch.setattr("bot.cli.replay.archive._MOST_IN_MEMORY", 1)
+    monkeypatch.setattr("bot.cli.replay.spool._MOST_IN_MEMORY", 1)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "missing"))
     result = run("replay", export(tmp_path, THREADS))
     assert result.exit_code == 2
