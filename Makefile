@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-BENCHMARKS := replay index lookup inbox docs reading service
+BENCHMARKS := replay lookup inbox docs reading service
 LLAMA_SERVER ?= llama-server
 TINY_MODEL := .cache/model/tiny.gguf
 SCHEMAS := .cache/octokit/node_modules/@octokit/graphql-schema

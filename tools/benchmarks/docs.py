@@ -18,7 +18,7 @@ from bot.history.docs.store import DocsStore
 from bot.history.index.stored import SearchIndex
 from bot.report.reader import read_report
 from bot.server.storage import database
-from tools.benchmarks.index import cpu_seconds
+from tools.benchmarks.commands import cpu_seconds
 from tools.benchmarks.measure import show
 
 SECTIONS, REPORTS = 20_000, 100

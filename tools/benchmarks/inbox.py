@@ -20,7 +20,7 @@ from bot.history.index.tables import threads
 from bot.history.index.thread_store import StoredThread
 from bot.report.reader import read_outline
 from bot.server.storage import database
-from tools.benchmarks.index import cpu_seconds, exports
+from tools.benchmarks.commands import cpu_seconds, exports
 from tools.benchmarks.lookup import varied
 from tools.benchmarks.measure import show
 

@@ -16,7 +16,7 @@ from bot.history.index.postings import StoredPostings
 from bot.history.index.search import index_terms
 from bot.history.index.tables import threads
 from bot.server.storage import database
-from tools.benchmarks.index import cpu_seconds, exports
+from tools.benchmarks.commands import cpu_seconds, exports
 from tools.benchmarks.measure import show
 
 SIZES = (20_000, 200_000)
