@@ -1,5 +1,7 @@
 """Write to a terminal without letting an issue's text control it."""
 
+import sys
+
 from bot.diagnosis.escaping import mask
 from bot.patterns import encodable, replace_all
 
@@ -15,6 +17,11 @@ def printable(text: str) -> str:
 def shown(text: str) -> str:
     """A reporter's text on one line, fit for a terminal or for a report that will be passed around."""
     return " ".join(mask(printable(text)).split())
+
+
+def tell(line: str) -> None:
+    """Write a line to standard error. Unlike click.echo, print is seen by the progress bar, which stays below."""
+    print(shown(line), file=sys.stderr, flush=True)
 
 
 def counted(count: int, noun: str) -> str:

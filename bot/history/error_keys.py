@@ -59,7 +59,7 @@ class ErrorKeys(Frozen):
 
     def lookup_keys(self) -> list[str]:
         """What the index finds this error by."""
-        message = _digest(" ".join(self.words) or self.exception or "")
+        message = digest(" ".join(self.words) or self.exception or "")
         in_place = self.place and f"{message} {self.place}"
         return [key for key in (self.exact, in_place, message, self.fingerprint) if key]
 
@@ -99,13 +99,14 @@ def _spaced(error: ErrorKeys) -> str:
     return f" {' '.join(error.words)} "
 
 
-def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:12]
+def digest(*parts: str) -> str:
+    """A short key that stands for a text in the index."""
+    return sha256(" ".join(parts).encode()).hexdigest()[:12]
 
 
 def _exact(message: str) -> str | None:
     shapes = list(pattern(VARIABLES["shape"]).finditer(message))
-    return _digest(message) if len(shapes) >= _LEAST_SHAPES else None
+    return digest(message) if len(shapes) >= _LEAST_SHAPES else None
 
 
 def _kind(signature: Signature, words: tuple[str, ...]) -> Kind:

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field, computed_field
 
 from bot.base import Frozen
+from bot.report.environment.gpus import capability_of
 from bot.report.errors.fingerprint import fingerprint
 
 Language = Literal["zh", "en", "both"]
@@ -50,6 +51,11 @@ class Environment(Frozen):
     paddle_build: Build | None = None
     # The CUDA that the installed wheel was built for.
     wheel_cuda_version: str | None = None
+
+    @property
+    def capability(self) -> str | None:
+        """The card's compute capability, as stated or else by its model."""
+        return self.compute_capability or capability_of(self.gpu_model or "")
 
 
 class Deduction(Frozen):

@@ -8,7 +8,6 @@ from typing import Any
 from packaging.version import Version
 
 from bot.patterns import Match
-from bot.report.environment.gpus import capability_of
 from bot.report.model import Environment, Report, Signature
 from bot.report.ownership import fails_in_suite
 from bot.rules import releases as versions
@@ -35,11 +34,6 @@ class MatchInput:
         self.report = report
         self.signature = signature or _NO_ERROR
         self._situations: dict[str, bool] = {}
-
-    @cached_property
-    def capability(self) -> str | None:
-        environment = self.report.environment
-        return environment.compute_capability or capability_of(environment.gpu_model or "")
 
     def is_in(self, name: str) -> bool:
         """Whether the report shows this situation."""
@@ -79,7 +73,7 @@ class MatchInput:
             "python": versions.readings(environment.python_version),
             "driver_cuda": versions.readings(environment.driver_cuda_version),
             "wheel_cuda": versions.readings(environment.wheel_cuda_version),
-            "capability": versions.readings(self.capability),
+            "capability": versions.readings(self.report.environment.capability),
             "suite_version": versions.readings(environment.suite_version, 3),
         }
 
@@ -88,7 +82,7 @@ class MatchInput:
         """What templates and tests may name. None stands for a value that the report lacks."""
         return self.report.environment.model_dump() | {
             "packages": self.report.packages,
-            "capability": self.capability,
+            "capability": self.report.environment.capability,
             "exception": self.signature.exception,
             "operator": self.signature.operator,
             "in_suite": Deferred(partial(fails_in_suite, self.signature)),

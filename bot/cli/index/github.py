@@ -10,7 +10,7 @@ import click
 from bot.cli.console import ShowProgress, progress_bar
 from bot.cli.options import UsageError, catalog_or_exit, store_or_exit
 from bot.cli.retrying import Retrying
-from bot.cli.terminal import counted, shown
+from bot.cli.terminal import counted, shown, tell
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.graphql.client import NoGraphQL
 from bot.github.settings import SettingsError, load_settings
@@ -39,11 +39,11 @@ def index_repository(name: str, longest_pause: float, *, with_docs: bool) -> Non
         explained(name),
         progress_bar("Indexing") as show_progress,
     ):
-        retrying = Retrying(longest_pause, _warn)
+        retrying = Retrying(longest_pause, tell)
         sync = next(sync_to_the_end(triage, store, name, retrying, show_progress, with_docs=with_docs))
         lines = summary(store, sync, with_docs=with_docs)
     click.echo("\n".join(lines))
-    _warn(f"It cost {counted(sync.points, 'point')} of GitHub's hourly GraphQL limit.")
+    tell(f"It cost {counted(sync.points, 'point')} of GitHub's hourly GraphQL limit.")
     sys.exit(1 if sync.failed else 0)
 
 
@@ -126,7 +126,3 @@ def _explanation(name: str, error: GitHubError) -> str:
         case Permanent():
             return str(error)
     return f"{error}. {_RESUME}"
-
-
-def _warn(line: str) -> None:
-    print(shown(line), file=sys.stderr)  # The progress bar redirects it, and stays below.

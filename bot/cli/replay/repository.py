@@ -1,6 +1,5 @@
 """A repository on GitHub as the source of a replay."""
 
-import sys
 from collections.abc import Iterator
 from itertools import count
 
@@ -8,7 +7,7 @@ from bot.cli.inputs.export import PastIssue, Problem, issue_or_reason
 from bot.cli.inputs.record import IssueRecord
 from bot.cli.options import UsageError
 from bot.cli.retrying import Retrying
-from bot.cli.terminal import shown
+from bot.cli.terminal import shown, tell
 from bot.github.client import GitHub
 from bot.github.errors import GitHubError, Permanent, RetryLater, Unauthorized
 from bot.github.listing import IssueListing
@@ -23,11 +22,6 @@ _LONGEST_WAIT = 10
 # For comments, of the 60 requests an hour that GitHub allows without credentials, and the 5,000 with them.
 _ANONYMOUS_REQUESTS = 40
 _SIGNED_IN_REQUESTS = 1000
-
-
-def _tell(line: str) -> None:
-    # Unlike click.echo, print is seen by the progress bar, which stays below.
-    print(shown(line), file=sys.stderr)
 
 
 class GitHubSource:
@@ -45,7 +39,7 @@ class GitHubSource:
         self._requests_left = _SIGNED_IN_REQUESTS if self._is_signed_in else _ANONYMOUS_REQUESTS
 
     def __iter__(self) -> Iterator[PastIssue | Problem]:
-        retrying = Retrying(_LONGEST_WAIT, _tell)
+        retrying = Retrying(_LONGEST_WAIT, tell)
         for place in count(1):
             retrying.renew()
             try:
@@ -62,24 +56,24 @@ class GitHubSource:
         """As the live bot reads them."""
         policies = Policies(self._github, catalog)
         try:
-            policy = Retrying(_LONGEST_WAIT, _tell).run(lambda: policies.read_through(self._listing.api, self.name))
+            policy = Retrying(_LONGEST_WAIT, tell).run(lambda: policies.read_through(self._listing.api, self.name))
         except GitHubError as error:
             # A token may be good for the issues alone.
             if not (isinstance(error, Permanent) and error.status == 403):
                 problem = f"no issue could be read from {self.name}: {self._explanation(error)}"
                 raise UsageError(shown(problem)) from None
-            _tell(f"{self.name}: replayed without its config and rules, which need read access to Contents")
+            tell(f"{self.name}: replayed without its config and rules, which need read access to Contents")
             return catalog, Config()
         if policy.broken and needs_config:
             problem = f"{self.name}: {policy.broken}"
             raise UsageError(shown(f"{problem}. The bot diagnoses nothing there; try another file with --config"))
         for warning in policy.warnings:
-            _tell(f"{self.name}: {warning}")
+            tell(f"{self.name}: {warning}")
         return policy.catalog, policy.config
 
     def is_private(self) -> bool:
         try:
-            return Retrying(_LONGEST_WAIT, _tell).run(lambda: read_repository(self._listing.api, self.name)).private
+            return Retrying(_LONGEST_WAIT, tell).run(lambda: read_repository(self._listing.api, self.name)).private
         except GitHubError as error:
             raise UsageError(shown(f"no issue could be read from {self.name}: {self._explanation(error)}")) from None
 

@@ -1,6 +1,5 @@
 """A replay in which a model reviews each issue."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from bot.cli.options import UsageError
 from bot.cli.replay.archive import Archive
 from bot.cli.replay.preview import Preview
 from bot.cli.replay.tally import Replayed
-from bot.cli.terminal import shown
+from bot.cli.terminal import tell
 from bot.diagnosis.diagnose import candidates_to_review
 from bot.diagnosis.section import Section
 from bot.history.docs.checkout import CheckoutDocs
@@ -37,7 +36,7 @@ class ReviewedReplay:
             issues.append((issue, report, related))
             requests.append(build_request(found, archive.text_of))
         count = sum(request is not None for request in requests)
-        _tell(f"Requests to {self._settings.triage_model}: {count:,}, {_AT_ONCE} at a time. Ctrl-C stops them.")
+        tell(f"Requests to {self._settings.triage_model}: {count:,}, {_AT_ONCE} at a time. Ctrl-C stops them.")
 
         attempts = []
         pool = ThreadPoolExecutor(_AT_ONCE)
@@ -61,19 +60,14 @@ class ReviewedReplay:
                 raise UsageError("--docs needs issues with their addresses, which tell whose docs to link to")
             self._docs = CheckoutDocs(self._checkout, issue.thread.repository, self._preview.config.docs_paths())
             for warning in self._docs.warnings:
-                _tell(warning)
-            _tell(f"Sections of the docs: {len(self._docs):,}.")
+                tell(warning)
+            tell(f"Sections of the docs: {len(self._docs):,}.")
         return self._docs.find(issue.title, report, issue.body)
 
 
 def _summarize(attempts: Sequence[Attempt]) -> None:
     verdicts = sum(attempt.review is not None for attempt in attempts)
     tokens = sum(attempt.usage.prompt_tokens + attempt.usage.completion_tokens for attempt in attempts)
-    _tell(f"Verdicts: {verdicts:,} of {len(attempts):,}. Tokens: {tokens:,}.")
+    tell(f"Verdicts: {verdicts:,} of {len(attempts):,}. Tokens: {tokens:,}.")
     for problem, count in Counter(str(attempt.problem) for attempt in attempts if attempt.problem).most_common():
-        _tell(f"Replayed as without a model, since {problem}: {count:,}.")
-
-
-def _tell(line: str) -> None:
-    # Unlike click.echo, print is seen by the progress bar, which stays below.
-    print(shown(line), file=sys.stderr, flush=True)
+        tell(f"Replayed as without a model, since {problem}: {count:,}.")

@@ -9,7 +9,6 @@ from bot.diagnosis.versions.packages import PLATFORMS, Versions, constraints
 from bot.diagnosis.versions.tables import PADDLE, PADDLE_GPU, Fault, Platform, compatibility
 from bot.patterns import contains
 from bot.report import data
-from bot.report.environment.gpus import capability_of
 from bot.report.model import Architecture, Build, Report, System
 from bot.rules import releases as versions
 
@@ -69,8 +68,7 @@ class Machine:
 
     @cached_property
     def capability(self) -> Version | None:
-        environment = self.report.environment
-        return _number(environment.compute_capability or capability_of(environment.gpu_model or ""))
+        return _number(self.report.environment.capability)
 
     @cached_property
     def driver(self) -> Version | None:

@@ -4,13 +4,13 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from hashlib import sha256
 from itertools import islice
 from typing import Protocol
 
 from bot.diagnosis.section import Section
 from bot.history.docs.paths import CitedPages, page_key
 from bot.history.entries import Features, query_of
+from bot.history.error_keys import digest
 from bot.history.terms import terms_of
 from bot.patterns import split
 from bot.report.model import Language, Report
@@ -71,7 +71,7 @@ def find_sections(postings: SectionPostings, title: str, report: Report, body: s
 
 
 def _page_term(path: str, language: Language) -> str:
-    return f"page:{language}:{sha256(page_key(path).encode()).hexdigest()[:12]}"
+    return f"page:{language}:{digest(page_key(path))}"
 
 
 def _weights(postings: SectionPostings, problem: Features) -> dict[str, float]:

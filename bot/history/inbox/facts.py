@@ -2,12 +2,11 @@
 
 from bisect import bisect_left
 from datetime import datetime
-from hashlib import sha256
 from typing import NamedTuple
 
 from bot.diagnosis.escaping import mask
 from bot.history.entries import Entry, repository_of
-from bot.history.error_keys import ENTRY_POINTS, PLUMBING, ErrorKeys
+from bot.history.error_keys import ENTRY_POINTS, PLUMBING, ErrorKeys, digest
 from bot.history.fixes.comments import CommentDigest
 from bot.history.fixes.pick import pick_fix
 from bot.history.threads import PastThread
@@ -87,10 +86,6 @@ def facts_of(thread: PastThread, report: Outline, entry: Entry) -> ThreadFacts:
     )
 
 
-def _digest(*parts: str) -> str:
-    return sha256(" ".join(parts).encode()).hexdigest()[:12]
-
-
 def _turns(entry: Entry) -> list[float | None] | None:
     if entry.comments is None:
         return None
@@ -127,19 +122,19 @@ def _fixed_at(entry: Entry) -> float | None:
 
 def _error_key(error: ErrorKeys, message: str, place: str | None) -> str | None:
     if error.kind == "specific":
-        return _digest(*error.words)
+        return digest(*error.words)
     if error.kind == "wrapper":
         return None
     numbers = [match[0] for match in pattern(r"\d+").finditer(message)][:_MOST_NUMBERS]
     if len(error.words) >= _LONG_MESSAGE and len(numbers) >= _FEWEST_NUMBERS:
-        return _digest(*error.words, *numbers)
-    return place and _digest(*error.words, place)
+        return digest(*error.words, *numbers)
+    return place and digest(*error.words, place)
 
 
 def _place_key(error: ErrorKeys, place: str) -> str | None:
     if error.kind == "wrapper" or contains(_RUNS_EVERYTHING, place):
         return None
-    return _digest(place)
+    return digest(place)
 
 
 def _own_place(frames: tuple[Frame, ...], repository: str) -> str | None:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from hashlib import sha256
 from itertools import chain, filterfalse, islice
 from typing import Protocol
 
 from bot.diagnosis.related import RelatedThread
 from bot.history.entries import Entry, Features, Query
+from bot.history.error_keys import digest
 from bot.history.index.batches import batches
 from bot.history.related import choose_related
 from bot.history.terms import common_terms
@@ -63,7 +63,7 @@ def _title_terms(problem: Features) -> list[str]:
 def _error_terms(problem: Features) -> list[str]:
     """Digests, since a key may hold a file's name, of any length and with any character."""
     keys = problem.error.lookup_keys() if problem.error else []
-    return [f"error:{sha256(key.encode()).hexdigest()[:12]}" for key in keys]
+    return [f"error:{digest(key)}" for key in keys]
 
 
 class Rarities(dict[str, float]):

@@ -31,12 +31,12 @@ def _says_only_that_it_fails(told: IssueProse) -> bool:
 
 def ask_features(parts: Parts) -> Features:
     told = IssueProse(parts)
-    return features_of(f"{told.title}\n{told.body}", [*_layout(told), *_sizes(told)])
+    return features_of(told.text, [*_layout(told), *_sizes(told)])
 
 
 def _layout(told: IssueProse) -> Iterator[str]:
     body = told.parts.body
-    text = f"{told.title}\n{told.body}"
+    text = told.text
     shown = [line for line in body.lines if line.text or line.stands_for == "attachment"]
     traits = {
         "ends in a picture": bool(shown) and not shown[-1].text,

@@ -32,7 +32,7 @@ def category_without_error(parts: Parts) -> Category:
         return "other"
     if not told.title_asks and told.tells_of_symptom:
         return "symptom"
-    return "question" if _asks(f"{told.title}\n{told.body}") else "other"
+    return "question" if _asks(told.text) else "other"
 
 
 def _asks(text: str) -> bool:
@@ -63,6 +63,10 @@ class IssueProse:
         return "\n".join(line for line in lines if not contains(_FORM_WORDING, line))
 
     @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.body}"
+
+    @property
     def has_attachments(self) -> bool:
         return self.parts.body.has_attachments or self.parts.comments.has_attachments
 
@@ -80,7 +84,7 @@ class IssueProse:
 
     @property
     def tells_of_fix(self) -> bool:
-        return contains(_WORDS["own_fix"], f"{self.title}\n{self.body}")
+        return contains(_WORDS["own_fix"], self.text)
 
     @property
     def tells_of_symptom(self) -> bool:
@@ -95,7 +99,7 @@ class IssueProse:
     def is_symptom(self) -> bool:
         if contains(_WORDS["symptom"], self.title) and not self._title_names_an_error():
             return True
-        text = f"{self.title}\n{self.body}"
+        text = self.text
         is_silent = contains(_WORDS["no_message"], text) and not self.has_attachments
         return is_silent and prose.tells_of_trouble(text)
 

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from bot.github.errors import GitHubError, Permanent
 from bot.github.refs import IssueRef, Repository
+from bot.history.index.batches import batches
 from bot.history.index.store import HistoryStore
 from bot.server import metrics
 from bot.server.jobs.backlog import Backlog, Priority, Task
@@ -119,8 +120,8 @@ class CatchUp:
         return datetime.fromtimestamp(record.scanned_until - overlap - 1, UTC)  # GitHub's times are whole seconds.
 
     def _enqueue(self, repository: Repository, issues: list[IssueRef]) -> None:
-        for first in range(0, len(issues), BATCH):
-            self._backlog.add([Task(issue, Priority.CAUGHT_UP) for issue in issues[first : first + BATCH]])
+        for batch in batches(issues, BATCH):
+            self._backlog.add([Task(issue, Priority.CAUGHT_UP) for issue in batch])
         if issues:
             log.info("%s: catch-up queued %d issues", repository.name, len(issues))
             self._queue.wake()
