@@ -20,6 +20,7 @@ from bot.report.forms import PADDLE_FORMS
 from bot.report.parts import read_parts
 from bot.report.reader import read_report
 from bot.report.wording.blocked import WEIGHTS, ask_features
+from bot.report.wording.category import IssueProse
 from tools.evaluation.crawl import TUNED, issues_of
 from tools.evaluation.keys import read_key
 
@@ -52,7 +53,7 @@ def judged_asks(clone):
         parts = read_parts(issue["title"], issue["body"], (), (), (), PADDLE_FORMS)
         is_settled = parts.body.links_to_log or report.looks_like_own_bug
         if report.category in ("picture", "untold") and not is_settled:
-            yield ask_features(parts), row["verdict"] == "good", row["repository"]
+            yield ask_features(IssueProse(parts)), row["verdict"] == "good", row["repository"]
 
 
 def made_up_asks():
@@ -60,7 +61,7 @@ def made_up_asks():
     for verdict, reports in rtoml.load(MADE_UP).items():
         for title, body in reports:
             parts = read_parts(title, body.replace("<picture>", PICTURE), (), (), (), PADDLE_FORMS)
-            yield ask_features(parts), verdict == "blocked", NO_REPOSITORY
+            yield ask_features(IssueProse(parts)), verdict == "blocked", NO_REPOSITORY
 
 
 def fit(features, good, repositories):

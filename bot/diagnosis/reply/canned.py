@@ -24,14 +24,14 @@ def canned_diagnosis(rule_id: str, report: Report, catalog: Catalog, options: Op
     cause = causes.get(rule_id)
     given = AdviceInput(report, report.signature)
     values = _with_values_of(family, given, given.values)
-    sentence, steps = None, _advice(family.checks, given, values)
+    sentence = None
     if cause:
         values = _with_values_of(cause, given, values)
         sentence = _with_gaps(cause.cause, values)
         steps = _advice(cause.steps, given, values) or list(filter(None, [_with_gaps(cause.steps[0], values)]))
-    elif not steps:
+    else:
         # A family that fires on symptoms or facts may have no checks of its own. Its causes are what to look for.
-        steps = _overview(causes.values(), given, values)
+        steps = _advice(family.checks, given, values) or _overview(causes.values(), given, values)
     language = options.language or report.language
     ending = reply.Footer(footer_link=options.footer_link)
     return Diagnosis(

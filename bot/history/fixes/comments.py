@@ -140,11 +140,11 @@ def _opening(text: str) -> int | None:
 
 def _pasted_traits(text: str) -> set[str]:
     """The traits of a comment's code, commands and links. Beside a log, these show the problem and not its fix."""
+    if contains(_LOG_LINE, text):
+        return {"log"}
     found = _OF_WHOLE_COMMENT.intersection(_scanner().names(text))
     if "specifics" not in _scanner().names(replace_all(_LINK, text)):
         found -= {"specifics"}  # Any address looks like a path.
-    if contains(_LOG_LINE, text):
-        return {"log"}
     if "```" in text:
         return {"code", *found}
     return set(found)

@@ -21,7 +21,8 @@ def is_blocked(parts: Parts) -> bool:
     # The error is there as text, though no one has opened the file.
     if parts.body.links_to_log and not parts.attachment.lines:
         return False
-    return _says_only_that_it_fails(IssueProse(parts)) or load_weights(WEIGHTS).holds(ask_features(parts))
+    told = IssueProse(parts)
+    return _says_only_that_it_fails(told) or load_weights(WEIGHTS).holds(ask_features(told))
 
 
 def _says_only_that_it_fails(told: IssueProse) -> bool:
@@ -29,8 +30,7 @@ def _says_only_that_it_fails(told: IssueProse) -> bool:
     return _length(f"{told.title} {told.body}") <= _FEW_WORDS
 
 
-def ask_features(parts: Parts) -> Features:
-    told = IssueProse(parts)
+def ask_features(told: IssueProse) -> Features:
     return features_of(told.text, [*_layout(told), *_sizes(told)])
 
 
